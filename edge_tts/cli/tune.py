@@ -29,6 +29,7 @@ def run(args: argparse.Namespace) -> int:
     check_number("--seconds", args.seconds, 1, 3600)
     with Runtime(on_this_board(config_from(args))) as runtime:
         voices = [runtime.casting.named(name) for name in args.voice or ()] or voices_in_use(runtime)
+    runtime.profiles.measurements.check_writable()
     print("Measuring. Keep the board otherwise idle.", file=sys.stderr)
     results = [_tune(runtime, voice, args.seconds / len(voices)) for voice in voices]
     if args.json:

@@ -3,12 +3,14 @@
 import dataclasses
 import hashlib
 import json
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from edge_tts import __version__
+from edge_tts.errors import Error
 from edge_tts.files import write_atomic
 from edge_tts.profile.board import usable_threads
 from hwprobe import Hardware
@@ -48,6 +50,18 @@ class Measurements:
             ]
         except (KeyError, TypeError, ValueError):
             return []
+
+    def check_writable(self) -> None:
+        """Raise now what would stop `save`. It leaves no file, which would say that the board is tuned."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=self.path.parent) as trial:
+                trial.write(b"\0")  # a full disk still takes an empty file
+        except OSError as error:
+            raise Error(
+                f"Cannot save {self.path}: {error.strerror}. Free some space, run this as the user "
+                "who owns that folder, or point state.dir at a writable one."
+            ) from error
 
     def save(self, model_sha256: str, measurements: Sequence[Measurement]) -> None:
         results = self._read() | {

@@ -1,8 +1,12 @@
+import pytest
+
+from edge_tts.cli.main import main
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.models.store import VoiceStore
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.data import family_data
+from edge_tts.profile.measurements import Measurements
 from edge_tts.tuning import search
 from edge_tts.tuning.trial import Trial
 from hwprobe import probe
@@ -27,3 +31,21 @@ def test_finds_what_the_estimates_would_miss(tiny_models, tmp_path, monkeypatch)
     assert {row.variant for row in measured} == set(variants)
     assert (best.variant.precision, best.threads) == ("int8", 2)
     assert len(search.Search(load_config(), hardware, voice, 0, trial).run()) == 1
+
+
+def test_tune_refuses_an_unwritable_state_folder_before_it_measures(
+    tiny_models, tmp_path, monkeypatch, capsys
+):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("EDGETTS_MODELS_DIR", str(tiny_models))
+    monkeypatch.setenv("EDGETTS_STATE_DIR", str(tmp_path / "file/state"))
+    monkeypatch.setattr(search.Search, "run", lambda self: pytest.fail("it measured"))
+    assert main(["tune"]) == 1
+    assert capsys.readouterr().err.startswith(
+        f"edgetts: Cannot save {tmp_path}/file/state/tuning.json: Not a dir"
+    )
+
+
+def test_the_check_of_the_state_folder_leaves_nothing_in_it(tmp_path):
+    Measurements(tmp_path / "state", probe(), "1").check_writable()
+    assert list((tmp_path / "state").iterdir()) == []
