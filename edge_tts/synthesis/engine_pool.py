@@ -48,7 +48,8 @@ class EnginePool:
         self.budget_mb = budget_mb
         self._loaded: dict[_Key, _Loaded] = {}  # replaced, never changed, so that readers need no lock
         self._resident: set[_Key] = set()
-        self._loading = threading.Lock()
+        self._loading: dict[_Key, int] = {}  # the memory that is set aside for each
+        self._changed = threading.Condition()
 
     def loaded(self, model: Model, profile: Profile) -> Begin | None:
         """How to start an utterance, if that needs no loading."""
@@ -65,14 +66,25 @@ class EnginePool:
         return None
 
     def load(self, model: Model, profile: Profile) -> Begin:
-        with self._loading:
+        """A first load builds graphs, which may take minutes, so other engines load beside it."""
+        key, memory_mb = _key(model, profile), profile.variant.memory_mb
+        with self._changed:
+            self._changed.wait_for(lambda: self.loaded(model, profile) or self._may_load(key, profile))
             if begin := self.loaded(model, profile):
                 return begin
-            self._make_room(profile.variant.memory_mb)
-            entry = _Loaded(load_engine(model, profile), profile.variant.memory_mb, time.monotonic())
-            self._loaded = self._loaded | {_key(model, profile): entry}
-            return_free_memory()
-            return entry.engine.begin
+            self._make_room(memory_mb + sum(self._loading.values()))
+            self._loading[key] = memory_mb
+        engine = None
+        try:
+            engine = load_engine(model, profile)
+        finally:
+            with self._changed:
+                if engine is not None:
+                    self._loaded = self._loaded | {key: _Loaded(engine, memory_mb, time.monotonic())}
+                del self._loading[key]
+                self._changed.notify_all()
+        return_free_memory()
+        return engine.begin
 
     def fits(self, model: Model, profile: Profile) -> bool:
         """Whether it can run without unloading a resident engine."""
@@ -85,7 +97,7 @@ class EnginePool:
 
     def unload_others(self, keep: Callable[[Model, str], bool]) -> None:
         """Unload what is neither resident nor wanted by `keep(model, variant)`."""
-        with self._loading:
+        with self._changed:
             self._unload(
                 [k for k in self._loaded if k not in self._resident and not keep(k.model, k.variant)]
             )
@@ -95,6 +107,13 @@ class EnginePool:
 
     def close(self) -> None:
         self._unload(list(self._loaded))
+
+    def _may_load(self, key: _Key, profile: Profile) -> bool:
+        """Not while an engine that may serve as well is on its way, nor beside others without the memory."""
+        is_exact = profile.variant.distance_db == 0
+        if any(other == key or (is_exact and other.model == key.model) for other in self._loading):
+            return False
+        return not self._loading or sum(self._loading.values()) + profile.variant.memory_mb <= self.budget_mb
 
     def _make_room(self, needed_mb: int) -> None:
         for key in sorted(self._loaded, key=lambda key: (key in self._resident, self._loaded[key].used_at)):
