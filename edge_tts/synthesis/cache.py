@@ -69,9 +69,8 @@ class PhraseCache:
         with self._lock:
             held = _Held(recording, on_disk=False)
             self._hold(key, held)
-            if key[:16] in self._seen or self.disk.has(
-                key
-            ):  # a file that missed is damaged, or worse than this
+            # A file that is there and missed is damaged, or worse than this.
+            if key[:16] in self._seen or self.disk.has(key):
                 self._write_later(key, held)
             self._seen[key[:16]] = None
             if len(self._seen) > _REMEMBERED:

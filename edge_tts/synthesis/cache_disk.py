@@ -48,7 +48,7 @@ class Usage:
 class _File:
     pinned: bool
     size: int
-    used_at: float  # hits are noted in memory only, to spare the SD card
+    written_at: float
 
 
 class DiskCache:
@@ -56,7 +56,9 @@ class DiskCache:
         self.dir = cache_dir / "phrases"
         self.limit_bytes = limit_bytes
         self._lock = threading.Lock()
-        self._hit_at: dict[str, float] = {}
+        self._hit_at: dict[str, float] = {}  # in memory only, to spare the SD card
+        # Pins come by the thousand, so each leaves its view of the folders to the next.
+        self._after_pin: tuple[list[int], dict[str, _File]] | None = None
 
     def read(self, key: str) -> tuple[Recording, bool] | None:
         """The recording, and whether it is pinned."""
@@ -76,7 +78,8 @@ class DiskCache:
     def write(self, recordings: dict[str, Recording], pinned: bool) -> str | None:
         """Store them, or tell why not. Unpinned entries make way, the longest unused first."""
         with self._lock:
-            files = self._scan()
+            known, self._after_pin = self._after_pin, None
+            files = known[1] if pinned and known and known[0] == self._changed_at() else self._scan()
             for key, recording in recordings.items():
                 data = _encode(recording)
                 before = files.pop(key, None)
@@ -90,13 +93,16 @@ class DiskCache:
                 except OSError as error:
                     return str(error.strerror)
                 files[key] = _File(place, len(data), time.time())
+                self._hit_at.pop(key, None)
+            if pinned:
+                self._after_pin = self._changed_at(), files
         return None
 
     def unpin_all_but(self, keys: set[str]) -> None:
         with self._lock, contextlib.suppress(OSError):
             for key, file in self._scan().items():
                 if file.pinned and key not in keys:
-                    self._path(key, False).parent.mkdir(exist_ok=True)
+                    self._folder(False).mkdir(exist_ok=True)
                     self._path(key, True).replace(self._path(key, False))
 
     def usage(self, pinned: bool) -> Usage:
@@ -109,19 +115,30 @@ class DiskCache:
             for key, file in self._scan().items():
                 self._path(key, file.pinned).unlink(missing_ok=True)
 
+    def _folder(self, pinned: bool) -> Path:
+        return self.dir / ("pinned" if pinned else "recent")
+
     def _path(self, key: str, pinned: bool) -> Path:
-        return self.dir / ("pinned" if pinned else "recent") / f"{key}{_SUFFIX}"
+        return self._folder(pinned) / f"{key}{_SUFFIX}"
+
+    def _changed_at(self) -> list[int]:
+        """`edgetts say` and the service share the folders, whose times show what the other has done."""
+        times = []
+        for pinned in (False, True):
+            with contextlib.suppress(OSError):
+                times.append(self._folder(pinned).stat().st_mtime_ns)
+        return times
 
     def _scan(self) -> dict[str, _File]:
-        # Read afresh each time: `edgetts say` and the service share the folder.
+        self._after_pin = None
         files = {}
         for pinned in (False, True):
-            with contextlib.suppress(OSError), os.scandir(self._path("", pinned).parent) as entries:
+            with contextlib.suppress(OSError), os.scandir(self._folder(pinned)) as entries:
                 for entry in entries:
                     with contextlib.suppress(OSError):
                         status, key = entry.stat(), entry.name.removesuffix(_SUFFIX)
                         if key != entry.name:
-                            files[key] = _File(pinned, status.st_size, self._hit_at.get(key, status.st_mtime))
+                            files[key] = _File(pinned, status.st_size, status.st_mtime)
                         elif key.endswith(".tmp") and time.time() - status.st_mtime > _STALE_TEMPORARY_S:
                             Path(entry.path).unlink()
         self._hit_at = {key: moment for key, moment in self._hit_at.copy().items() if key in files}
@@ -131,9 +148,8 @@ class DiskCache:
         if sum(file.size for file in files.values() if file.pinned) + needed > self.limit_bytes:
             return False
         excess = sum(file.size for file in files.values()) + needed - self.limit_bytes
-        for key in sorted(
-            (key for key in files if not files[key].pinned), key=lambda key: files[key].used_at
-        ):
+        evictable = [key for key, file in files.items() if not file.pinned] if excess > 0 else []
+        for key in sorted(evictable, key=lambda key: self._hit_at.get(key, files[key].written_at)):
             if excess <= 0:
                 break
             self._path(key, False).unlink(missing_ok=True)

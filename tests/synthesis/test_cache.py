@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -120,6 +122,28 @@ def test_the_disk_is_bounded_and_never_evicts_a_pinned_phrase(tmp_path):
     assert disk.read("pinned")
     assert disk.read("k7")
     assert disk.read("k1") is None
+
+
+def test_a_run_of_pins_lists_the_folders_once(tmp_path, monkeypatch):
+    disk = DiskCache(tmp_path, 650_000)
+    disk.write({f"k{number}": recording() for number in range(3)}, pinned=False)
+    listed, scandir = [], os.scandir
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", lambda folder: listed.append(folder.name) or scandir(folder))
+        for number in range(5):
+            assert disk.write({f"p{number}": recording()}, pinned=True) is None
+            assert disk.read("k0")
+    assert listed == ["recent", "pinned"]
+    assert {path.stem for path in files(tmp_path)} == {"k0", "p0", "p1", "p2", "p3", "p4"}
+
+
+def test_a_run_of_pins_notices_what_another_process_stores(tmp_path):
+    disk, other = DiskCache(tmp_path, 350_000), DiskCache(tmp_path, 350_000)
+    disk.write({"first": recording()}, pinned=True)
+    other.write({"old": recording(), "new": recording()}, pinned=False)
+    assert disk.read("new")
+    disk.write({"second": recording()}, pinned=True)
+    assert {path.stem for path in files(tmp_path)} == {"first", "second", "new"}
 
 
 def test_format_1_stays_readable(tmp_path):
