@@ -50,9 +50,14 @@ copy_certificates() {
     cp -r /usr/local/share/ca-certificates "$1/usr/local/share/"
 }
 
+copy_source() { rm -rf "$1" && mkdir -p "$1" && git ls-files -z | tar --null -T - -c | tar -C "$1" -x; }
+
 sh_inside() { inside bash -euo pipefail -c "$1"; }
+is_healthy() { inside edgetts health >/dev/null 2>&1; }
 is_running() { inside systemctl --quiet is-active edgetts; }
 has_logged() { sh_inside "journalctl --boot --quiet -t edgetts -t systemd --grep '$1'" >/dev/null; }
+
+is_online() { sh_inside "mosquitto_sub -t edgetts/$1/status -C 1 -W 5 | grep -qx online" 2>/dev/null; }
 
 # Publishes a request to a site, and waits for an event that has the word.
 request() {
@@ -64,4 +69,7 @@ request() {
         kill \$!"
 }
 
-speaks() { forget_sound && request "$1" "$2" finished && made_sound; }
+speaks() {
+    wait_for "the broker connection" is_online "$1"
+    forget_sound && request "$1" "$2" finished && made_sound
+}

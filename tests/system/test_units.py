@@ -24,7 +24,7 @@ def analyze(*arguments):
 def test_the_units_verify(scope, folders, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
     for unit in (path for folder in folders for path in (ROOT / folder).glob("*.service")):
-        text = unit.read_text().replace("/opt/edgetts/hooks", str(ROOT / "image/hooks"))
+        text = unit.read_text().replace("/opt/edgetts/current/image", str(ROOT / "image"))
         (tmp_path / unit.name).write_text(text.replace("/opt/edgetts/current", sys.prefix))
     done = analyze("verify", scope, *tmp_path.glob("*.service"))
     assert done.returncode == 0, done.stderr

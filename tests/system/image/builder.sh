@@ -18,7 +18,8 @@ make_builder() {
     for module in $(modprobe --dirname "$part/debian" --set-version "$version" --show-depends --all \
         virtio_blk virtio_net 9pnet_virtio 9p ext4 vfat nls_cp437 nls_ascii nls_utf8 |
         awk '$1 == "insmod" && !seen[$2]++ { print $2 }'); do
-        xz -dc "$module" >"$part/initramfs/modules/$((number++)).ko"
+        xz -dc "$module" >"$part/initramfs/modules/$number.ko"
+        ((number++))
     done
     cp "$part/debian/usr/bin/busybox" "$part/initramfs/bin/"
     cp tests/system/image/builder-init "$part/initramfs/init"
@@ -51,7 +52,7 @@ make_blank_card() {
         copy_certificates "$part/tree" &&
         mkfs.ext4 -q -L rootfs -d "$part/tree" "$part/root" 6G &&
         rm -rf "$part/tree" &&
-        mkfs.vfat -F 32 -n bootfs -C "$part/boot" $((512 * 1024)) &&
+        mkfs.vfat -F 32 -n BOOTFS -C "$part/boot" $((512 * 1024)) &&
         on_builder "$part" base-job &&
         mv "$part" "$1"
 }

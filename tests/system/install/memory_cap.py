@@ -18,7 +18,7 @@ from tests.support.broker import PATIENCE_S, Broker, wait_for
 from tests.support.service_process import ServiceProcess
 
 CAP_MB = 400
-MODELS = Path(__file__).parents[2] / ".cache" / "models"
+MODELS = Path(__file__).parents[3] / ".cache" / "models"
 TEXTS = (
     "The washing machine has finished.",
     "It is -3°C outside, with 85% humidity at 7:30 pm.",
