@@ -4,10 +4,12 @@ import re
 from dataclasses import replace
 
 from edge_tts.text import ssml
+from edge_tts.text.forms.amounts import prefix_of_number
 from edge_tts.text.splitting.announced import announced_code
 from edge_tts.text.splitting.cuts import CLAUSE_PUNCTUATION
 from edge_tts.text.splitting.ends import CLOSERS, STOPS
 from edge_tts.text.splitting.scanner import Scanner
+from edge_tts.text.splitting.units import UnitKeeper
 from edge_tts.text.types import Boundary, Mark, Sentence
 
 # A sentence is handed over before a blank line after it can be seen, so the next one has that pause.
@@ -23,6 +25,7 @@ class SentenceSplitter:
 
     def __init__(self) -> None:
         self._reader = ssml.SsmlReader()
+        self._keeper = UnitKeeper()
         self._after_return = False
         self._text = ""  # the sentence in progress; it never starts with a space
         self._marks: list[Mark] = []
@@ -39,12 +42,12 @@ class SentenceSplitter:
             self._after_return = fragment[-1] == "\r"
             fragment = _LINE_BREAK.sub("\n", fragment[second_half_of_crlf:])
         for start in range(0, len(fragment), _BLOCK):
-            for event in self._reader.feed(fragment[start : start + _BLOCK]):
+            for event in self._keeper.reorder(self._reader.feed(fragment[start : start + _BLOCK])):
                 self._handle(event)
         return self._take_ready()
 
     def finish(self) -> list[Sentence]:
-        for event in self._reader.feed("", last=True):
+        for event in self._keeper.reorder(self._reader.feed("", last=True), last=True):
             self._handle(event)
         self._flush("sentence")
         if self._pause_s:
@@ -78,7 +81,12 @@ class SentenceSplitter:
             self._split(complete=False)
             if not rest:
                 return
+            # A sign or a currency just before <prosody> belongs to the number in it.
+            unmarked = self._text[self._marks[-1].end if self._marks else 0 :]
+            prefix = prefix_of_number(unmarked) if rest[0].isdigit() else ""
+            self._text = self._text.removesuffix(prefix)
             self._flush("word")
+            self._text += prefix
             text, self._rate = rest, self._next_rate
         if reading:
             self._marks.append(Mark(len(self._text), len(self._text) + len(text), *reading))

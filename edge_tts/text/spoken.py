@@ -7,6 +7,7 @@ from edge_tts.errors import InputError
 from edge_tts.text import spans
 from edge_tts.text.cleanup import readable, without_decoration
 from edge_tts.text.cleanup.characters import UNREADABLE, fold
+from edge_tts.text.forms.amounts import prefix_of_number, symbol_after_number
 from edge_tts.text.forms.reader import LANGUAGES, reader_for
 from edge_tts.text.language import HAN, detect_language, language_runs
 from edge_tts.text.lexicon import Lexicon
@@ -15,6 +16,7 @@ from edge_tts.text.types import Mark, Notation, Sentence, Span, Spoken
 
 log = logging.getLogger(__name__)
 
+_PLAIN_NUMBER = re.compile(r"-?(?!0\d)\d[\d,]*(?:\.\d+)?")
 _SPACE_ADDED_TO_CHINESE = re.compile(rf"(?<=[{HAN}]) +(?=[-+¥$]?\d)|(?<=[\d%]) +(?=[{HAN}])")
 
 
@@ -24,6 +26,8 @@ def spoken_form(sentence: Sentence, lang: str | None, lexicon: Lexicon | None = 
     draft = _Draft(lang, lexicon)
     position = 0
     for mark in sentence.marks:
+        if _is_part_of_an_amount(sentence.text, mark):
+            continue
         draft.add_text(sentence.text[position : mark.start])
         draft.add_marked(sentence.text[mark.start : mark.end], mark)
         position = mark.end
@@ -35,6 +39,14 @@ def spoken_form(sentence: Sentence, lang: str | None, lexicon: Lexicon | None = 
         return Spoken(parts, (UNREADABLE,) if UNREADABLE in text else ())
     text, lost = spans.without_unreadable("".join(_read(*run) for run in language_runs(text, lang)))
     return Spoken(spans.spans_by_script(spans.tidy(text), draft.given), lost)
+
+
+def _is_part_of_an_amount(text: str, mark: Mark) -> bool:
+    """A number with a sign or a unit is a cardinal anyway, and only the rules can read them together."""
+    if mark.kind != "say-as" or mark.value not in ("cardinal", "number", "number:cardinal"):
+        return False
+    has_company = prefix_of_number(text[: mark.start]) or symbol_after_number(text[mark.end :])
+    return bool(has_company and _PLAIN_NUMBER.fullmatch(text, mark.start, mark.end))
 
 
 def _read(text: str, lang: str) -> str:

@@ -106,6 +106,11 @@ MARKUP = [
     "</prosody>",
     "<p>",
     "<!-- c -->",
+    '<prosody rate="fast">2</prosody>',
+    "1<break/>",
+    " km/h",
+    "分钟",
+    "$",
 ]
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from edge_tts.text import normalize
@@ -75,6 +77,41 @@ def test_rates_nest_and_end_with_their_element():
         ("D", 1, "word"),
         ("e", 4, "sentence"),
     ]
+
+
+def slow(text):
+    return f'<prosody rate="slow">{text}</prosody>'
+
+
+@pytest.mark.parametrize("tagged", [slow, lambda number: say_as("cardinal", number)])
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("It is [1] kg now", "It is one kilogram now"),
+        ("It is [5] m away", "It is five meters away"),
+        ("Pay $[5.20] by [7] pm", "Pay five dollars and twenty cents by seven P M"),
+        ("It is -[3]°C on the [2]nd", "It is minus three degrees Celsius on the second"),
+        ("Type [12] in the app", "Type twelve in the app"),
+        ("电量[20]%，还有[2]分钟。", "电量百分之二十，还有两分钟。"),
+        ("室外[-5]°C", "室外零下五摄氏度"),
+    ],
+)
+def test_a_tag_does_not_part_a_number_from_its_unit(tagged, written, spoken):
+    assert normalize(re.sub(r"\[(.*?)\]", lambda number: tagged(number[1]), written)) == spoken
+
+
+@pytest.mark.parametrize(
+    ("markup", "pieces"),
+    [
+        (f"Pay ${slow(5)} for {slow(1)} kg now", ["Pay", "$5", "for", "1 kg", "now"]),
+        (f"还有{slow(2)}分钟到达", ["还有", "2分钟", "到达"]),
+        ("It is 1<break/> kg. Go", ["It is 1 kg.", "Go"]),
+        ("Press 1<break/>A new card", ["Press 1", "A new card"]),
+        ("请按1<break/>本月账单", ["请按1", "本月账单"]),
+    ],
+)
+def test_a_break_or_a_rate_takes_effect_after_the_unit(markup, pieces):
+    assert [sentence.text for sentence in split_sentences(markup)] == pieces
 
 
 def test_phonemes_reach_their_span():

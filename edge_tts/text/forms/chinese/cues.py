@@ -1,5 +1,7 @@
 """What the characters around a number say about it. Cues are written once, in Simplified characters."""
 
+import re
+
 from edge_tts.text.forms.rules import After, Before, Match
 from edge_tts.text.forms.units import UNIT
 
@@ -44,10 +46,12 @@ _MEASURE_WORDS = (
     "|[百千万亿]|单(?!元)|室.厅|居室|面[镜墙旗]|层楼|班[车机]|户人|门课|日[内后]|小时|星期|公[里斤分升尺顷]"
     "|毫[米升克秒安]|厘米|平[方米]|立方|摄氏|华氏|英[里寸尺镑]|[美欧日港]元|微[克米]|加仑"
 )
-measure_word_follows = after(
+_MEASURE_WORD = (
     r"(?!年级|年班|季度|分之|分[机辨区组]|分钟?店|下[午一]|晚上|元旦|本身|人工|回[复到主上]|点[播击歌]"
     rf"|起[，。]?[算至]|行[李政]|管理|列[表车])(?:{_MEASURE_WORDS})"
 )
+measure_word_follows = after(_MEASURE_WORD)
+_WHOLE_MEASURE_WORD = re.compile(either_script(f" *(?:[百千万亿]|[平立]方|[摄华]氏|公)*{_MEASURE_WORD}钟?"))
 _amount_follows = after(rf"(?:[多余几来]|左右|以[上下内])|层|户|(?-i:{UNIT})")
 _label_follows = after(
     "分机|人工|转人工|回复|下单|次列车|次航班|首页|通知|通过|对应|位于"
@@ -63,6 +67,12 @@ code_precedes = before(
     r"|输入|[请直]?[按打]|房间|单元|[\dA-Z]号?[楼座栋幢]|凭|[RG]TX|波音"
     r"|报警|火警|急救|ID|PIN|QQ|ext\.?|tel\.?)" + _LINK
 )
+
+
+def measure_word(text: str) -> str:
+    """The one that `text` starts with, if any."""
+    found = _WHOLE_MEASURE_WORD.match(text)
+    return found[0] if found else ""
 
 
 def counts_something(match: Match) -> bool:
