@@ -83,6 +83,19 @@ def test_dictionary_readings(text, expected):
     assert pinyin(text, sandhi=False) == expected.split()
 
 
+@pytest.mark.parametrize(
+    ("reading", "texts"),
+    [
+        ("tiao2", "音量调至 温度调至二十度 通话音调至最大 由低调至高 歌曲调到百分之十 座椅调至后部"),
+        ("diao4", "强调至少三次 色调至关重要 他被调至北京分公司 她调到总部工作"),
+    ],
+)
+def test_what_follows_tells_adjusting_from_moving_and_from_a_noun(reading, texts):
+    assert {text: pinyin(text)[text.index("调")] for text in texts.split()} == dict.fromkeys(
+        texts.split(), reading
+    )
+
+
 @given(
     st.text(
         st.characters()
