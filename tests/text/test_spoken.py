@@ -17,6 +17,12 @@ from edge_tts.text.types import Sentence, Span
     [
         ("## Check\n- **2** lights\n- [x] _one_ `door`", "Check. two lights. one door"),
         ("| Room | Temp |\n|:--|--:|\n| Den | 9°C |", "Room, Temp. Den, nine degrees Celsius"),
+        ("# 3 pump is off", "number three pump is off"),
+        ("# 12 belt stopped.", "number twelve belt stopped."),
+        ("# 42, come in", "number forty two, come in"),
+        ("# 3 reasons sleep is good", "three reasons sleep is good"),
+        ("# 2 Getting Started", "two Getting Started"),
+        ("# 2024 was warm", "twenty twenty four was warm"),
         ("```yaml\nmode: eco\n```", "mode: eco"),
         ("See [the manual](https://example.com/a_(b)).", "See the manual."),
         ("Tom &amp; Ann&#39;s <b>door</b><br>is open, cut&copy", "Tom and Ann's door, is open, cut and copy"),

@@ -8,6 +8,12 @@ _INLINE_TAGS = "b|i|u|s|a|em|strong|span|code|pre|font|small|sub|sup|mark|img|de
 _ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"]{0,400}"|'[^']{0,400}'|[^\s>]{1,100})){0,10}\s*/?>"""
 _LATEX_SIGNS = {"times": "×", "cdot": "×", "div": "÷", "approx": "≈", "pm": "±", "leq?": "≤", "geq?": "≥"}
 _NOT_A_KEY = r"(?![键鍵号號])"
+# "# 3 pump is off" says something of one thing, while the heading "# 3 ways to save" counts several.
+_SAID_OF_ONE = (
+    r"(?i:, | (?!(?:second|minute|hour|day|week|month|year|step)\b)(?:[a-z]{1,20}+(?<![a-rtv-z]s) ){0,3}?"
+    r"(?:(?:is|was|has|does)(?:n't)?|needs|will|won't|can't|cannot"
+    r"|(?-i:[a-z]{3,20}ed|on|off|open|ready|down|[a-z]{2,3}line|running|empty|full|low)(?! ?[a-z]))\b)"
+)
 
 _STEPS = [
     (re.compile(pattern, re.MULTILINE), replacement)
@@ -27,6 +33,7 @@ _STEPS = [
         (r"^ *(?:```|~~~)[\w+#-]* *$", ""),
         (r"^[ |:]*+(?:[-=_*][ |:]*+){3,}+$", ""),  # a rule, or the line under a table's head
         (r"^ *(?:> +)++(?![\d.])", ""),
+        (rf"^ *# (?=\d{{1,3}}{_SAID_OF_ONE})", "#"),
         (r"^ *(?:#{2,6}(?!#) *|# +(?!key|to |for |of |[键鍵号號]))(?=\S)", ""),
         (r" #{2,6} *$", ""),
         (r"^ *(?:[-+–·] +|\* +(?!key|to |for |[键鍵号號])|-(?=[^\W\d]))(?=\S)(?:\[[ xX]\] )?", ""),

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from edge_tts.text.forms.rules import any_of
+from edge_tts.text.forms.rules import After, any_of
 
 
 @dataclass(frozen=True)
@@ -229,6 +229,9 @@ UNITS = _with_common_misspellings(_build())
 _SYMBOL = rf"(?:°(?: [CF]\b)|{any_of(UNITS)})(?:(?<![A-Za-z0-9])|(?![A-Za-z²³]))"
 _DIVISOR = r"/(?:\([A-Za-z·²]{1,12}\)|(?:100 ?)?[A-Za-zμ]{1,10}(?:\^?[23]|[²³])?(?![A-Za-z0-9]))"
 UNIT = rf"{_SYMBOL}(?:{_DIVISOR}){{0,2}}"
+
+# Not 18h or 18 hrs, which may be a time of day.
+measurement_follows = After(rf"[\d.,]+ ?(?!h\b|hrs?\b|in\b|[ap]\.?m\b)(?-i:{UNIT})")
 
 
 def parse_unit(written: str) -> tuple[Unit, list[Unit]] | None:

@@ -4,6 +4,12 @@ from edge_tts.text import normalize
 from edge_tts.text.forms.chinese.numbers import cardinal
 
 READINGS = """
+去7-11取件，7-11便利店 => 去七幺幺取件，七幺幺便利店
+在7-11点之间，保持在7-11 => 在七到十一点之间，保持在七到十一
+Shelly Plus 2PM已离线，SHSW-1PM - 45W => Shelly Plus 二P M已离线，SHSW一P M，四十五瓦
+Zoom 3PM开会，Friday 9AM提交 => Zoom 下午三点开会，Friday 上午九点提交
+3Q22和2023Q1季度，1H24营收 => 二零二二年第三季度和二零二三年第一季度，二零二四年上半年营收
+Q3 2022的订单3Q22 => Q三 二零二二的订单三Q二十二
 2个，第2个，2楼，2月2日，12个 => 两个，第二个，二楼，二月二日，十二个
 每周2次，周2晚上 => 每周两次，周二晚上
 调高2档，调到2档 => 调高两档，调到二档

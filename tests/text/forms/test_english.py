@@ -5,6 +5,16 @@ from edge_tts.text.forms.rules import listed
 from edge_tts.text.forms.units import UNITS
 
 READINGS = """
+the 7-11 on Oak Street, or 7-11 stores => the seven eleven on Oak Street, or seven eleven stores
+open 7-11, for a 7-11 day trial => open seven to eleven, for a seven to eleven day trial
+a Boeing 787-10, open 24-7 => a Boeing seven eighty seven ten, open twenty four seven
+form 10-4 says they form 3-5 groups => form ten four says they form three to five groups
+Shelly Plus 2PM - 45 W, 9AM - 5PM => Shelly Plus two P M, forty five watts, nine A M to five P M
+up in 3Q22 => up in the third quarter of twenty twenty two
+the Q1'99 report => the first quarter of nineteen ninety nine report
+2024Q4 and 1H25 sales => fourth quarter twenty twenty four and the first half of twenty twenty five sales
+code 3Q22, Windows 22H2 => code three Q two two, Windows twenty two H two
+Audi Q3 2022 => Audi Q three twenty twenty two
 12,408 and 1,000,001 => twelve thousand four hundred eight and one million one
 the 21st, 112th and 40th => the twenty first, one hundred twelfth and fortieth
 1½ cups, 3/4 in, 2/3 full => one and a half cups, three quarters of an inch, two thirds full

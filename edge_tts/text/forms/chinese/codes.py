@@ -17,6 +17,10 @@ _another_code = before(
 )
 _amount_precedes = before(r"(?:额|费|价|数|量|计|共|分|率|值|达|约|剩|有)[为是：:]?")
 _SERVICE_NUMBER = re.compile(r"100(?:86|10)(?:11)?|123(?:06|15|45|33|66)|95\d{3}|96110")
+_store_precedes = before("去|在|到|家|附近的?|楼下的?|对面的?|旁边的?|路过|全家[、和或]")
+_store_follows = after("便利|超商|门[市店口]|店|取[货件]|买|的(?:店|门|便当|咖啡|饭团)|旁|对面|附近")
+_span_follows = after("[月日号点时楼]|之间|范围|区间")
+_setting_precedes = before("(?:[调升降达设定制持值度]|范围)[在到]")
 _keypad_precedes = before("[按拨入]打?")
 
 
@@ -119,5 +123,11 @@ def _building_and_flat(match: Match) -> str | None:
     return None if counts_something(match) else f"{number(match[1])}杠{code(match[2])}"
 
 
-TELEPHONE_RULES = (_lettered_code, _telephone, _building_and_flat)
+@rule(r"(?<![\w.:/-])7-11(?![\w%°]|[.:/-]\d)")
+def _store(match: Match) -> str | None:
+    is_range = counts_something(match) or _span_follows(match) or _setting_precedes(match)
+    return code("711") if _store_follows(match) or (_store_precedes(match) and not is_range) else None
+
+
+TELEPHONE_RULES = (_lettered_code, _telephone, _building_and_flat, _store)
 RULES = (_numbered, _keys, _version, _code)

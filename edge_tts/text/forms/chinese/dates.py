@@ -1,7 +1,8 @@
 """Dates and years."""
 
-from edge_tts.text.forms.chinese.cues import after, before, counts_something, either_script
+from edge_tts.text.forms.chinese.cues import after, before, code_precedes, counts_something, either_script
 from edge_tts.text.forms.chinese.numbers import cardinal, digits
+from edge_tts.text.forms.periods import period_rule
 from edge_tts.text.forms.rules import RANGE_DASH, Match, replacing, rule
 
 _NUMERAL = r"[\d零一二两三四五六七八九十]"
@@ -126,11 +127,26 @@ def _generation(match: Match) -> str:
     return digits(match[1])
 
 
+@period_rule
+def _period(match: Match, kind: str, place: int, written_year: str) -> str | None:
+    if code_precedes(match):
+        return None
+    return year(written_year) + (f"第{cardinal(place)}季度" if kind == "Q" else f"{'上下'[place - 1]}半年")
+
+
+@rule(r"(?<=\bQ[1-4] )20\d\d(?![\w%°]|[.,]\d)")
+def _year_of_a_quarter(match: Match) -> str | None:
+    return None if counts_something(match) else digits(match[0])
+
+
 RULES = (
     replacing(rf"(?<![\d.])(\d{{4}}[./]\d\d) ?{RANGE_DASH} ?(?=\d{{4}}[./]\d\d)", r"\1到"),
     replacing(either_script(r"(?<![\d.])(5|6|10)\.1(?=假期|长假|国庆|劳动节|儿童节)"), r"\1一"),
     replacing(r"\bS0?(\d\d?) ?E0?(\d{1,3})\b", r"第\1季第\2集"),
     replacing(r"(?<![\w./])(1[01]\d)/(0\d|1[0-2])/([0-3]\d)(?![\d/])", r"\1年\2月\3日"),  # Taiwan's era
+    replacing(r"(?<![\w.])(\d\d(?:\d\d)?Q[1-4]|[1-4]Q\d\d(?:\d\d)?)季度?", r"\1"),
+    _period,
+    _year_of_a_quarter,
     _year_first,
     _year_last,
     _year_and_month,

@@ -5,6 +5,7 @@ import re
 from edge_tts.text.forms.chinese.cues import after, before
 from edge_tts.text.forms.chinese.numbers import cardinal, count, number
 from edge_tts.text.forms.rules import RANGE_DASH, Match, replacing, rule
+from edge_tts.text.forms.units import measurement_follows
 
 _MERIDIEM = r"(?:[AaPp]\.[Mm]\b\.?|[AaPp][Mm]\b)(?! ?(?:2\.5|10))"
 _PARTS = {"d": "天", "h": "小时", "m": "分钟", "s": "秒"}
@@ -20,6 +21,13 @@ _score_precedes = before(
 )
 _score_follows = after(
     "的?(?:比例|比分)|战胜|击败|获胜|领先|落后|战平|不敌|[胜负赢输]|[险大完][胜败]|稀释|兑|混合"
+)
+_name_precedes = before(
+    r"\b(?!(?:[a-z]{3,6}day|mon|tue|wed|thu|fri|sat|sun|today|tomorrow|tonight|at|by|from|to|until|before|after"
+    r"|due|deadline|ddl|eta|utc|gmt|[a-z]{1,2}[sd]t)\b)(?=\w*(?-i:[A-Z]))[a-z][a-z\d]*-?|[a-z]{3}(?! )"
+)
+_time_use_follows = after(
+    r"到(?!期)|至|[之以]?[前后]|左右|准时|整|起|开[始会播门]|结束|截止|出发|见|举行|下班|关门|有|要|会|来|的(?:会|课|航班)"
 )
 _part_of_day_precedes = before("[上下中]午|[早晚]上|凌晨|傍晚|[今明昨][早晚]|夜[里间]")
 
@@ -65,7 +73,10 @@ def _with_colons(match: Match) -> str | None:
 
 
 @rule(rf"(?<![\d:.])(1[0-2]|0?[1-9]) ?({_MERIDIEM})")
-def _with_meridiem(match: Match) -> str:
+def _with_meridiem(match: Match) -> str | None:
+    is_joined_capitals = match[0] == match[1] + match[2] and match[2] in ("AM", "PM")
+    if is_joined_capitals and _name_precedes(match) and not _time_use_follows(match):  # Shelly Plus 2PM
+        return None
     return f"{_part_of_day(match, int(match[1]), match[2])}{count(match[1].lstrip('0'))}点"
 
 
@@ -90,12 +101,16 @@ def _score(match: Match) -> str | None:
     return "比".join(number(part.strip()) for part in re.split("[:-]", match[0]))
 
 
+@rule(
+    rf"(?<![:\d])(\d\d?:\d\d|\d\d?(?::\d\d)? ?{_MERIDIEM}) ?{RANGE_DASH}"
+    r" ?(?=\d|[上下中]午|晚上|次日|凌晨)"
+)
+def _until(match: Match) -> str:
+    return match[1] + ("，" if measurement_follows(match) else "到")
+
+
 RULES = (
-    replacing(
-        rf"(?<![:\d])(\d\d?:\d\d|\d\d?(?::\d\d)? ?{_MERIDIEM}) ?{RANGE_DASH}"
-        r" ?(?=\d|[上下中]午|晚上|次日|凌晨)",
-        r"\1到",
-    ),
+    _until,
     replacing(rf"(?<=:\d\d:\d\d){RANGE_DASH}(?=\d\d?:\d\d:\d\d)", "到"),
     _with_colons,
     _with_meridiem,

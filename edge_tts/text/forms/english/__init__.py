@@ -37,6 +37,7 @@ READER = Reader(
         *abbreviations.LATE_RULES,
         *codes.TELEPHONE_RULES,
         *money.RULES,
+        ranges.named_pair,
         *codes.RULES,
         measures.feet_and_inches,
         *symbols.ARITHMETIC_RULES,

@@ -2,8 +2,9 @@
 
 import re
 
-from edge_tts.text.forms.english.cues import counts_something, unit_follows
+from edge_tts.text.forms.english.cues import code_precedes, counts_something, follows_a_label, unit_follows
 from edge_tts.text.forms.english.numbers import in_pairs, ordinal, plural, two_digits
+from edge_tts.text.forms.periods import period_rule
 from edge_tts.text.forms.rules import RANGE_DASH, After, Before, Match, listed, replacing, rule, spelled
 
 MONTHS = listed("""
@@ -41,6 +42,9 @@ _amount_cue = Before(
 )
 _decade_cue = Before(
     r"\b(?:the|their|his|her|your|my|low|high|upper|lower|mid|early|late|(?:\d0s|ties) (?:and|or|to))[ -]?"
+)
+_preposition_precedes = Before(
+    r"\b(?:in|for|of|since|until|by|from|to|during|through|before|after|than|versus|over|with|between|and)"
 )
 _timer_follows = After(r"timer|delay|timeout")
 # A card gives month and year, while an offer that "expires 12/31" gives month and day.
@@ -205,6 +209,16 @@ def lone_year(match: Match) -> str | None:
     return year(match[0]) if _year_cue(match) or (recent and not _amount_cue(match)) else None
 
 
+@period_rule
+def _period(match: Match, kind: str, place: int, written_year: str) -> str | None:
+    if code_precedes(match) or follows_a_label(match) or unit_follows(match):
+        return None
+    name = f"{ordinal(place)} {'quarter' if kind == 'Q' else 'half'}"
+    if _preposition_precedes(match):
+        return f"the {name} of {year(written_year)}"
+    return f"{name} {'of ' if _the_precedes(match) else ''}{year(written_year)}"
+
+
 @rule(r"(?i)\b(under|over)-(\d\d?)s\b")
 def _age_group(match: Match) -> str:
     return f"{match[1]} {plural(in_pairs(match[2]))}"
@@ -220,6 +234,7 @@ RULES = (
     replacing(r"(?<=\d{4}-\d\d-\d\d)(?: - | ?[–~] ?)(?=\d{4}-)", " to "),
     replacing(rf"(\d(?:st|nd|rd|th)? {_MONTH}) ?{RANGE_DASH} ?(?=\d\d?(?:st|nd|rd|th)? {_MONTH})", r"\1 to "),
     _layout,
+    _period,
     _span_of_days,
     _weekday_range,
     _weekday,

@@ -5,7 +5,7 @@ import re
 from edge_tts.text.forms.english.cues import is_attributive
 from edge_tts.text.forms.english.numbers import cardinal, number, two_digits
 from edge_tts.text.forms.rules import RANGE_DASH, After, Before, Match, replacing, rule, spelled
-from edge_tts.text.forms.units import UNIT
+from edge_tts.text.forms.units import UNIT, measurement_follows
 
 _MERIDIEM = r"(?:[AaPp]\.[Mm]\b(?:\.(?!\Z))?|[AaPp][Mm]\b)"
 _PARTS = {"w": "week", "d": "day", "h": "hour", "m": "minute", "s": "second"}
@@ -112,11 +112,14 @@ def _with_a_dot(match: Match) -> str | None:
     return clock(int(match[1]), int(match[2])) if is_time else None
 
 
+@rule(rf"(?<![:\d])(\d\d?:\d\d|\d\d?(?:[:.]\d\d)? ?{_MERIDIEM}|noon) ?{RANGE_DASH} ?(?=\d|noon|midnight)")
+def _until(match: Match) -> str:
+    """Before a measurement the dash only parts it from its label: "Shelly 1PM - 45 W"."""
+    return match[1] + (", " if measurement_follows(match) else " to ")
+
+
 RULES = (
-    replacing(
-        rf"(?<![:\d])(\d\d?:\d\d|\d\d?(?:[:.]\d\d)? ?{_MERIDIEM}|noon) ?{RANGE_DASH} ?(?=\d|noon|midnight)",
-        r"\1 to ",
-    ),
+    _until,
     replacing(rf"(?<![\w:.-])(\d\d?) ?{RANGE_DASH} ?(?=\d\d?(?::\d\d| ?{_MERIDIEM}))(?<!:\d\d-)", r"\1 to "),
     _with_colons,
     _with_meridiem,
