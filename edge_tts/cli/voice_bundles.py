@@ -10,9 +10,11 @@ from typing import get_args
 
 from edge_tts import __version__
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.errors import InputError
+from edge_tts.errors import Error, InputError
 from edge_tts.files import read_text
-from edge_tts.models.bundle import PREPARED, import_bundle, voice_files, write_bundle
+from edge_tts.models.bundle import import_bundle, voice_files, write_bundle
+from edge_tts.models.derived import PREPARED
+from edge_tts.models.inspection import damage
 from edge_tts.models.store import VoiceStore
 from edge_tts.models.voice import Model
 from edge_tts.profile import board
@@ -31,6 +33,8 @@ def make(store: VoiceStore, names: Sequence[str], target: Path | None, board_fil
         raise InputError("Name the file to write, as in `edgetts voices bundle -o voices.zip`.")
     receiver = _read_board(board_file) if board_file else None
     models = _models_by_voice(store, names, receiver)
+    for error in damage(store, list(models)):  # the bundle's own checksums would vouch for it
+        raise error
     target.parent.mkdir(parents=True, exist_ok=True)
     # Prepared afresh, so that it holds just what is wanted; beside the target, since /tmp may be in RAM.
     with tempfile.TemporaryDirectory(prefix=".bundling-", dir=target.parent) as scratch:
@@ -70,7 +74,11 @@ def _models_by_voice(store: VoiceStore, names: Sequence[str], receiver: Hardware
         if name not in installed:
             raise InputError(f"{name} is a blend or a speaker. Name the voices that it is made of.")
         least_mb = min(each.memory_mb for each in family_data(model.family).variants.values())
-        if names or receiver is None or least_mb <= board.memory_budget_mb(receiver):
+        fits = receiver is None or least_mb <= board.memory_budget_mb(receiver)
+        if not fits:
+            fate = "so it will not speak there" if names else "and is left out"
+            print(f"{name} needs more memory than that board has, {fate}.", file=sys.stderr)
+        if names or fits:
             models[name] = model
     if not models:
         which = " that fits in that board's memory" if installed else ""
@@ -96,7 +104,7 @@ def _read_board(path: Path) -> Hardware:
     text = read_text(path, limit=_MAX_BOARD_BYTES)
     try:
         described = json.loads(text)
-        return dataclasses.replace(
+        receiver = dataclasses.replace(
             probe(),
             arch=str(described["arch"]),
             bits=int(described["bits"]),
@@ -107,3 +115,8 @@ def _read_board(path: Path) -> Hardware:
         raise InputError(
             f"{path} does not describe a board. Make it there with `hwprobe --json > board.json`."
         ) from error
+    try:
+        board.require_64_bit(receiver)
+    except Error as error:
+        raise InputError(f"No voice can run on the board of {path}. {error}") from error
+    return receiver

@@ -38,13 +38,13 @@ class Recipe:
 def prepared_folder(source: Path, prepared_dir: Path, recipe: Recipe) -> Path:
     """The folder that `recipe` makes from the model at `source`; a missing or damaged one is built."""
     target = prepared_dir / recipe.folder_name
-    if is_whole(target):
+    if _is_whole(target):
         return target
     try:
         prepared_dir.mkdir(parents=True, exist_ok=True)
         with (prepared_dir / ".lock").open("a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not is_whole(target):  # another process may have built it meanwhile
+            if not _is_whole(target):  # another process may have built it meanwhile
                 _build(source, target, recipe, lock.fileno())
     except OSError as error:
         raise ModelError(
@@ -54,7 +54,12 @@ def prepared_folder(source: Path, prepared_dir: Path, recipe: Recipe) -> Path:
     return target
 
 
-def is_whole(folder: Path) -> bool:
+def damaged_folders(prepared_dir: Path) -> list[Path]:
+    """Those that will be built again when they are next needed."""
+    return [each for each in sorted(prepared_dir.glob("[!.]*")) if each.is_dir() and not _is_whole(each)]
+
+
+def _is_whole(folder: Path) -> bool:
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
         return all(_crc32(folder / name) == crc for name, crc in manifest["crc32"].items())
@@ -72,13 +77,19 @@ def _build(source: Path, target: Path, recipe: Recipe, lock: int) -> None:
         files = sorted(path for path in scratch.rglob("*") if path.is_file())
         checksums = {str(path.relative_to(scratch)): _crc32(path) for path in files}
         (scratch / _MANIFEST).write_text(json.dumps({"version": _MANIFEST_VERSION, "crc32": checksums}))
-        shutil.rmtree(target, ignore_errors=True)
+        _remove(target)
         scratch.rename(target)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     for other in target.parent.iterdir():
         if other.name.rsplit(".", 2)[0] == recipe.name and other.name.split(".")[-2] != str(recipe.version):
-            shutil.rmtree(other, ignore_errors=True)
+            _remove(other)
+
+
+def _remove(folder: Path) -> None:
+    if folder.is_symlink():  # to a read-only models folder
+        folder.unlink()
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _run_builder(source: Path, target: Path, recipe: Recipe, lock: int) -> None:

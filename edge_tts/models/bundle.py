@@ -8,9 +8,9 @@ import errno
 import fcntl
 import hashlib
 import json
+import os
 import re
 import shutil
-import stat
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,17 +21,15 @@ from typing import IO
 from edge_tts import __version__
 from edge_tts.errors import InputError, ModelError, VoiceError
 from edge_tts.files import atomic_file
-from edge_tts.models.discovery import PiperFiles, discover
+from edge_tts.models.bundle_source import MANIFEST, Member, members_of
+from edge_tts.models.derived import PREPARED
+from edge_tts.models.discovery import discover
 from edge_tts.models.store import VoiceStore
 
-PREPARED = ".prepared"
-
 _VERSION = 1
-_MANIFEST = "bundle.json"
 _MAX_MANIFEST_BYTES = 4 << 20
 _BLOCK_BYTES = 1 << 20
 _SPARE_BYTES = 32 << 20  # a full disk would stop the journal
-_VOCABULARIES = ("tokenizer.json", "tokens.txt", "config.json")
 _NAME = r"[^./\\\x00-\x1f][^/\\\x00-\x1f]*"  # not hidden, so neither . nor ..
 _INSIDE = re.compile(rf"(?:\{PREPARED}/[0-9a-f]{{16}}/)?{_NAME}(?:/{_NAME})*")
 _UNREADABLE = (
@@ -57,14 +55,8 @@ class Contents:
 
 def voice_files(store: VoiceStore, names: Sequence[str]) -> dict[str, Path]:
     """The published files of these installed voices, by their paths in a bundle."""
-    found, paths = discover(store.dir), []
-    for files in (found[name] for name in names):
-        if isinstance(files, PiperFiles):
-            paths += [files.model, files.config]
-        else:
-            vocabularies = [files.folder / name for name in _VOCABULARIES]
-            paths += [files.model, *filter(Path.exists, vocabularies), files.style]
-    return {path.relative_to(store.dir).as_posix(): path for path in paths}
+    found = discover(store.dir)
+    return {path.relative_to(store.dir).as_posix(): path for name in names for path in found[name].paths}
 
 
 def write_bundle(target: Path, voices: Sequence[str], files: Mapping[str, Path]) -> None:
@@ -75,20 +67,20 @@ def write_bundle(target: Path, voices: Sequence[str], files: Mapping[str, Path])
             with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as member:
                 checksums[name] = _copy(source, member)
         manifest = {"version": _VERSION, "release": __version__, "voices": list(voices), "files": checksums}
-        archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
 
 
 def import_bundle(store: VoiceStore, path: Path) -> Contents:
     """Nothing is installed until every file has been unpacked and found right."""
     try:
-        source = path.open("rb")
+        os.close(os.open(path, os.O_RDONLY))
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         ) from error
     try:
-        with source, _staging_folder(store.dir) as staging:
-            contents = _unpack(source, path, staging)
+        with _staging_folder(store.dir) as staging:
+            contents = _unpack(path, staging)
             _install(store, staging, contents)
     except OSError as error:
         raise ModelError(
@@ -113,17 +105,20 @@ def _staging_folder(models_dir: Path) -> Iterator[Path]:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def _unpack(source: IO[bytes], origin: Path, staging: Path) -> Contents:
+def _unpack(origin: Path, staging: Path) -> Contents:
     try:
-        with zipfile.ZipFile(source) as archive:
-            contents = _read_manifest(archive, origin)
-            _check_members(archive, contents, origin)
-            _check_space(sum(each.file_size for each in archive.infolist()), staging)
+        with members_of(origin) as members:
+            contents = _read_manifest(members[MANIFEST], origin)
+            _check_members(members, contents, origin)
+            _check_space(sum(each.size for each in members.values()), staging)
             for name, checksum in contents.files.items():
-                with archive.open(name) as member, atomic_file(staging / name) as output:
+                with members[name].open() as member, atomic_file(staging / name) as output:
                     if _copy(member, output) != checksum:
                         raise _refused(origin, f"the checksum of {name} is wrong")
         unpacked = VoiceStore(staging)
+        for name, checksum in contents.files.items():
+            if not name.startswith(PREPARED):
+                unpacked.ledger.record_install(staging / name, checksum)  # or it would hash them again
         for name in contents.voices:
             unpacked.voice(name)
     except (VoiceError, ModelError) as error:
@@ -139,20 +134,23 @@ def _unpack(source: IO[bytes], origin: Path, staging: Path) -> Contents:
     return contents
 
 
-def _read_manifest(archive: zipfile.ZipFile, origin: Path) -> Contents:
-    with archive.open(_MANIFEST) as member:
-        manifest = json.loads(member.read(_MAX_MANIFEST_BYTES))
+def _read_manifest(member: Member, origin: Path) -> Contents:
+    with member.open() as file:
+        manifest = json.loads(file.read(_MAX_MANIFEST_BYTES))
     if manifest["version"] > _VERSION:
         raise InputError(f"{origin} was made by a later release. Upgrade this one, then import it again.")
     return Contents(str(manifest["release"]), list(map(str, manifest["voices"])), dict(manifest["files"]))
 
 
-def _check_members(archive: zipfile.ZipFile, contents: Contents, origin: Path) -> None:
-    for member in archive.infolist():
-        if not _INSIDE.fullmatch(member.filename) or stat.S_ISLNK(member.external_attr >> 16):
-            raise _refused(origin, f"{member.filename!r} is not a plain path inside it")
-    if sorted(archive.namelist()) != sorted([*contents.files, _MANIFEST]):
-        raise _refused(origin, "its files are not those that it lists")
+def _check_members(members: Mapping[str, Member], contents: Contents, origin: Path) -> None:
+    for name, member in members.items():
+        if not _INSIDE.fullmatch(name) or member.is_link:
+            raise _refused(origin, f"{name!r} is not a plain path inside it")
+    if missing := contents.files.keys() - members.keys():
+        hint = "; file managers hide that folder" if min(missing).startswith(PREPARED) else ""
+        raise _refused(origin, f"it lacks {min(missing)!r}{hint}")
+    if unlisted := members.keys() - {*contents.files, MANIFEST}:
+        raise _refused(origin, f"it holds {min(unlisted)!r}, which it does not list")
 
 
 def _check_space(needed: int, staging: Path) -> None:
@@ -169,10 +167,10 @@ def _install(store: VoiceStore, staging: Path, contents: Contents) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         if target.is_dir():
             raise OSError(errno.EISDIR, f"{target} is a folder")
-    for name in contents.files:
+    for name, checksum in contents.files.items():
         shutil.move(staging / name, store.dir / name)  # a linked folder may be on another disk
         if not name.startswith(PREPARED):
-            store.ledger.record_install(store.dir / name)
+            store.ledger.record_install(store.dir / name, checksum)
 
 
 def _copy(source: IO[bytes], target: IO[bytes]) -> str:

@@ -26,6 +26,11 @@ def matches(path: Path, checksum: str) -> bool:
     return file_digest(path, algorithm) == expected
 
 
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]
+
+
 class Ledger:
     """For each file of a models folder: its SHA-256 when last seen, and the one it was installed with."""
 
@@ -36,9 +41,7 @@ class Ledger:
         self._unsaved: dict[str, dict[str, Any]] = {}
 
     def sha256(self, path: Path, *, reread: bool = False) -> str:
-        status = path.stat()
-        stamp = [status.st_size, status.st_mtime_ns]
-        row = self._row(path)
+        stamp, row = _stamp(path), self._row(path)
         if not reread and row.get("stamp") == stamp and "sha256" in row:
             return str(row["sha256"])
         digest = file_digest(path)
@@ -48,8 +51,10 @@ class Ledger:
     def installed_sha256(self, path: Path) -> str | None:
         return self._row(path).get("installed")
 
-    def record_install(self, path: Path) -> None:
-        self._update(path, {"installed": self.sha256(path, reread=True)})
+    def record_install(self, path: Path, sha256: str | None = None) -> None:
+        """`sha256` spares reading a file that has just been checked."""
+        digest = sha256 or file_digest(path)
+        self._update(path, {"stamp": _stamp(path), "sha256": digest, "installed": digest})
 
     def _row(self, path: Path) -> dict[str, Any]:
         return self._rows().get(str(path.relative_to(self._models_dir)), {})

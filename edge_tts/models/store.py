@@ -4,7 +4,6 @@ import contextlib
 import difflib
 import hashlib
 import json
-import os
 import re
 import zipfile
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from edge_tts.files import read_text, write_atomic
 from edge_tts.models import catalogue
 from edge_tts.models.blend import parse_blend
 from edge_tts.models.checksums import Ledger
+from edge_tts.models.derived import Derived
 from edge_tts.models.discovery import KokoroFiles, PiperFiles, discover, kokoro_symbol_ids
 from edge_tts.models.voice import Model, Voice, VoiceInfo, kokoro_language
 from edge_tts.request import language_of
@@ -30,11 +30,8 @@ class VoiceStore:
     def __init__(self, models_dir: Path, spare_dir: Path | None = None) -> None:
         """What is derived from the models lies in their folder, or in `spare_dir` if that is read-only."""
         self.dir = models_dir
-        self.prepared_root = models_dir / ".prepared"
-        read_only = models_dir.exists() and not os.access(models_dir, os.W_OK)
-        if spare_dir is not None and read_only and not self.prepared_root.exists():
-            self.prepared_root = spare_dir / "prepared"
-        self.ledger = Ledger(models_dir, self.prepared_root / "checksums.json")
+        self._derived = Derived(models_dir, spare_dir)
+        self.ledger = Ledger(models_dir, self._derived.file("checksums.json"))
         self._catalogue = catalogue.entries()
 
     def installed(self) -> list[VoiceInfo]:
@@ -58,9 +55,27 @@ class VoiceStore:
             parts[part] = kokoro, weight
         return self._kokoro_voice(name, parts, reread)
 
+    def verified(self, path: Path, voice_name: str, *, reread: bool = False) -> str:
+        """The SHA-256 of a file of this voice."""
+        with self._reading(path, voice_name):
+            sha256, size = self.ledger.sha256(path, reread=reread), path.stat().st_size
+        expected = self.ledger.installed_sha256(path)
+        # A file that the user brought may be their own; with a published one's name and size it is a copy.
+        entry = self._catalogue.get(voice_name)
+        for file in entry.files if entry else ():
+            algorithm, _, digest = (file.checksum or "").partition(":")
+            if self.dir / file.path == path and file.size == size and algorithm == "sha256":
+                expected = digest
+        if expected not in (None, sha256):
+            raise self.damaged(path, voice_name, "its checksum is wrong")
+        return sha256
+
     def damaged(self, path: Path, voice_name: str, cause: str) -> ModelError:
-        published = voice_name in self._catalogue or self.ledger.installed_sha256(path) is not None
-        cure = f"Mend it with `edgetts voices pull {voice_name}`." if published else "Copy it there again."
+        # Piper's index is not at hand offline, and a bundle may have brought somebody's own voice.
+        pulled = _PIPER_NAME.fullmatch(voice_name) and self.ledger.installed_sha256(path)
+        published = voice_name in self._catalogue or pulled
+        cure = f"Mend it with `edgetts voices pull {voice_name}`" if published else "Copy it there again"
+        cure += ", or import a bundle that has it."
         return ModelError(f"{path} is damaged ({cause}). {cure}", reason="damaged_voice")
 
     def _info(self, name: str, files: PiperFiles | KokoroFiles) -> VoiceInfo:
@@ -77,7 +92,7 @@ class VoiceStore:
         return VoiceInfo(name, "piper", (name.partition("_")[0],), name.partition("-")[0], licence)
 
     def _piper_voice(self, name: str, speaker: str, files: PiperFiles, reread: bool) -> Voice:
-        sha256 = self._verified(files.model, name, reread)
+        sha256 = self.verified(files.model, name, reread=reread)
         with self._reading(files.config, name):
             settings = json.loads(read_text(files.config))
             language, locale = _piper_language(settings)
@@ -89,7 +104,7 @@ class VoiceStore:
                 sha256=sha256,
                 sample_rate=int(settings["audio"]["sample_rate"]),
                 alphabet="pinyin" if phoneme_type == "pinyin" else "espeak",
-                prepared_dir=self.prepared_root / sha256[:16],
+                prepared_dir=self._derived.folder(sha256[:16]),
                 symbol_ids={symbol: tuple(ids) for symbol, ids in settings["phoneme_id_map"].items()},
                 settings=settings,
             )
@@ -111,7 +126,7 @@ class VoiceStore:
         files = parts[heaviest][0]
         if any(other.model != files.model for other, _ in parts.values()):
             raise VoiceError(f"The voices in {name!r} belong to different models. Blend voices of one model.")
-        sha256 = self._verified(files.model, heaviest, reread)
+        sha256 = self.verified(files.model, heaviest, reread=reread)
         with self._reading(files.folder / "tokenizer.json", heaviest):
             symbol_ids = kokoro_symbol_ids(files.folder)
         model = Model(
@@ -121,13 +136,13 @@ class VoiceStore:
             sha256=sha256,
             sample_rate=_KOKORO_RATE,
             alphabet="zhuyin" if "ㄅ" in symbol_ids else "kokoro",
-            prepared_dir=self.prepared_root / sha256[:16],
+            prepared_dir=self._derived.folder(sha256[:16]),
             symbol_ids=symbol_ids,
             settings={},
         )
         styles, sound = [], []
         for part, (part_files, weight) in sorted(parts.items()):
-            digest = self._verified(part_files.style, part, reread)
+            digest = self.verified(part_files.style, part, reread=reread)
             styles.append((self._style_file(part, part_files, digest), weight))
             sound.append((part, digest, round(weight, 6)))
         return Voice(
@@ -138,7 +153,7 @@ class VoiceStore:
         path = files.style
         with self._reading(files.style, name):
             if files.in_archive:
-                path = self.prepared_root / "styles" / f"{_fingerprint(digest, name)}.bin"
+                path = self._derived.folder("styles") / f"{_fingerprint(digest, name)}.bin"
                 if not path.exists():
                     import numpy as np
 
@@ -148,20 +163,6 @@ class VoiceStore:
         if size == 0 or size % _STYLE_ROW_BYTES:
             raise self.damaged(files.style, name, "it is not a table of style vectors")
         return path
-
-    def _verified(self, path: Path, voice_name: str, reread: bool) -> str:
-        with self._reading(path, voice_name):
-            sha256, size = self.ledger.sha256(path, reread=reread), path.stat().st_size
-        expected = self.ledger.installed_sha256(path)
-        # A file that the user brought may be their own; with a published one's name and size it is a copy.
-        entry = self._catalogue.get(voice_name)
-        for file in entry.files if entry else ():
-            algorithm, _, digest = (file.checksum or "").partition(":")
-            if self.dir / file.path == path and file.size == size and algorithm == "sha256":
-                expected = digest
-        if expected not in (None, sha256):
-            raise self.damaged(path, voice_name, "its checksum is wrong")
-        return sha256
 
     @contextlib.contextmanager
     def _reading(self, path: Path, voice_name: str) -> Iterator[None]:

@@ -10,10 +10,11 @@ import sys
 import pytest
 
 from edge_tts.audio import outputs
-from edge_tts.cli.doctor import examine, sound
+from edge_tts.cli.doctor import examine, network
 from edge_tts.cli.main import main
 from edge_tts.errors import AudioError
 from edge_tts.models.store import VoiceStore
+from tests.models.rot import flip_a_bit
 from tests.support.boards import write_board, write_files
 from tests.support.broker import Broker, free_port
 
@@ -76,6 +77,7 @@ def test_it_works_without_onnxruntime_and_beside_pypis_edge_tts(tmp_path):
     assert done.returncode == 1
     assert "Illegal instruction" in findings["onnxruntime"]
     assert "pip uninstall edge-tts" in findings["environment"]
+    assert "pip install --force-reinstall" in findings["environment"]
     assert "none damaged" in findings["voices"]
 
 
@@ -96,10 +98,29 @@ def test_missing_and_silently_damaged_voices(doctor, tiny_models, tmp_path):
     shutil.copytree(tiny_models, models, dirs_exist_ok=True)
     model = models / "en_US-tiny-low.onnx"
     VoiceStore(models).ledger.record_install(model)
-    before = model.stat()
-    model.write_bytes(model.read_bytes()[:-1] + b"?")
-    os.utime(model, ns=(before.st_atime_ns, before.st_mtime_ns))
+    flip_a_bit(model)
     assert f"{model} is damaged" in troubles(doctor())["voices"]
+
+
+def test_a_damaged_graph_is_a_warning_until_it_is_built_again(doctor, tiny_models, tmp_path):
+    def warnings(report):
+        return [each.message for each in report.findings if "prepared graphs" in each.message]
+
+    models = shutil.copytree(tiny_models, tmp_path / "models", ignore=shutil.ignore_patterns(".*"))
+    assert not warnings(doctor(models_dir=models, play=""))
+    (graph,) = models.glob(".prepared/*/*/plan.json")
+    flip_a_bit(graph)
+    report = doctor(play="")
+    assert report.ok
+    assert str(graph.parent) in warnings(report)[0]
+    assert not warnings(doctor())
+
+
+def test_paths_that_cannot_be_used(doctor, tmp_path):
+    (plain := tmp_path / "plain").touch()
+    found = troubles(doctor(models_dir=plain, audio_file=plain / "heard.wav"))
+    assert found["voices"].startswith(f"Cannot use {plain}: Not a directory.")
+    assert "Check audio.file" in found["sound"]
 
 
 def test_too_little_memory(doctor):
@@ -121,10 +142,32 @@ def test_a_broker_that_is_absent_refuses_or_accepts(doctor, tmp_path):
         assert doctor(mqtt_port=broker.port).ok
 
 
+def test_a_broker_whose_rules_shut_the_site_out(doctor, tmp_path, monkeypatch):
+    def troubles_under(name, rule):
+        (rules := tmp_path / f"{name}.acl").write_text(f"topic {rule}\n")
+        with Broker(tmp_path / name, f"allow_anonymous true\nacl_file {rules}") as broker:
+            return troubles(doctor(mqtt_host="127.0.0.1", mqtt_port=broker.port))
+
+    assert not troubles_under("cured", "readwrite edgetts/#")
+    monkeypatch.setattr(network, "_ANSWER_LIMIT_S", 0.3)
+    for name, rule in [("other", "readwrite zigbee/#"), ("deaf", "write edgetts/#")]:
+        assert "`topic readwrite edgetts/#`" in troubles_under(name, rule)["broker"]
+
+
+def test_an_upstream_that_is_down(doctor):
+    address = f"127.0.0.1:{free_port()}"
+    report = doctor(offload_upstreams=address)
+    assert report.ok
+    assert f"Cannot reach {address}" in troubles(report, "warning")["upstream"]
+
+
 def test_no_card_and_a_name_that_is_none_of_the_cards(doctor):
     assert "no card at all" in troubles(doctor(audio_device="hw:CARD=Absent"))["sound"]
     names = '"sysdefault:CARD=Headphones", "sysdefault:CARD=UACDemoV10".'
     assert troubles(doctor(files=JACK_AND_USB))["sound"].endswith(names)
+    assert troubles(doctor(files=JACK_AND_USB, play="Absent"))["play"].endswith(
+        f"instead. This board has {names}"
+    )
 
 
 def test_the_default_is_the_jack_though_a_speaker_is_plugged_in(doctor, monkeypatch):
@@ -135,7 +178,13 @@ def test_the_default_is_the_jack_though_a_speaker_is_plugged_in(doctor, monkeypa
 
 
 @pytest.mark.parametrize(
-    ("holder", "cure"), [("pipewire", "script/install --user"), ("mpd", "held by mpd"), ("edgetts", None)]
+    ("holder", "cure"),
+    [
+        ("pipewire", "script/install --user"),
+        ("mpd", "held by mpd"),
+        ("edgetts", None),
+        ("python -P -m edge_tts.cli.first_run", None),
+    ],
 )
 def test_who_holds_a_busy_device(doctor, monkeypatch, holder, cure):
     def busy(*_):
@@ -145,17 +194,29 @@ def test_who_holds_a_busy_device(doctor, monkeypatch, holder, cure):
     held = {
         "proc/asound/card0/pcm0p/sub0/status": "state: RUNNING\nowner_pid   : 71",
         "proc/71/status": "Name:\tdata-loop\nTgid:\t70",
-        "proc/70/comm": holder,
+        "proc/70/comm": holder.split()[0],
+        "proc/70/cmdline": holder.replace(" ", "\0"),
     }
     found = troubles(doctor(files=JACK_AND_USB | held))
     assert cure in found["sound"] if cure else not found
 
 
-def test_a_user_outside_the_audio_group(tmp_path, monkeypatch):
-    write_files(tmp_path, {"dev/snd/pcmC0D0p": ""})
-    assert not list(sound.check_access(tmp_path))
-    monkeypatch.setattr(os, "access", lambda *_: False)  # the tests may run as root
-    assert "usermod -aG audio" in next(sound.check_access(tmp_path)).message
+def test_pipewire_without_a_session(doctor, monkeypatch):
+    def down(*_):
+        raise AudioError("No sound card answers as 'default' (Host is down).")
+
+    monkeypatch.setattr(outputs, "AlsaOutput", down)
+    assert troubles(doctor(files=JACK_AND_USB))["sound"].startswith("The device leads to PipeWire")
+
+
+def test_a_user_outside_the_audio_group(doctor, monkeypatch):
+    files, real = JACK_AND_USB | {"dev/snd/pcmC0D0p": ""}, os.access
+    # The tests may run as root.
+    monkeypatch.setattr(os, "access", lambda path, mode: "pcmC" not in str(path) and real(path, mode))
+    assert not troubles(doctor(files=files))  # this device needs no card
+    found = troubles(doctor(files=files, audio_device="hw:CARD=Absent"))
+    assert list(found) == ["audio group"]
+    assert "usermod -aG audio" in found["audio group"]
 
 
 def test_it_plays_on_request_and_otherwise_leaves_a_recording_alone(doctor, tmp_path):

@@ -1,6 +1,12 @@
+import os
+from pathlib import Path
+
 import pytest
 
+from edge_tts.config import load_config
 from edge_tts.errors import ModelError
+from edge_tts.synthesis.runtime import Runtime
+from tests.models.rot import flip_a_bit
 from tests.support.runtimes import joined, runtime_for, speak
 from tests.support.tiny_piper import write_tiny_piper
 
@@ -20,6 +26,33 @@ def test_graphs_are_built_once_and_again_when_damaged(tmp_path, caplog):
         if path.name != "manifest.json":
             path.write_bytes(path.read_bytes()[::-1])
     assert [builds(), builds()] == [1, 0]
+
+
+def test_a_read_only_folder_lends_its_graphs_and_the_rest_are_built_elsewhere(tmp_path, monkeypatch, caplog):
+    (models := tmp_path / "models").mkdir()
+    write_tiny_piper(models)
+    caplog.set_level("INFO")
+
+    def builds(precision):
+        caplog.clear()
+        with Runtime(load_config(None, {"models.dir": models, "profile.precision": precision})) as runtime:
+            assert joined(speak(runtime, "Hello.", cache=False)).any()
+        return caplog.text.count("Preparing")
+
+    def contents():
+        return {path: path.read_bytes() for path in models.rglob("*") if path.is_file()}
+
+    def access(path, mode, real=os.access):  # the tests may run as root
+        return real(path, mode) and not (mode & os.W_OK and Path(path).is_relative_to(models))
+
+    assert builds("fp32") == 1
+    monkeypatch.setattr(os, "access", access)
+    assert [builds("fp32"), builds("int8"), builds("int8")] == [0, 1, 0]
+    (graph,) = models.glob(".prepared/*/*/plan.json")
+    flip_a_bit(graph)
+    before = contents()
+    assert [builds("fp32"), builds("fp32")] == [1, 0]
+    assert contents() == before
 
 
 def test_a_file_that_is_no_model_is_named(tmp_path):

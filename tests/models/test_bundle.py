@@ -17,6 +17,7 @@ from edge_tts.models.bundle import import_bundle, voice_files, write_bundle
 from edge_tts.models.store import VoiceStore
 from edge_tts.synthesis.runtime import Runtime
 from hwprobe import probe
+from tests.models.rot import flip_a_bit
 from tests.support.boards import write_board
 from tests.support.runtimes import joined, speak
 
@@ -110,6 +111,50 @@ def test_damage_anywhere_installs_nothing_or_changes_nothing(bundle, tmp_path):
     assert refused > len(places) / 2
 
 
+@pytest.mark.parametrize(
+    ("top", "slash", "litter"),
+    [
+        ("", "/", ["own/"]),
+        ("voices/", "/", ["voices/", "voices/.DS_Store", "__MACOSX/voices/._bundle.json"]),
+        ("语音 (1)/voices/", "\\", ["语音 (1)/Thumbs.db"]),
+    ],
+)
+def test_it_may_be_zipped_again_or_left_unzipped(bundle, tiny_models, tmp_path, top, slash, litter):
+    again = tmp_path / "again.zip"
+    with zipfile.ZipFile(bundle) as old, zipfile.ZipFile(again, "w", zipfile.ZIP_DEFLATED) as new:
+        for name, data in [*((top + n, old.read(n)) for n in old.namelist()), *((n, b"") for n in litter)]:
+            new.writestr(name.replace("/", slash), data)
+        old.extractall(tmp_path / "unzipped" / top.partition("/")[0])
+    for source in (again, tmp_path / "unzipped"):
+        import_bundle(store := VoiceStore(tmp_path / f"from-{source.stem}"), source)
+        assert store.voice(VOICE).model.path == store.dir / f"{VOICE}.onnx"
+        assert store.voice(VOICE).fingerprint == VoiceStore(tiny_models).voice(VOICE).fingerprint
+
+
+def test_a_link_in_an_unzipped_bundle_is_refused(bundle, tiny_models, tmp_path):
+    shutil.unpack_archive(bundle, tmp_path / "unzipped")
+    (model := tmp_path / f"unzipped/{VOICE}.onnx").unlink()
+    model.symlink_to(tiny_models / model.name)
+    with pytest.raises(InputError, match="not a plain path"):
+        import_bundle(VoiceStore(tmp_path / "models"), tmp_path / "unzipped")
+
+
+def test_a_damaged_voice_is_not_bundled(edgetts, tiny_models, tmp_path, capsys):
+    models = shutil.copytree(tiny_models, tmp_path / "models")
+    VoiceStore(models).ledger.record_install(models / f"{VOICE}.onnx")
+    flip_a_bit(models / f"{VOICE}.onnx")
+    assert edgetts(models, "bundle", "-o", tmp_path / "voices.zip") == 1
+    assert "checksum is wrong" in capsys.readouterr().err
+
+
+def test_a_board_that_cannot_use_the_voice_is_named(edgetts, tiny_models, tmp_path, capsys):
+    described = tmp_path / "board.json"
+    for board, cause in [("pi-zero", f"board of {described}"), ("pi4", f"{VOICE} needs more memory")]:
+        described.write_text(json.dumps(probe(write_board(board, tmp_path / board, ram_mb=128)).to_dict()))
+        assert edgetts(tiny_models, "bundle", "-o", tmp_path / "voices.zip", "--board", described) == 2
+        assert cause in capsys.readouterr().err
+
+
 def _link():
     member = zipfile.ZipInfo("link")
     member.external_attr = (stat.S_IFLNK | 0o777) << 16
@@ -131,7 +176,8 @@ def test_a_path_that_leaves_it_is_refused(bundle, tmp_path, member):
     ("fields", "cause"),
     [
         ({"version": 2}, "later release"),
-        ({"files": {}}, "not those that it lists"),
+        ({"files": {}}, "which it does not list"),
+        ({"files": {".prepared/a": "0"}}, "lacks '.prepared/a'; file managers hide"),
         ({"files": {f"{VOICE}.onnx": "0", f"{VOICE}.onnx.json": "0"}}, "checksum"),
         ({"voices": ["af_heart"]}, "incomplete"),
         ({"files": 3}, "not a bundle"),

@@ -5,17 +5,15 @@ It must run where little else does, so whatever needs numpy or onnxruntime is im
 
 import argparse
 import contextlib
-import dataclasses
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from edge_tts import __version__
-from edge_tts.cli.doctor import report, setup, sound, system, voices
+from edge_tts.cli.doctor import network, report, setup, sound, system, voices
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.cli.options import add_json_flag, config_from, print_json
-from edge_tts.config import Config
 from edge_tts.errors import ConfigError, Error
 from hwprobe import probe, thermal
 
@@ -44,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 def examine(args: argparse.Namespace, root: Path) -> report.Report:
     """`root` holds the proc, sys and dev folders of the machine."""
     hardware, readings = probe(root), thermal(root)
-    findings = list(system.check_platform(hardware))
+    findings = list(_guarded("onnxruntime", system.check_platform(hardware)))
     can_synthesize = all(each.status != "problem" for each in findings)
     findings += [*system.check_namesakes(), *system.check_power(readings)]
 
@@ -56,24 +54,21 @@ def examine(args: argparse.Namespace, root: Path) -> report.Report:
 
     chosen: dict[str, Any] = {}
     devices = sound.playback_devices(root)
-    findings += sound.check_access(root)
-    if config is not None:
+    if config is None:
+        findings += sound.check_access(root)
+    else:
         findings += _guarded("config", setup.check_files(config))
         findings += _guarded("voices", voices.check_files(config))
         if can_synthesize:
             findings += _guarded("voices", voices.check_choices(config, hardware, chosen))
         findings += _guarded("sound", sound.check_device(config.audio, devices, root))
-        findings += _guarded("broker", setup.check_broker(config))
-        findings += _guarded("service", setup.check_service(config))
+        findings += _guarded("broker", network.check_broker(config))
+        findings += _guarded("upstream", network.check_upstreams(config))
+        findings += _guarded("service", network.check_service(config))
         if args.play is not None and can_synthesize:
-            findings += _guarded("play", sound.play_test_phrase(_on_device(config, args.play)))
+            findings += _guarded("play", sound.play_test_phrase(config, args.play, devices, root))
     # A damaged voice is met twice: among the files, and when it is chosen.
     return report.Report(__version__, hardware, readings, chosen, devices, list(dict.fromkeys(findings)))
-
-
-def _on_device(config: Config, device: str) -> Config:
-    audio = dataclasses.replace(config.audio, device=device or config.audio.device, file=None)
-    return dataclasses.replace(config, audio=audio)
 
 
 def _guarded(check: str, findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -85,7 +80,8 @@ def _guarded(check: str, findings: Iterable[Finding]) -> Iterator[Finding]:
     except ImportError as error:
         yield Finding(check, "problem", f"A library does not load ({error}). {system.REINSTALL}")
     except OSError as error:
-        yield Finding(check, "problem", f"{error}. Check the path and its permissions.")
+        cause = f"Cannot use {error.filename}: {error.strerror}" if error.filename else error
+        yield Finding(check, "problem", f"{cause}. Check the path and its permissions.")
 
 
 @contextlib.contextmanager

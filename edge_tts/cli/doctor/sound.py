@@ -1,5 +1,6 @@
 """Checks of the sound cards: which there are, who may use them, and who holds them."""
 
+import dataclasses
 import os
 import pwd
 import re
@@ -11,8 +12,10 @@ from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
 from edge_tts.config.announcer import AudioConfig
 from edge_tts.errors import AudioError
+from edge_tts.models.derived import can_write
 
 _SOUND_SERVERS = {"pipewire": "PipeWire", "wireplumber": "PipeWire", "pulseaudio": "PulseAudio"}
+_OURSELVES = "edgetts"
 _BUILT_IN = re.compile("hdmi|bcm2835", re.IGNORECASE)
 _TRIAL_RATE, _TRIAL_BUFFER_S = 24_000, 0.1
 _PHRASES = {"en": "This is the test phrase. If you hear it, the sound works.", "zh": "这是一条测试语音。"}
@@ -56,10 +59,13 @@ def check_access(root: Path) -> Iterator[Finding]:
 def check_device(config: AudioConfig, devices: Sequence[PlaybackDevice], root: Path) -> Iterator[Finding]:
     from edge_tts.audio.outputs import AlsaOutput
 
+    if config.file is not None and not can_write(config.file.parent):
+        yield Finding("sound", "problem", f"{config.file.parent} cannot be written. Check audio.file.")
+        return
     if config.file is not None or config.device.startswith("file:"):  # opening it would erase the recording
         yield Finding("sound", "ok", f"It is recorded to {config.file or config.device}, not played.")
         return
-    holders = _holders(root)
+    holders = _holders(root)  # before the trial, since the service lets go when it has spoken
     try:
         AlsaOutput(config.device, _TRIAL_RATE, _TRIAL_BUFFER_S).close()
     except AudioError as error:
@@ -76,7 +82,30 @@ def check_device(config: AudioConfig, devices: Sequence[PlaybackDevice], root: P
         )
 
 
-def play_test_phrase(config: Config) -> Iterator[Finding]:
+def play_test_phrase(
+    config: Config, device: str, devices: Sequence[PlaybackDevice], root: Path
+) -> Iterator[Finding]:
+    audio = dataclasses.replace(config.audio, device=device or config.audio.device, file=None)
+    try:
+        _speak(dataclasses.replace(config, audio=audio))
+    except AudioError as error:
+        # Playback wraps the device's own error in advice for `edgetts say`.
+        cause = error.__cause__ if isinstance(error.__cause__, AudioError) else error
+        why = _why_not(cause, devices, _holders(root), root)
+        if why.status == "ok":
+            yield Finding("play", "problem", f"{why.message} Try again when it is silent, or stop it first.")
+        else:
+            yield Finding("play", "problem", why.message)
+        return
+    yield Finding(
+        "play",
+        "ok",
+        f"A phrase was played on {audio.device!r}. If you heard nothing, raise the volume in "
+        "`alsamixer`, or try another device with `--play DEVICE`.",
+    )
+
+
+def _speak(config: Config) -> None:
     from edge_tts.cli.playback import Playback
     from edge_tts.synthesis.long_text import LongText
     from edge_tts.synthesis.runtime import Runtime
@@ -88,36 +117,46 @@ def play_test_phrase(config: Config) -> Iterator[Finding]:
         with Playback(config.audio, text) as playback:
             for chunk in text.chunks():
                 playback.add(chunk)
-    yield Finding(
-        "play",
-        "ok",
-        f"A phrase was played on {config.audio.device!r}. If you heard nothing, raise the volume in "
-        "`alsamixer`, or try another device with `--play DEVICE`.",
-    )
 
 
 def _why_not(
     error: AudioError, devices: Sequence[PlaybackDevice], holders: Sequence[str], root: Path
 ) -> Finding:
-    server = _sound_server(root)
-    others = [name for name in holders if name != "edgetts"]
-    if error.reason == "audio_busy" and holders and not others:
+    busy, server = error.reason == "audio_busy", _sound_server(root)
+    if busy and _OURSELVES in holders:  # the others may have other cards
         return Finding("sound", "ok", "The service is using the device.")
-    holds = any(name in _SOUND_SERVERS for name in holders)
-    if server and (holds or "Host is down" in str(error)):
+    if "Host is down" in str(error):  # PipeWire's ALSA plugin has found no session
+        return Finding(
+            "sound",
+            "problem",
+            "The device leads to PipeWire, which does not run for this user. Run the service in the desktop "
+            'session (`sudo script/install --user NAME`) with audio.device = "default", '
+            f"or name a card there.{_choices(devices)}",
+        )
+    if denied := next(check_access(root), None):  # ALSA then reports that there is no card
+        return denied
+    if server and busy and any(name in _SOUND_SERVERS for name in holders):
         return Finding(
             "sound",
             "problem",
             f"{server} holds the sound card for a desktop session. Run the service in that session "
             '(`sudo script/install --user NAME`) with audio.device = "default", or give it another card.',
         )
-    if error.reason == "audio_busy":
-        return Finding("sound", "problem", f"{error} It is held by {', '.join(others) or 'another program'}.")
+    if busy:
+        return Finding("sound", "problem", f"{error} It is held by {', '.join(holders) or 'some program'}.")
     if not devices and "No sound card" in str(error):
-        hint = "Linux sees no card at all; a Pi 5 and a Zero have no jack, and need a USB speaker or a HAT."
-        return Finding("sound", "problem", f"{error} {hint}")
+        return Finding(
+            "sound",
+            "problem",
+            f"{error} Linux sees no card at all; a Pi 5 and a Zero have no jack, and need a USB speaker or "
+            'a HAT. On a server that needs none, set audio.device = "null".',
+        )
+    return Finding("sound", "problem", f"{error}{_choices(devices)}")
+
+
+def _choices(devices: Sequence[PlaybackDevice]) -> str:
     names = ", ".join(f'"{each.name}"' for each in devices)
-    return Finding("sound", "problem", f"{error} This board has {names}." if names else str(error))
+    return f" This board has {names}." if names else ""
 
 
 def _holders(root: Path) -> list[str]:
@@ -126,7 +165,13 @@ def _holders(root: Path) -> list[str]:
     threads = re.findall(r"^owner_pid *: (\d+)", statuses, re.MULTILINE)
     # The kernel names the thread that opened the device.
     processes = (re.search(r"^Tgid:\s*(\d+)", _read(root / f"proc/{each}/status"), re.M) for each in threads)
-    return sorted({_read(root / f"proc/{match[1]}/comm").strip() for match in processes if match})
+    return sorted({_program(root / "proc" / match[1]) for match in processes if match})
+
+
+def _program(process: Path) -> str:
+    if re.search(r"\0-m\0edge_tts[.\0]", _read(process / "cmdline")):  # as script/run starts it
+        return _OURSELVES
+    return _read(process / "comm").strip()
 
 
 def _sound_server(root: Path) -> str | None:

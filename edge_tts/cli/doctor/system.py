@@ -38,13 +38,15 @@ def check_platform(hardware: Hardware) -> Iterator[Finding]:
 
 
 def check_namesakes() -> Iterator[Finding]:
+    pip = f"{sys.executable} -m pip"
     for name in _NAMESAKES:
         if any(importlib.metadata.distributions(name=name)):
             yield Finding(
                 "environment",
                 "problem",
                 f"PyPI's {name}, an unrelated package, is installed in {sys.prefix} and overwrites files of "
-                f"this one. Run `{sys.executable} -m pip uninstall {name}`, then install this package again.",
+                f"this one. Run `{pip} uninstall {name}`. That removes ours too, so then run "
+                f"`{pip} install --force-reinstall --no-deps PATH`, with the path of this project.",
             )
 
 
@@ -61,4 +63,9 @@ def check_power(readings: Thermal) -> Iterator[Finding]:
             "power", "warning", "The board is slowing down because it is hot. Add a heat sink or a fan."
         )
     elif readings.under_voltage is not None:
-        yield Finding("power", "ok", "The voltage is right, and the board is not throttling.")
+        yield Finding(
+            "power",
+            "ok",
+            "No under-voltage or throttling at this moment. `vcgencmd get_throttled` prints 0x0 "
+            "if there has been none since boot.",
+        )

@@ -1,13 +1,16 @@
 """Checks the installed voices, and collects what the profile chooses for them."""
 
+import contextlib
+import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
 from edge_tts.errors import Error, VoiceError
-from edge_tts.models.discovery import KokoroFiles, discover
+from edge_tts.graph.prepared import damaged_folders
+from edge_tts.models import inspection
+from edge_tts.models.discovery import discover
 from edge_tts.models.store import VoiceStore
 from edge_tts.models.voice import Model, Voice
 from edge_tts.profile.data import assumptions
@@ -17,26 +20,31 @@ from hwprobe import Hardware
 if TYPE_CHECKING:
     from edge_tts.synthesis.runtime import Runtime
 
+_MAX_UNUSED = 4
+
 
 def check_files(config: Config) -> Iterator[Finding]:
-    """Hashes every file anew: a failing SD card changes neither sizes nor dates."""
     store = VoiceStore(config.models.dir, config.cache.dir)
+    with contextlib.suppress(FileNotFoundError):
+        os.scandir(store.dir).close()  # one that may not be read would look empty
     found = discover(store.dir)
-    is_whole: dict[Path, bool] = {}  # by model; Kokoro's voices share one
-    damaged = 0
-    for name, files in sorted(found.items()):
-        if is_whole.get(files.model) is False:
-            continue
-        try:
-            if isinstance(files, KokoroFiles) and not files.in_archive:
-                store.ledger.sha256(files.style, reread=True)
-            store.voice(name, reread=files.model not in is_whole)
-            is_whole[files.model] = True
-        except Error as error:
-            is_whole[files.model] = f"{files.model} " not in str(error)
-            damaged += 1
-            yield Finding("voices", "problem", str(error))
-    if found and not damaged:
+    faults = [
+        *(Finding("voices", "problem", str(error)) for error in inspection.damage(store)),
+        *(
+            Finding("voices", "warning", f"Unless you edited it: {error}")
+            for error in inspection.changed_settings(store)
+        ),
+        *_check_graphs(store, list(found)),
+    ]
+    yield from faults
+    if unused := inspection.unused_files(store.dir)[:_MAX_UNUSED]:
+        yield Finding(
+            "voices",
+            "warning",
+            f"No voice uses {', '.join(map(str, unused))}. Piper needs NAME.onnx beside NAME.onnx.json, "
+            "and Kokoro a model beside voices/NAME.bin. Add or rename the other file.",
+        )
+    if found and not faults:
         yield Finding("voices", "ok", f"{len(found)} in {store.dir}, none damaged.")
     elif not found and not config.offload.upstreams:
         yield Finding(
@@ -44,6 +52,20 @@ def check_files(config: Config) -> Iterator[Finding]:
             "problem",
             f"No voice is installed in {store.dir}. Get those that suit this board with "
             "`edgetts voices pull`, or without a network with `edgetts voices import FILE`.",
+        )
+
+
+def _check_graphs(store: VoiceStore, names: list[str]) -> Iterator[Finding]:
+    prepared_dirs = set()
+    for name in names:
+        with contextlib.suppress(Error):  # it is among the damage
+            prepared_dirs.add(store.voice(name).model.prepared_dir)
+    for folder in sorted(each for parent in prepared_dirs for each in damaged_folders(parent)):
+        yield Finding(
+            "voices",
+            "warning",
+            f"The prepared graphs in {folder} are damaged, and will be built again when they are needed. "
+            "If memory is too small for that, import the bundle again. If it recurs, suspect the SD card.",
         )
 
 
