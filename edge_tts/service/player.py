@@ -58,7 +58,7 @@ class Player:
             except Exception:
                 log.exception("Unexpected error in the player")
                 self.device.close()
-                ending = AudioError("The player failed; see the service's log.", reason="internal_error")
+                ending = AudioError("The player failed; see the service's log.", reason="internal")
             track.on_end(ending)
         self.device.close()
 

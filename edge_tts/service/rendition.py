@@ -131,7 +131,7 @@ class Rendition:
             self.error = error
         except Exception:
             log.exception("Unexpected error in synthesis")
-            self.error = Error("Synthesis failed; see the service's log.", reason="internal_error")
+            self.error = Error("Synthesis failed; see the service's log.", reason="internal")
         self._chime_for_uncached_alarm()  # an alarm that cannot be spoken is still heard
         self._put(holdback.release())
         self.track.complete()
