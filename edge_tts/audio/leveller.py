@@ -5,11 +5,8 @@ A gain for each voice is not enough: from one text to the next, a Piper voice va
 
 import numpy as np
 
-from edge_tts.audio.samples import Samples
+from edge_tts.audio.samples import LEVEL_FRAME_S, PAUSE_GATE, STANDARD_LEVEL, Samples
 
-LEVEL = 0.11  # RMS of speech without its pauses: -19 dBFS
-_FRAME_S = 0.02
-_GATE = 0.01  # frames this far below the loudest in power are pauses
 _HEAD_START_FRAMES = 8  # assumed to be at the level, so that the first syllable does not swing the gain
 _GAINS = (0.5, 2.0)
 
@@ -18,10 +15,10 @@ class Leveller:
     """The gain follows the mean of all speech so far, so it soon settles. It adds no delay."""
 
     def __init__(self, rate: int) -> None:
-        self._frame = round(_FRAME_S * rate)
+        self._frame = round(LEVEL_FRAME_S * rate)
         self._unmeasured = np.zeros(0, np.float32)
-        self._energy, self._frames = _HEAD_START_FRAMES * LEVEL**2, _HEAD_START_FRAMES
-        self._loudest = 2 * LEVEL**2
+        self._energy, self._frames = _HEAD_START_FRAMES * STANDARD_LEVEL**2, _HEAD_START_FRAMES
+        self._loudest = 2 * STANDARD_LEVEL**2
         self._gains = np.ones(2)  # at the start and the end of the frame under way
 
     def process(self, samples: Samples) -> Samples:
@@ -29,9 +26,9 @@ class Leveller:
         whole = len(signal) // self._frame * self._frame
         power = np.square(signal[:whole]).reshape(-1, self._frame).mean(axis=1)
         loudest = np.maximum.accumulate(np.maximum(power, self._loudest))
-        is_speech = power > _GATE * loudest
+        is_speech = power > PAUSE_GATE * loudest
         energy, frames = self._energy + np.cumsum(power * is_speech), self._frames + np.cumsum(is_speech)
-        gains = np.concatenate([self._gains, np.clip(LEVEL / np.sqrt(energy / frames), *_GAINS)])
+        gains = np.concatenate([self._gains, np.clip(STANDARD_LEVEL / np.sqrt(energy / frames), *_GAINS)])
         positions = np.arange(len(self._unmeasured), len(signal)) / self._frame
         curve = np.interp(positions, np.arange(len(gains)), gains)
         if whole:

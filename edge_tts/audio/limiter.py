@@ -14,9 +14,8 @@ class Limiter:
 
     def __init__(self, rate: int) -> None:
         self._reach = round(rate * _LOOK_AHEAD_S)
-        self._context = np.zeros(
-            self._reach, np.float32
-        )  # `reach` samples already given out, then those held
+        # `reach` samples already given out, then those held.
+        self._context = np.zeros(self._reach, np.float32)
 
     def process(self, samples: Samples, last: bool = False) -> Samples:
         reach = self._reach

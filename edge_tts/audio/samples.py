@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 Samples = NDArray[np.float32]
 
-_FRAME_S = 0.02
-_GATE = 0.01  # frames this far below the loudest in power are pauses
+STANDARD_LEVEL = 0.11  # a `speech_level` of -19 dBFS, which leaves room for the peaks
+LEVEL_FRAME_S = 0.02
+PAUSE_GATE = 0.01  # frames this far below the loudest in power are pauses
 
 
 def to_pcm16(samples: Samples) -> bytes:
@@ -23,8 +24,10 @@ def silence(seconds: float, sample_rate: int) -> Samples:
 
 def speech_level(samples: Samples, sample_rate: int) -> float:
     """The RMS of the speech, leaving out its pauses."""
-    frame = round(_FRAME_S * sample_rate)
+    frame = round(LEVEL_FRAME_S * sample_rate)
     if len(samples) < frame:
         return 0.0
     power = np.square(samples[: len(samples) // frame * frame]).reshape(-1, frame).mean(axis=1)
-    return float(np.sqrt(power[power >= power.max() * _GATE].mean())) if np.isfinite(power).all() else 0.0
+    return (
+        float(np.sqrt(power[power >= power.max() * PAUSE_GATE].mean())) if np.isfinite(power).all() else 0.0
+    )

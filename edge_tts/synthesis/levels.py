@@ -5,12 +5,11 @@ import json
 import threading
 from pathlib import Path
 
-from edge_tts.audio.samples import Samples, speech_level
+from edge_tts.audio.samples import STANDARD_LEVEL, Samples, speech_level
 from edge_tts.files import write_atomic
 from edge_tts.models.voice import Voice
 
 _VERSION = 1
-_STANDARD_RMS = 0.11  # about -19 dBFS, which leaves room for the peaks of speech
 _GAINS = (0.2, 8.0)
 _REMEMBERED = 256
 
@@ -33,10 +32,10 @@ class Levels:
     def gain(self, voice: Voice) -> float:
         """What brings the voice to the standard level; 1 until it has been measured."""
         low, high = _GAINS
-        return min(max(_STANDARD_RMS / self._levels.get(voice.fingerprint, _STANDARD_RMS), low), high)
+        return min(max(STANDARD_LEVEL / self._levels.get(voice.fingerprint, STANDARD_LEVEL), low), high)
 
     def learn(self, voice: Voice, samples: Samples) -> None:
-        level = speech_level(samples, voice.model.sample_rate) or _STANDARD_RMS
+        level = speech_level(samples, voice.model.sample_rate) or STANDARD_LEVEL
         with self._lock, contextlib.suppress(OSError):
             self._levels = dict([*self._levels.items(), (voice.fingerprint, level)][-_REMEMBERED:])
             document = {"version": _VERSION, "levels": self._levels}
