@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from edge_tts.text.forms.durations import Parts
 from edge_tts.text.forms.rules import Before, Rule
 
 _PACKAGES = {"en": "english", "zh": "chinese"}
@@ -21,7 +22,7 @@ class Reader:
     ordinal: Callable[[int], str]
     date: Callable[[int, int, str | None], str | None]  # month, day, year
     year: Callable[[str], str]
-    duration: Callable[[list[tuple[str, str]]], str]  # amounts with their unit: d, h, m or s
+    duration: Callable[[Parts], str]
 
     def read(self, text: str) -> str:
         for rule in self.rules:

@@ -51,7 +51,11 @@ def _unit(match: Match, symbol: str, amount: str) -> str | None:
         or (symbol in ("B", "S") and symbol == match[0][-1] and " " not in match[0])
         or (symbol == "d" and amount in ("2", "3") and not _time_precedes(match))
     )
-    meaning = None if is_name else parse_unit(symbol)
+    return None if is_name else _name_of(symbol)
+
+
+def _name_of(symbol: str) -> str | None:
+    meaning = parse_unit(symbol)
     return meaning and "每".join(each.chinese for each in (meaning[0], *meaning[1]))
 
 
@@ -161,8 +165,7 @@ def per(match: Match) -> str | None:
 
 @rule(rf"(?<![\w/])(?=[^ ]{{0,4}}[/°²³μ]|kWh|hPa)({UNIT})(?![\w/])")
 def unit_without_number(match: Match) -> str | None:
-    meaning = parse_unit(match[1]) if not re.match(r"[A-Z]/|%", match[1]) else None
-    return meaning and "每".join(each.chinese for each in (meaning[0], *meaning[1]))
+    return None if re.match(r"[A-Z]/|%", match[1]) else _name_of(match[1])
 
 
 MONEY_RULES = (_currency_last, _currency_first, _yuan)

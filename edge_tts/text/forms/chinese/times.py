@@ -4,6 +4,7 @@ import re
 
 from edge_tts.text.forms.chinese.cues import after, before
 from edge_tts.text.forms.chinese.numbers import cardinal, count, number
+from edge_tts.text.forms.durations import Parts, lettered_parts, spoken_parts
 from edge_tts.text.forms.rules import RANGE_DASH, Match, replacing, rule
 from edge_tts.text.forms.units import measurement_follows
 
@@ -32,11 +33,9 @@ _time_use_follows = after(
 _part_of_day_precedes = before("[上下中]午|[早晚]上|凌晨|傍晚|[今明昨][早晚]|夜[里间]")
 
 
-def duration(parts: list[tuple[str, str]]) -> str:
-    """From (amount, first letter of the unit); parts that are zero are silent."""
-    amounts = [(re.sub(r"^0+(?=\d)", "", amount), _PARTS[unit]) for amount, unit in parts]
-    said = [part for part in amounts if float(part[0])] or amounts[-1:]
-    return re.sub("分钟(?=.)", "分", "".join(count(amount) + unit for amount, unit in said))
+def duration(parts: Parts) -> str:
+    words = "".join(count(amount) + _PARTS[unit] for amount, unit in spoken_parts(parts))
+    return re.sub("分钟(?=.)", "分", words)
 
 
 def _part_of_day(match: Match, hour: int, meridiem: str | None) -> str:
@@ -82,9 +81,8 @@ def _with_meridiem(match: Match) -> str | None:
 
 @rule(rf"(?<![\w.]){_PART}(?: ?{_PART}){{1,3}}")
 def _with_letters(match: Match) -> str | None:
-    parts = [(amount, unit[0]) for amount, unit in re.findall(_PART, match[0])]
-    order = ["dhms".index(unit) for _, unit in parts]
-    return duration(parts) if order == sorted(set(order)) else None
+    parts = lettered_parts(_PART, match[0])
+    return duration(parts) if parts else None
 
 
 @rule(r"(?<=[点點时時])(00|0?[1-9])分(?![钟鐘])")

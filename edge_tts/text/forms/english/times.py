@@ -1,7 +1,6 @@
 """Times of day, and durations written with colons or letters."""
 
-import re
-
+from edge_tts.text.forms.durations import Parts, lettered_parts, spoken_parts
 from edge_tts.text.forms.english.cues import is_attributive
 from edge_tts.text.forms.english.numbers import cardinal, number, two_digits
 from edge_tts.text.forms.rules import RANGE_DASH, After, Before, Match, replacing, rule, spelled
@@ -44,10 +43,8 @@ def clock(hour: int, minute: int, meridiem: str = "") -> str:
     return f"{cardinal(hour)} " + (two_digits(minute) if minute else "o'clock")
 
 
-def duration(parts: list[tuple[str, str]], *, singular: bool = False) -> str:
-    """From (amount, first letter of the unit); parts that are zero are silent."""
-    amounts = [(re.sub(r"^0+(?=\d)", "", amount), _PARTS[unit]) for amount, unit in parts if amount]
-    said = [part for part in amounts if float(part[0])] or amounts[-1:]
+def duration(parts: Parts, *, singular: bool = False) -> str:
+    said = [(amount, _PARTS[unit]) for amount, unit in spoken_parts(parts)]
     words = [f"{number(amount)} {unit}{'' if singular or amount == '1' else 's'}" for amount, unit in said]
     return " and ".join(filter(None, (" ".join(words[:-1]), words[-1])))
 
@@ -88,9 +85,8 @@ def _with_meridiem(match: Match) -> str:
 def _with_letters(match: Match) -> str | None:
     if match[5]:
         return duration([(match[5], "h"), (match[6], "m")])
-    parts = [(amount, unit[0]) for amount, unit in re.findall(_PART, match[0])]
-    order = ["dhms".index(unit) for _, unit in parts]
-    return duration(parts, singular=is_attributive(match)) if order == sorted(set(order)) else None
+    parts = lettered_parts(_PART, match[0])
+    return duration(parts, singular=is_attributive(match)) if parts else None
 
 
 @rule(r"\bP(?=\d+D|T\d)(?:(\d{1,4})D)?(?:T(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,6})S)?)?\b")

@@ -1,0 +1,18 @@
+"""The parts of a duration, as (amount, first letter of the unit), before a language gives them words."""
+
+import re
+
+Parts = list[tuple[str, str]]
+
+
+def lettered_parts(part_pattern: str, written: str) -> Parts | None:
+    """Of "1h 20min"; None unless the units go from large to small."""
+    parts = [(amount, unit[0]) for amount, unit in re.findall(part_pattern, written)]
+    order = ["dhms".index(unit) for _, unit in parts]
+    return parts if order == sorted(set(order)) else None
+
+
+def spoken_parts(parts: Parts) -> Parts:
+    """Without leading zeros, and without parts that are zero unless all are."""
+    given = [(re.sub(r"^0+(?=\d)", "", amount), unit) for amount, unit in parts if amount]
+    return [part for part in given if float(part[0])] or given[-1:]
