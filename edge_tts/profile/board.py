@@ -62,10 +62,12 @@ def cache_kb(hardware: Hardware, threads: int) -> int:
     )
 
 
-def memory_budget_mb(hardware: Hardware) -> int:
+def memory_budget_mb(hardware: Hardware, configured_mb: int | None = None) -> int:
     """What all loaded models together may use."""
     assumed = assumptions()
-    return int((hardware.memory_mb or _UNKNOWN_MEMORY_MB) * assumed.memory_share - assumed.process_mb)
+    return configured_mb or int(
+        (hardware.memory_mb or _UNKNOWN_MEMORY_MB) * assumed.memory_share - assumed.process_mb
+    )
 
 
 def int8_flavour(hardware: Hardware) -> tuple[Int8Flavour, str]:

@@ -8,7 +8,7 @@ from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import ConfigError
 from edge_tts.profile import board
 from edge_tts.profile.data import FAMILIES, FamilyData, assumptions, family_data
-from edge_tts.profile.measurements import Measurement
+from edge_tts.profile.measurements import TIE, Measurement
 from edge_tts.profile.types import Profile, Variant
 from hwprobe import Hardware
 
@@ -17,7 +17,6 @@ _SYMBOLS_PER_S = 16
 _MIN_CHUNK_SYMBOLS = 120
 _MIN_FIRST_CHUNK_SYMBOLS = 40
 _SMALL_BUDGET_MB = 400
-_NOISE = 1.05  # results this close are a tie, which the better sound or the fewer threads win
 _OVERRIDDEN = "set in the config or by a flag"
 
 
@@ -39,7 +38,7 @@ def choose_profile(
 ) -> Profile:
     board.require_64_bit(hardware)
     family = family_data(model.family)
-    budget_mb = budget_mb or board.memory_budget_mb(hardware)
+    budget_mb = board.memory_budget_mb(hardware, budget_mb)
     if overrides.variant not in family.variants and any(
         overrides.variant in family_data(other).variants for other in FAMILIES
     ):
@@ -126,12 +125,12 @@ def _winner(candidates: Sequence[Measurement], variants: Mapping[str, Variant]) 
     ]
     if good:
         soonest = min(each.first_audio_s for each in good)
-        candidates = [each for each in good if each.first_audio_s <= soonest * _NOISE]
+        candidates = [each for each in good if each.first_audio_s <= soonest * TIE]
         why = f"the earliest first sound among those within {assumed.faithful_db} dB of exact that keep up"
     else:
         why = f"the fastest, since none within {assumed.faithful_db} dB of exact comfortably keeps up"
     fastest = min(each.real_time_factor for each in candidates)
-    tied = [each for each in candidates if each.real_time_factor <= fastest * _NOISE]
+    tied = [each for each in candidates if each.real_time_factor <= fastest * TIE]
     return min(tied, key=lambda c: (variants[c.variant].distance_db, c.threads, c.real_time_factor)), why
 
 

@@ -15,6 +15,7 @@ from edge_tts.files import write_atomic
 from edge_tts.profile.board import usable_threads
 from hwprobe import Hardware
 
+TIE = 1.05  # times within this factor of each other differ only by noise
 _VERSION = 1
 
 

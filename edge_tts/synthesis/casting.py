@@ -12,16 +12,17 @@ from edge_tts.models import catalogue
 from edge_tts.models.store import VoiceStore
 from edge_tts.models.voice import Voice, VoiceInfo, base_name
 from edge_tts.profile.data import assumptions
+from edge_tts.profile.types import Profile
 from edge_tts.profile.voices import Contender, choose_voice
 from edge_tts.synthesis.profiles import Profiles
-from edge_tts.text.language import HAN, detect_language
+from edge_tts.text.forms.reader import LANGUAGES
+from edge_tts.text.language import HAN_CHARACTER, detect_language
 
 if TYPE_CHECKING:
     from edge_tts.engines.upstream import Upstreams
 
 _log = logging.getLogger(__name__)
 
-_HAN = re.compile(f"[{HAN}]")
 _CONFIGURED = "set in the config"
 
 
@@ -66,7 +67,7 @@ class Casting:
 
     def default(self, offload: bool = True) -> tuple[Voice, str]:
         """The voice for text that shows no language, and why."""
-        if voice := self._configured(self.chosen_default, offload):
+        if voice := self._configured_voice(self.chosen_default, offload):
             return voice, _CONFIGURED
         try:
             return self._for_language(next(iter(self.by_language), "en"), offload)
@@ -76,7 +77,7 @@ class Casting:
             return self._for_language(installed[0].languages[0], offload)
 
     def for_language(self, language: str, offload: bool = True) -> tuple[Voice, str]:
-        default = self._configured(self.chosen_default, offload)
+        default = self._configured_voice(self.chosen_default, offload)
         # Mandarin voices are meant to read English too; English ones read Mandarin with an accent.
         suits = (
             default is not None and language in default.languages and default.languages[0] in (language, "zh")
@@ -97,14 +98,32 @@ class Casting:
             return False
         return True
 
+    def configured(self) -> list[Voice]:
+        """The default voice first."""
+        return [self.default()[0], *map(self.named, self.by_language.values())]
+
+    def residents(self) -> list[Voice]:
+        """The configured voices, their local stand-ins, and Mandarin where it costs no second model."""
+        voices = self.configured()
+        for language in dict.fromkeys(("en", "zh", *(voice.languages[0] for voice in voices))):
+            try:
+                voice = self.for_language(language, offload=False)[0]
+            except Error:
+                continue
+            stands_in = any(v.model.family == "upstream" and v.languages[0] == language for v in voices)
+            if stands_in or (self.chosen_default is None and voice.model == voices[0].model):
+                voices.append(voice)
+        return list(dict.fromkeys(voices))
+
+    def local_residents(self) -> list[Voice]:
+        return [voice for voice in self.residents() if voice.model.family != "upstream"]
+
     def for_text(self, text: str, language: str | None, offload: bool = True) -> Voice:
         """One voice for the whole text, where one can speak it all."""
-        has_han = bool(_HAN.search(text))
+        has_han = bool(HAN_CHARACTER.search(text))
         if language is None:
             language = detect_language(text)
-            if language is None or (
-                not has_han and self.default(offload)[0].languages[0] not in ("en", "zh")
-            ):
+            if language is None or (not has_han and self.default(offload)[0].languages[0] not in LANGUAGES):
                 return self.default(offload)[0]
         try:
             voice = self.for_language(language, offload)[0]
@@ -120,12 +139,12 @@ class Casting:
     def check(self, name: str | None, text: str, language: str | None, offload: bool = True) -> None:
         """Raise now what would stop the text from being spoken."""
         voice = self.named(name, offload) if name else self.for_text(text, language, offload)
-        if language is None and voice.languages == ("en",) and _HAN.search(text):
+        if language is None and voice.languages == ("en",) and HAN_CHARACTER.search(text):
             language = "zh"
         if language is not None and language not in voice.languages:
             self.for_language(language, offload)
 
-    def _configured(self, name: str | None, offload: bool) -> Voice | None:
+    def _configured_voice(self, name: str | None, offload: bool) -> Voice | None:
         if name is None:
             return None
         # Without its server, a voice that is configured for one gives way to the board's own.
@@ -134,7 +153,7 @@ class Casting:
         return self.named(name, offload)
 
     def _for_language(self, language: str, offload: bool) -> tuple[Voice, str]:
-        if voice := self._configured(self.by_language.get(language), offload):
+        if voice := self._configured_voice(self.by_language.get(language), offload):
             return voice, _CONFIGURED
         offered = self._offered(offload)
         key = language, tuple(offered)
@@ -156,10 +175,8 @@ class Casting:
             except Error as error:
                 _log.warning("%s", damage := error)
                 continue
-            fits = profile.variant.memory_mb <= self._profiles.budget_mb
-            contenders.append(
-                Contender(info.name, info.languages[0] == language, profile.real_time_factor, fits)
-            )
+            native = info.languages[0] == language
+            contenders.append(Contender(info.name, native, profile.real_time_factor, self._fits(profile)))
         for info in offered.values():
             if language in info.languages and (info.name in preferred or not any(c.fits for c in contenders)):
                 contenders.append(Contender(info.name, info.languages[0] == language, 0.0, True))
@@ -172,8 +189,10 @@ class Casting:
 
     def _keeps_up(self, voice: Voice) -> bool:
         profile = self._profiles.live(voice.model, throttled=False)
-        fits = profile.variant.memory_mb <= self._profiles.budget_mb
-        return fits and profile.real_time_factor <= assumptions().keeps_up
+        return self._fits(profile) and profile.real_time_factor <= assumptions().keeps_up
+
+    def _fits(self, profile: Profile) -> bool:
+        return profile.variant.memory_mb <= self._profiles.budget_mb
 
 
 def _guessed_info(name: str) -> VoiceInfo:

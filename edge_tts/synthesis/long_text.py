@@ -20,13 +20,12 @@ from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.takes import Take, Takes
 from edge_tts.synthesis.types import Chunk, Speech
 from edge_tts.text.language import detect_language
-from edge_tts.text.sentences import SentenceSplitter
+from edge_tts.text.sentences import sentences_in
 from edge_tts.text.types import Sentence
 
 _log = logging.getLogger(__name__)
 
 _HEAD_CHARS = 2000
-_SLICE_CHARS = 256  # split a little at a time, so that a book starts as soon as a sentence
 _HOPELESS_AFTER = 10  # failures before any sound: the voice is at fault, not the sentences
 _MAX_UNPRONOUNCED = 100
 _RAMP_S = 0.003
@@ -85,7 +84,7 @@ class LongText:
 
     def _split(self) -> None:
         try:
-            for sentence in _sentences(self._blocks):
+            for sentence in sentences_in(self._blocks):
                 self._queue.put((sentence, self._takes.start(sentence)))
                 self._heard.wait()
                 if self._closed:
@@ -148,14 +147,6 @@ class LongText:
 def _nothing_to_say(what: str) -> InputError:
     cure = "Give some words in the voice's language."
     return InputError(f"{what} has nothing that can be pronounced. {cure}", reason="nothing_to_say")
-
-
-def _sentences(blocks: Iterable[str]) -> Iterator[Sentence]:
-    splitter = SentenceSplitter()
-    for block in blocks:
-        for start in range(0, len(block), _SLICE_CHARS):
-            yield from splitter.feed(block[start : start + _SLICE_CHARS])
-    yield from splitter.finish()
 
 
 def _bridge(pause: Samples, before: float, after: float, ramp: int) -> None:

@@ -19,6 +19,7 @@ from edge_tts.synthesis.job import Job, Steps
 from edge_tts.synthesis.levels import Levels
 from edge_tts.synthesis.reading import Part, Reader, Reading
 from edge_tts.synthesis.rendering import PAUSE_S, Renderer, Window
+from edge_tts.synthesis.sample_texts import level_texts
 from edge_tts.synthesis.scheduler import Lane
 from edge_tts.synthesis.types import Chunk, Speech, Urgency
 from edge_tts.text.lexicon import Lexicon
@@ -26,27 +27,6 @@ from edge_tts.text.sentences import SentenceSplitter
 from edge_tts.text.types import Boundary, Sentence
 
 _log = logging.getLogger(__name__)
-
-_SLICE_CHARS = 256  # a long text is split a little at a time, so that it starts as soon as a short one
-_SAMPLES = {
-    "en": (
-        "Hello, the house is ready.",
-        "Someone left the garage door open.",
-        "It will be cold this evening.",
-    ),
-    "zh": ("你好，家里准备好了。", "车库的门还没有关上。", "今天晚上天气很冷。"),
-}
-_ANY_LANGUAGE = ("1, 2, 3, 4.", "15 26 37.", "48 59 100.")  # espeak reads digits in each
-
-
-def sample_text(voice: Voice) -> str:
-    """A short phrase for warming a voice."""
-    return _SAMPLES.get(voice.languages[0], _ANY_LANGUAGE)[0]
-
-
-def _level_texts(voice: Voice) -> Sequence[str]:
-    # A Piper voice's level varies from sentence to sentence; Kokoro's hardly does, and costs far more.
-    return _SAMPLES.get(voice.languages[0], _ANY_LANGUAGE)[: None if voice.model.family == "piper" else 1]
 
 
 @dataclass(frozen=True)
@@ -103,8 +83,7 @@ class Narration:
         for fragment in iter(self._job.next_fragment, None) if self._text is None else [self._text]:
             if not fragment:
                 yield Lane.TEXT
-            for start in range(0, len(fragment), _SLICE_CHARS):
-                yield from splitter.feed(fragment[start : start + _SLICE_CHARS])
+            yield from splitter.feed(fragment)
         yield from splitter.finish()
 
     def _speak_or_fall_back(self) -> Steps:
@@ -213,7 +192,7 @@ class Narration:
             return
         reader = Reader(studio.casting, None, Speech(voice.name, offload=False))
         rendered = [np.zeros(0, np.float32)]
-        for part in (part for text in _level_texts(voice) for part in reader.read(Sentence(text)).parts):
+        for part in (part for text in level_texts(voice) for part in reader.read(Sentence(text)).parts):
             for item in studio.renderer.render(self._job, part, studio.renderer.profile(voice, False), 1.0):
                 if isinstance(item, Window):
                     rendered.append(item.samples)

@@ -21,7 +21,7 @@ _UPSTREAM = Profile(Variant("upstream", "fp32", 0, 0, 0, 0), "u8s8", 0, (), 1 <<
 
 class Profiles:
     def __init__(self, config: Config, hardware: Hardware) -> None:
-        self.budget_mb = config.models.memory_mb or board.memory_budget_mb(hardware)
+        self.budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
         self.measurements = Measurements(config.state.dir, hardware, onnxruntime.__version__)
         self.throttled = False
         self.latest_real_time_factor = 0.0

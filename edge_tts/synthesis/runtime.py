@@ -3,7 +3,7 @@
 import atexit
 import logging
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -19,15 +19,16 @@ from edge_tts.synthesis.casting import Casting
 from edge_tts.synthesis.engine_pool import EnginePool
 from edge_tts.synthesis.job import Job
 from edge_tts.synthesis.levels import Levels
-from edge_tts.synthesis.narration import Narration, Studio, sample_text
+from edge_tts.synthesis.narration import Narration, Studio
 from edge_tts.synthesis.phrase_lists import configured_phrases
 from edge_tts.synthesis.profiles import Profiles
 from edge_tts.synthesis.reading import Reader
 from edge_tts.synthesis.rendering import Renderer
+from edge_tts.synthesis.sample_texts import warming_text
 from edge_tts.synthesis.scheduler import Scheduler
 from edge_tts.synthesis.types import Speech, Urgency
 from edge_tts.text.lexicon import Lexicon
-from edge_tts.text.sentences import SentenceSplitter
+from edge_tts.text.sentences import split_sentences
 from edge_tts.text.types import Sentence
 from hwprobe import Hardware, probe
 
@@ -51,7 +52,7 @@ class Runtime:
         self.hardware = hardware or probe()
         board.require_64_bit(self.hardware)
         self.config = config
-        self._pool = EnginePool(config.models.memory_mb or board.memory_budget_mb(self.hardware))
+        self._pool = EnginePool(board.memory_budget_mb(self.hardware, config.models.memory_mb))
         self._studio = self._build(config, PhraseCache(config.cache, config.state.dir))
         cpus = board.cpus_for(self.hardware, (config.profile.threads or 1) * workers)
         self._scheduler = Scheduler(workers, cpus)
@@ -117,8 +118,8 @@ class Runtime:
 
     def explain(self, text: str, speech: Speech) -> list[dict[str, Any]]:
         """Each stage of reading, per sentence."""
-        splitter, reader = SentenceSplitter(), Reader(self.casting, self._studio.lexicon, speech, text)
-        readings = [(each, reader.read(each)) for each in [*splitter.feed(text), *splitter.finish()]]
+        reader = Reader(self.casting, self._studio.lexicon, speech, text)
+        readings = [(each, reader.read(each)) for each in split_sentences(text)]
         return [
             {
                 "text": sentence.text,
@@ -170,12 +171,11 @@ class Runtime:
         if self._pinning is not None:
             self._pinning.set()
         outdated = self._pinning = threading.Event()
-
         _in_background("Rendering the phrase lists", lambda: self._pin_listed(outdated))
 
     def listed_phrases(self, voice_name: str | None = None) -> list[str]:
         """The user's phrases, and the built-in ones in each language that this site is set up to speak."""
-        voices = [self.casting.named(voice_name)] if voice_name else _resident_voices(self.casting)
+        voices = [self.casting.named(voice_name)] if voice_name else self.casting.residents()
         languages = [voice.languages[0] for voice in voices]
         if not voice_name and self.casting.chosen_default is None:
             languages += [each for each in assumptions().preferred_voices if self.casting.has_voice_for(each)]
@@ -203,7 +203,7 @@ class Runtime:
                     self._load_residents(self.profiles.throttled)  # a phrase's voice may have displaced one
 
     def _load_residents(self, throttled: bool) -> None:
-        for voice in _local(_resident_voices(self.casting)):
+        for voice in self.casting.local_residents():
             self._pool.load(voice.model, self.profiles.live(voice.model, throttled))
 
     def _build(self, config: Config, cache: PhraseCache) -> Studio:
@@ -228,41 +228,21 @@ class Runtime:
         return (self.casting.for_language(language) if language else self.casting.default())[0]
 
     def _warm(self, studio: Studio) -> None:
-        for voice in _local(_resident_voices(studio.casting)):
+        for voice in studio.casting.local_residents():
             self._warm_voice(studio, voice)
 
     def _warm_voice(self, studio: Studio, voice: Voice) -> None:
         if voice.model.family != "upstream":
             speech = Speech(voice.name, cache=False, offload=False, even_loudness=True)
-            _finish(self._start(studio, speech, sample_text(voice)))
+            _finish(self._start(studio, speech, warming_text(voice)))
 
     def _settle(self, repin: bool = True) -> None:
         """After a change of voices: drop superseded variants, and pin the new voices' phrases."""
         profiles = self.profiles
-        self._pool.set_resident(
-            (v.model, profiles.live(v.model)) for v in _local(_resident_voices(self.casting))
-        )
+        self._pool.set_resident((v.model, profiles.live(v.model)) for v in self.casting.local_residents())
         self._pool.unload_others(keep=lambda model, variant: variant == profiles.live(model).variant.name)
         if repin and self._pinning is not None:
             self.warm_phrases()
-
-
-def _resident_voices(casting: Casting) -> list[Voice]:
-    """The configured voices, their local stand-ins, and Mandarin where it costs no second model."""
-    voices = [casting.default()[0], *map(casting.named, casting.by_language.values())]
-    for language in dict.fromkeys(("en", "zh", *(voice.languages[0] for voice in voices))):
-        try:
-            voice = casting.for_language(language, offload=False)[0]
-        except Error:
-            continue
-        stands_in = any(v.model.family == "upstream" and v.languages[0] == language for v in voices)
-        if stands_in or (casting.chosen_default is None and voice.model == voices[0].model):
-            voices.append(voice)
-    return list(dict.fromkeys(voices))
-
-
-def _local(voices: Iterable[Voice]) -> list[Voice]:
-    return [voice for voice in voices if voice.model.family != "upstream"]
 
 
 def _upstreams(config: Config) -> "Upstreams | None":

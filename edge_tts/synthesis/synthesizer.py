@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from edge_tts.config import Config, load_config
 from edge_tts.errors import Error, InputError
 from edge_tts.request import check_name, check_speed, check_text, language_of
-from edge_tts.synthesis.narration import sample_text
 from edge_tts.synthesis.runtime import Runtime
+from edge_tts.synthesis.sample_texts import warming_text
 from edge_tts.synthesis.types import Speech
 
 _log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ class Synthesizer:
         self._close = weakref.finalize(self, self._runtime.close)
         try:
             lead = self._runtime.casting.named(voice) if voice else self._runtime.casting.default()[0]
-            for _ in self._stream(Speech(lead.name, cache=False), sample_text(lead)):
+            for _ in self._stream(Speech(lead.name, cache=False), warming_text(lead)):
                 pass
         except BaseException:
             self.close()

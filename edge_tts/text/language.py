@@ -4,8 +4,8 @@ import re
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff"
+HAN_CHARACTER = re.compile(f"[{HAN}]")
 
-_HAN_CHARACTER = re.compile(f"[{HAN}]")
 # A word of prose: not part of an address, an id or a formula, nor a unit such as "25 kWh".
 _WORD = re.compile(
     rf"(?<![{LATIN}0-9_./@°μµ&?='’-])(?!(?<=\d )(?:[a-z]?[A-Z][A-Za-z]{{0,2}}|[kcm][mgls]|ppm|lx|min|mbar)\b)"
@@ -22,14 +22,14 @@ _NUMBER_AFTER_HAN = re.compile(r"[:：]?\s?[-$¥€£]?\d\S*")
 def detect_language(text: str) -> str | None:
     """ "zh", "en", or None where there are no words to tell by, as in "21.5 °C"."""
     text = _TAG.sub(" ", text)
-    first_han = _HAN_CHARACTER.search(text)
+    first_han = HAN_CHARACTER.search(text)
     if first_han is None:
         if _WORD.search(text) and not _is_a_label_and_value(text):
             return "en"
         return "zh" if _CHINESE_PUNCTUATION.search(text) else None
     # An English sentence may quote a Chinese name; a Chinese one may be mostly an English title.
     opens_in_english = _WORD.search(text, 0, first_han.start()) and _FUNCTION_WORD.search(text)
-    if opens_in_english and len(_WORD.findall(text)) >= len(_HAN_CHARACTER.findall(text)):
+    if opens_in_english and len(_WORD.findall(text)) >= len(HAN_CHARACTER.findall(text)):
         return "en"
     return "zh"
 
@@ -40,7 +40,7 @@ def language_runs(text: str, lang: str) -> list[tuple[str, str]]:
     In Chinese text a stretch is English only if it is a phrase: "iPhone 15" keeps its Chinese number, and
     "Take 5 by Brubeck" does not.
     """
-    if _HAN_CHARACTER.search(text) is None:
+    if HAN_CHARACTER.search(text) is None:
         return [(text, "en" if lang == "en" or _is_phrase(text) else "zh")]
     runs, position = [], 0
     for stretch in _STRETCH_WITHOUT_HAN.finditer(text):
@@ -51,7 +51,7 @@ def language_runs(text: str, lang: str) -> list[tuple[str, str]]:
             and _is_chinese(number[0][0], lang)
         ):
             start = number.end()
-        if _HAN_CHARACTER.match(text, end):
+        if HAN_CHARACTER.match(text, end):
             number = _NUMBER_BEFORE_HAN.search(text, max(start, end - 40), end)
             if number and _is_chinese(number[0][-1], lang):
                 end = number.start()

@@ -1,6 +1,7 @@
 """Splitting text into sentences, whole or as it arrives."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from edge_tts.text import ssml
@@ -15,7 +16,7 @@ from edge_tts.text.types import Boundary, Mark, Sentence
 # A sentence is handed over before a blank line after it can be seen, so the next one has that pause.
 PARAGRAPH_PAUSE_S = 0.7
 
-_BLOCK = 512  # text is taken in blocks, so that cutting off a sentence copies little
+_BLOCK = 256  # text is taken in blocks, so that cutting off a sentence copies little
 _PUNCTUATION = STOPS + CLAUSE_PUNCTUATION
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
@@ -36,15 +37,16 @@ class SentenceSplitter:
         self._rate = self._next_rate = 1.0
         self._ready: list[Sentence] = []
 
-    def feed(self, fragment: str) -> list[Sentence]:
-        if fragment:
-            second_half_of_crlf = self._after_return and fragment[0] == "\n"
-            self._after_return = fragment[-1] == "\r"
-            fragment = _LINE_BREAK.sub("\n", fragment[second_half_of_crlf:])
+    def feed(self, fragment: str) -> Iterator[Sentence]:
+        """Splits only as far as it is read, so that a book starts as soon as a sentence."""
         for start in range(0, len(fragment), _BLOCK):
-            for event in self._keeper.reorder(self._reader.feed(fragment[start : start + _BLOCK])):
+            block = fragment[start : start + _BLOCK]
+            second_half_of_crlf = self._after_return and block[0] == "\n"
+            self._after_return = block[-1] == "\r"
+            block = _LINE_BREAK.sub("\n", block[second_half_of_crlf:])
+            for event in self._keeper.reorder(self._reader.feed(block)):
                 self._handle(event)
-        return self._take_ready()
+            yield from self._take_ready()
 
     def finish(self) -> list[Sentence]:
         for event in self._keeper.reorder(self._reader.feed("", last=True), last=True):
@@ -133,6 +135,12 @@ class SentenceSplitter:
         self._marks = [replace(mark, start=mark.start - count, end=mark.end - count) for mark in kept]
 
 
-def split_sentences(text: str) -> list[Sentence]:
+def sentences_in(fragments: Iterable[str]) -> Iterator[Sentence]:
     splitter = SentenceSplitter()
-    return splitter.feed(text) + splitter.finish()
+    for fragment in fragments:
+        yield from splitter.feed(fragment)
+    yield from splitter.finish()
+
+
+def split_sentences(text: str) -> list[Sentence]:
+    return list(sentences_in([text]))

@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,24 +9,18 @@ from typing import Any
 from edge_tts.config import Config
 from edge_tts.models.voice import Voice
 from edge_tts.profile import board
-from edge_tts.profile.measurements import Measurement
+from edge_tts.profile.measurements import TIE, Measurement
 from edge_tts.profile.types import Profile
-from edge_tts.synthesis.narration import sample_text
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.takes import start_in_turn
+from edge_tts.synthesis.sample_texts import file_trial_text, warming_text
 from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.tuning.trial import time_speech
 
 _log = logging.getLogger(__name__)
 
 _TIMED_SHARE = 0.7  # the rest of the time goes to loading
 _WORKER_SHARE = 0.5  # of a variant's memory: workers share the weights, but not what they compute
-_NOISE = 1.05  # results this close are a tie, which fewer workers win: they need less memory
 _MAX_ROUNDS = 24
-_SENTENCES = {
-    "en": "The washing machine has finished its work.",
-    "zh": "洗衣机已经把衣服洗好了。",
-}
-_ANY_LANGUAGE = "21 22 23."
 
 
 @dataclass(frozen=True)
@@ -75,14 +68,17 @@ def measure(runtime: Runtime, voice: Voice, layout: Layout, seconds: float) -> M
     """The workers together, over as many rounds of a sentence each as fit in `seconds`."""
     exact = wants_exact(runtime.config)
     speech = Speech(voice.name, urgency=Urgency.FILE, exact=exact, cache=False, offload=False)
-    sentence = _SENTENCES.get(voice.languages[0], _ANY_LANGUAGE)
+    one_round = [file_trial_text(voice)] * layout.workers
     with layout.runtime(runtime) as working:
-        _time(working, speech, [sample_text(voice)] * layout.workers)
-        first_s, work_s, audio_s = _time(working, speech, [sentence] * layout.workers)
-        if (rounds := min(int(seconds / work_s) - 1, _MAX_ROUNDS)) > 0:
-            _, work_s, audio_s = _time(working, speech, [sentence] * layout.workers * rounds)
+        time_speech(working, speech, *[warming_text(voice)] * layout.workers)
+        first = whole = time_speech(working, speech, *one_round)
+        if (rounds := min(int(seconds / first.total_s) - 1, _MAX_ROUNDS)) > 0:
+            whole = time_speech(working, speech, *one_round * rounds)
         profile = _profile(working, voice)
-    return Measurement(profile.variant.name, layout.threads, profile.window_frames, first_s, work_s / audio_s)
+    factor = whole.total_s / whole.audio_s
+    return Measurement(
+        profile.variant.name, layout.threads, profile.window_frames, first.first_audio_s, factor
+    )
 
 
 def tune_layout(
@@ -111,22 +107,15 @@ def tune_layout(
     ]
 
 
-def _time(runtime: Runtime, speech: Speech, texts: list[str]) -> tuple[float, float, float]:
-    """Seconds to the first audio, seconds to the last, and seconds of audio."""
-    started = time.perf_counter()
-    jobs = [start_in_turn(runtime, speech, text, turn) for turn, text in enumerate(texts)]
-    chunks = [(time.perf_counter(), len(chunk.samples) / chunk.sample_rate) for job in jobs for chunk in job]
-    return chunks[0][0] - started, chunks[-1][0] - started, sum(seconds for _, seconds in chunks)
-
-
 def _profile(runtime: Runtime, voice: Voice) -> Profile:
     profiles = runtime.profiles
     return profiles.exact(voice.model) if wants_exact(runtime.config) else profiles.live(voice.model)
 
 
 def _best(factors: dict[Layout, float]) -> Layout:
+    """Fewer workers win a tie: they need less memory."""
     fastest = min(factors.values())
-    return next(layout for layout, factor in factors.items() if factor <= fastest * _NOISE)
+    return next(layout for layout, factor in factors.items() if factor <= fastest * TIE)
 
 
 def _subject(voice: Voice, layout: Layout) -> str:

@@ -35,7 +35,7 @@ class Search:
         trial: Callable[[Config, str, float], Trial] = run_trial,
     ) -> None:
         self._config, self._hardware, self._voice, self._trial = config, hardware, voice, trial
-        self._budget_mb = config.models.memory_mb or board.memory_budget_mb(hardware)
+        self._budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
         self._family = family_data(voice.model.family)
         self._seconds_left = seconds
         self._measured: list[Measurement] = []

@@ -9,16 +9,11 @@ from edge_tts.config import Config
 from edge_tts.config.synthesis import OffloadConfig
 from edge_tts.models.voice import Voice
 from edge_tts.profile.types import Profile
-from edge_tts.synthesis.narration import sample_text
 from edge_tts.synthesis.runtime import Runtime
+from edge_tts.synthesis.sample_texts import live_trial_text, warming_text
+from edge_tts.synthesis.takes import start_in_turn
 from edge_tts.synthesis.types import Speech
 
-# About four seconds each, with no comma at which the first sentence could be cut.
-_SENTENCES = {
-    "en": "The washing machine has finished and the clothes are ready to hang.",
-    "zh": "洗衣机已经洗好衣服请及时取出来晾干。",
-}
-_ANY_LANGUAGE = "21 22 23 24 25."
 _MAX_RUNS = 9
 
 
@@ -31,6 +26,13 @@ class Trial:
     runs: int
 
 
+@dataclass(frozen=True)
+class Timing:
+    first_audio_s: float
+    total_s: float
+    audio_s: float
+
+
 def on_this_board(config: Config) -> Config:
     return dataclasses.replace(config, offload=OffloadConfig())
 
@@ -38,7 +40,7 @@ def on_this_board(config: Config) -> Config:
 def voices_in_use(runtime: Runtime) -> list[Voice]:
     """One voice for each model that this config speaks with."""
     casting = runtime.casting
-    voices = [casting.default()[0], *map(casting.named, casting.by_language.values())]
+    voices = casting.configured()
     voices += [
         casting.for_language(language)[0] for language in ("en", "zh") if casting.has_voice_for(language)
     ]
@@ -52,27 +54,25 @@ def run_trial(config: Config, voice_name: str, seconds: float) -> Trial:
     started = time.perf_counter()
     with Runtime(on_this_board(config)) as runtime:
         voice = runtime.casting.named(voice_name)
-        _time_one(runtime, speech, sample_text(voice))
+        time_speech(runtime, speech, warming_text(voice))
         load_s = time.perf_counter() - started
-        text = _SENTENCES.get(voice.languages[0], _ANY_LANGUAGE)
+        text = live_trial_text(voice)
         deadline = time.perf_counter() + seconds
-        runs = [_time_one(runtime, speech, text)]
-        while len(runs) < _MAX_RUNS and time.perf_counter() + runs[-1][1] < deadline:
-            runs.append(_time_one(runtime, speech, text))
+        runs = [time_speech(runtime, speech, text)]
+        while len(runs) < _MAX_RUNS and time.perf_counter() + runs[-1].total_s < deadline:
+            runs.append(time_speech(runtime, speech, text))
         return Trial(
             runtime.profile_of(voice_name),
             load_s,
-            statistics.median(first_s for first_s, _, _ in runs),
-            statistics.median(total_s / audio_s for _, total_s, audio_s in runs),
+            statistics.median(run.first_audio_s for run in runs),
+            statistics.median(run.total_s / run.audio_s for run in runs),
             len(runs),
         )
 
 
-def _time_one(runtime: Runtime, speech: Speech, text: str) -> tuple[float, float, float]:
-    """Seconds to the first audio, seconds to the last, and seconds of audio."""
+def time_speech(runtime: Runtime, speech: Speech, *texts: str) -> Timing:
+    """Of all the texts together, started at once and heard in order."""
     started = time.perf_counter()
-    arrivals = [
-        (time.perf_counter() - started, len(chunk.samples) / chunk.sample_rate)
-        for chunk in runtime.start(speech, text)
-    ]
-    return arrivals[0][0], arrivals[-1][0], sum(seconds for _, seconds in arrivals)
+    jobs = [start_in_turn(runtime, speech, text, turn) for turn, text in enumerate(texts)]
+    chunks = [(time.perf_counter(), len(chunk.samples) / chunk.sample_rate) for job in jobs for chunk in job]
+    return Timing(chunks[0][0] - started, chunks[-1][0] - started, sum(seconds for _, seconds in chunks))

@@ -48,14 +48,14 @@ def test_sentences_end_at_the_bars(expected):
     "text", ["Hello there. ", "Ready?\n", "你好。", "好吗？", "Lights on\n", "他说：“好。”我"]
 )
 def test_a_sentence_is_given_as_soon_as_its_end_is_certain(text):
-    assert len(SentenceSplitter().feed(text)) == 1
+    assert len(list(SentenceSplitter().feed(text))) == 1
 
 
 @pytest.mark.parametrize(
     "text", ["It is 21.", "See example.", "Ask Dr. ", "At 5 p.m. ", "他说：“好。", "1. "]
 )
 def test_an_end_that_may_be_none_is_waited_for(text):
-    assert SentenceSplitter().feed(text) == []
+    assert list(SentenceSplitter().feed(text)) == []
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -67,7 +67,7 @@ def test_a_blank_line_is_a_longer_pause(line_end):
 
 @pytest.mark.parametrize("unit", ["the light in the hall is on and ", "客厅的灯已经打开了", "x", "7"])
 def test_an_endless_text_starts_with_a_short_piece_before_it_has_all_arrived(unit):
-    first = SentenceSplitter().feed((unit * 250)[:250])[0]
+    first = next(SentenceSplitter().feed((unit * 250)[:250]))
     assert 5 < len(first.text) <= 75
     assert first.boundary == "word"
 

@@ -7,7 +7,7 @@ That is why fragments split exactly as the whole text does.
 import re
 from dataclasses import dataclass
 
-from edge_tts.text.language import HAN
+from edge_tts.text.language import HAN_CHARACTER
 
 STOPS = ".!?…。！？｡．।؟"
 CLOSERS = "\"'”’»)]）】》」』*_`"
@@ -51,7 +51,6 @@ _MARKDOWN_LINE = re.compile(r"\s*(?:[-*+•#>|`]|\d{1,2}[.)、])")
 _DANGLING = re.compile(
     r"(?:[,，、]|\b(?:the|an?|of|to|and|or|is|are|was|at|for|with|from|by|your|than|be|has|have))\s*\Z"
 )
-_HAN_CHARACTER = re.compile(f"[{HAN}]")
 
 
 class UndecidedError(Exception):
@@ -99,7 +98,7 @@ def end_after_stop(ahead: Lookahead, index: int, *, enclosed: bool) -> int | Non
         return None
     following = ahead.at(end)
     if not following.isspace():
-        beside_han = _HAN_CHARACTER.search(ahead.text[max(index - 1, 0) : index] + following)
+        beside_han = HAN_CHARACTER.search(ahead.text[max(index - 1, 0) : index] + following)
         return end if beside_han and stop in "!?" else None
     if following != "\n" and _goes_on(ahead, index, run_end, end):
         return None
@@ -144,7 +143,7 @@ def ends_at_line_break(ahead: Lookahead, index: int, line_weight: int, *, laid_o
         return not dangling or _starts_an_item(ahead, start)
     if dangling or first.islower():
         return not first.isalpha()
-    if _HAN_CHARACTER.match(first):
+    if HAN_CHARACTER.match(first):
         return line_weight < _WRAPPED_CHINESE_LINE_WEIGHT
     return not (first == "I" and ahead.at(start + 1) in " '")
 
