@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import frontends_clients as clients
-from bench.harness import PEER_PYTHON, Contender, compare, table
+from bench.harness import PEER_PYTHON, Contender, compare, cpu_percent, table
 from bench.piper import SENTENCES
 from edge_tts.config import load_config
 from edge_tts.models.store import VoiceStore
@@ -130,10 +130,8 @@ def footprint(args: argparse.Namespace, folder: Path) -> str:
     ):
         began = time.perf_counter()
         with _server(args, folder, settings) as server:
-            ready_s, before_s = time.perf_counter() - began, _cpu_s(server.pid)
-            time.sleep(idle_s := 4)
-            idle = (_cpu_s(server.pid) - before_s) / idle_s
-            rows.append([name, f"{ready_s:.2f}", f"{server.memory_mb():.0f}", f"{idle:.1%}"])
+            ready_s, idle = time.perf_counter() - began, cpu_percent(server.pid, 4)
+            rows.append([name, f"{ready_s:.2f}", f"{server.memory_mb():.0f}", f"{idle:.1f}%"])
     return table(["Service", "Ready, s", "RSS, MB", "Idle CPU"], rows)
 
 
@@ -220,11 +218,6 @@ def _timed_ms(work, argument) -> float:
     began = time.perf_counter()
     work(argument)
     return (time.perf_counter() - began) * 1e3
-
-
-def _cpu_s(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def main() -> None:

@@ -75,6 +75,18 @@ def peak_rss_mb(pid: int | str = "self") -> float:
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
+def cpu_percent(pid: int, seconds: float) -> float:
+    """Of one core, over the next `seconds`."""
+
+    def used_s() -> float:
+        threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+        return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+
+    before = used_s()
+    time.sleep(seconds)
+    return 100 * (used_s() - before) / seconds
+
+
 def compare(
     contenders: Sequence[Contender], texts: Mapping[str, Sequence[str]], repeats: int = 1
 ) -> list[Result]:

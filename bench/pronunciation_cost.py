@@ -9,15 +9,14 @@ from bench.harness import peak_rss_mb, table
 from bench.pronunciation import HOUSEHOLD_SETS, household_cases
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.pieces import split_phonemes
-from edge_tts.text.sentences import SentenceSplitter
+from edge_tts.text.sentences import split_sentences
 from edge_tts.text.spoken import spoken_form
 from tests.support.alphabets import KOKORO
 
 
 def reading_ms(text: str) -> float:
     started = time.perf_counter()
-    splitter = SentenceSplitter()
-    for sentence in splitter.feed(text) + splitter.finish():
+    for sentence in split_sentences(text):
         split_phonemes(phonemize(spoken_form(sentence, None).spans, KOKORO), 510, 60)
     return (time.perf_counter() - started) * 1e3
 

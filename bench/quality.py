@@ -16,6 +16,7 @@ from bench.harness import PEER_PYTHON, ROOT
 
 _FFT, _HOP, _BANDS, _TOP_HZ, _FLOOR_DB = 1024, 256, 60, 8000, 60
 _JUDGE_RATE = 16000
+_WHISPER = "openai/whisper-small"
 
 
 def mel_distance(reference: np.ndarray, other: np.ndarray, rate: int) -> float:
@@ -48,11 +49,9 @@ def dnsmos(clips: Sequence[np.ndarray], rate: int) -> list[float]:
     return _judge(["dnsmos"], clips, rate)
 
 
-def transcribe(
-    clips: Sequence[np.ndarray], rate: int, lang: str, model: str = "openai/whisper-small"
-) -> list[str]:
+def transcribe(clips: Sequence[np.ndarray], rate: int, lang: str) -> list[str]:
     """Whisper costs the same for any clip up to 30 s, so join short ones with `joined` first."""
-    return _judge(["whisper", model, lang], clips, rate)
+    return _judge(["whisper", _WHISPER, lang], clips, rate)
 
 
 def joined(clips: Sequence[np.ndarray], rate: int, pause_s: float = 0.5) -> np.ndarray:

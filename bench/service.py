@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.harness import table
+from bench.harness import cpu_percent, table
 from edge_tts.config import load_config
 from tests.support.announcer import ENDLESS, Announcer
 from tests.support.broker import free_port, wait_for
@@ -26,17 +26,6 @@ UNCACHED = (
     "A parcel was delivered to the neighbours while you were out today.",
 )
 _QUIET_VOLUME = 0.1  # of what an alarm interrupts, so that the level tells the two apart
-
-
-def cpu_s(pid: int) -> float:
-    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
-
-
-def cpu_percent(pid: int, seconds: float) -> float:
-    before = cpu_s(pid)
-    time.sleep(seconds)
-    return 100 * (cpu_s(pid) - before) / seconds
 
 
 def start_ms(home: Announcer) -> float:

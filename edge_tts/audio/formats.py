@@ -118,10 +118,10 @@ class Encoder:
         return self._codec.corrections
 
 
-def encode_whole(samples: Samples, format: str, source_rate: int, rate: int | None = None) -> bytes:
+def encode_whole(samples: Samples, format: str, source_rate: int) -> bytes:
     """A complete file, whose header states its length."""
     with uninterrupted():
-        encoder = Encoder(format, source_rate, rate)
+        encoder = Encoder(format, source_rate)
         data = bytearray(encoder.encode(samples) + encoder.finish())
     for offset, correction in encoder.corrections:
         data[offset : offset + len(correction)] = correction

@@ -11,6 +11,10 @@ from edge_tts.errors import ConfigError
 _CLOCK_TIME = r"\s*([01]?\d|2[0-3]):([0-5]\d)\s*"
 
 
+def fits_in_a_topic(name: str) -> bool:
+    return name.isprintable() and re.fullmatch(r"[^/+#]{1,100}", name) is not None
+
+
 @dataclass(frozen=True)
 class AudioConfig:
     device: str = "default"
@@ -104,7 +108,7 @@ class HermesConfig:
 
     def __post_init__(self) -> None:
         for name in self.site_ids:
-            if not name.isprintable() or not re.fullmatch(r"[^/+#]{1,100}", name):
+            if not fits_in_a_topic(name):
                 raise ConfigError(
                     f"hermes.site_ids cannot hold {name!r}: it is part of MQTT topics. Leave out /, + and #."
                 )

@@ -1,6 +1,5 @@
 """The whole config."""
 
-import re
 import socket
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +10,7 @@ from edge_tts.config.announcer import (
     HomeAssistantConfig,
     MqttConfig,
     SpeakerConfig,
+    fits_in_a_topic,
 )
 from edge_tts.config.folders import user_config_dir
 from edge_tts.config.listeners import HttpConfig, WyomingConfig
@@ -48,7 +48,7 @@ class Config:
 
     def __post_init__(self) -> None:
         for key, name in [("site", self.site), *(("groups", group) for group in self.groups)]:
-            if name == "all" or not name.isprintable() or not re.fullmatch(r"[^/+#]{1,100}", name):
+            if name == "all" or not fits_in_a_topic(name):
                 raise ConfigError(
                     f"{key} cannot be {name!r}: it is part of MQTT topics. "
                     'Choose a name such as "hallway", not "all" and without /, + or #.'

@@ -1,7 +1,9 @@
 """The sound device as the player sees it: opened on demand, kept awake, and released when idle."""
 
+import contextlib
 import logging
 import time
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -85,11 +87,8 @@ class Device:
         if wanted != self._opened_with[:2] or (movable and self._opened_with[2] != self.buffer_s):
             self.close()
         if self._output is None:
-            self._blocked_since = time.monotonic()
-            try:
+            with self._in_driver():
                 self._output = open_output(self.config, rate, self.buffer_s)
-            finally:
-                self._blocked_since = None
             self._opened_with = (*wanted, self.buffer_s)
             self._last_used = time.monotonic()
             self._dry_at = self._last_used
@@ -118,9 +117,8 @@ class Device:
             for _ in range(round(self.buffer_s / PERIOD_S) + 1):
                 self.play_silence()
         else:
-            self._blocked_since = time.monotonic()
-            self._output.drain()
-            self._blocked_since = None
+            with self._in_driver():
+                self._output.drain()
         self._dry_at = min(self._dry_at, time.monotonic() + (self.buffer_s if self.sleeps else 0))
 
     def failed(self, error: AudioError) -> None:
@@ -132,14 +130,21 @@ class Device:
     def close(self) -> None:
         output, self._output = self._output, None
         if output is not None:
-            self._blocked_since = time.monotonic()
-            output.close()
-        self._blocked_since = None
+            with self._in_driver():
+                output.close()
 
     def _write(self, samples: Samples) -> bool:
         assert self._output is not None
-        self._blocked_since = now = time.monotonic()
-        ran_dry = self._output.write(samples)
-        self._blocked_since = None
+        now = time.monotonic()
+        with self._in_driver():
+            ran_dry = self._output.write(samples)
         self._dry_at = (now if ran_dry else max(self._dry_at, now)) + len(samples) / self.rate
         return ran_dry
+
+    @contextlib.contextmanager
+    def _in_driver(self) -> Iterator[None]:
+        self._blocked_since = time.monotonic()
+        try:
+            yield
+        finally:
+            self._blocked_since = None

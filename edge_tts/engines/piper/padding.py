@@ -6,9 +6,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from edge_tts.audio.samples import Samples
 from edge_tts.engines.base import Utterance
-
-Samples = NDArray[np.float32]
 
 _SILENT = 0.002  # -54 dB; a soft "f" or "h" peaks at -40
 _KEPT_BEFORE_S = 0.003

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from edge_tts.audio.samples import Samples
 from edge_tts.engines.base import Utterance
 from edge_tts.engines.piper.inputs import scales, symbol_ids
-from edge_tts.engines.piper.padding import Samples, trimmed
+from edge_tts.engines.piper.padding import trimmed
 from edge_tts.engines.session import Abort, Session
 from edge_tts.engines.windows import window_spans
 from edge_tts.graph.piper.plan import ENCODER, TILE, TRUNK, Plan
