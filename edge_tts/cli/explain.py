@@ -4,7 +4,6 @@ import argparse
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import closing
 from typing import Any
 
 from edge_tts.cli.options import add_json_flag, config_from, print_json
@@ -46,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _explain(config: Config, text: str, speech: Speech) -> list[Stages]:
     try:
-        with closing(Runtime(config)) as runtime:
+        with Runtime(config) as runtime:
             return runtime.explain(text, speech)
     except (VoiceError, ModelError) as error:
         if speech.voice is not None:

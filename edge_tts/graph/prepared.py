@@ -1,5 +1,6 @@
 """Prepared graphs: built once, in a child process, so that onnx and the build's memory never stay."""
 
+import errno
 import fcntl
 import hashlib
 import json
@@ -112,6 +113,8 @@ def _run_builder(source: Path, target: Path, recipe: Recipe, lock: int) -> None:
             "or prepare it on a larger machine and carry it over with `edgetts voices bundle`.",
             reason="out_of_memory",
         )
+    if (full := os.strerror(errno.ENOSPC)) in cause:
+        raise OSError(errno.ENOSPC, full)
     raise ModelError(f"Cannot prepare {source}: {cause}")
 
 

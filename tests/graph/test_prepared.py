@@ -1,10 +1,12 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from edge_tts.config import load_config
 from edge_tts.errors import ModelError
+from edge_tts.graph.prepared import Recipe, prepared_folder
 from edge_tts.synthesis.runtime import Runtime
 from tests.models.rot import flip_a_bit
 from tests.support.runtimes import joined, runtime_for, speak
@@ -53,6 +55,13 @@ def test_a_read_only_folder_lends_its_graphs_and_the_rest_are_built_elsewhere(tm
     before = contents()
     assert [builds("fp32"), builds("fp32")] == [1, 0]
     assert contents() == before
+
+
+def test_a_disk_that_fills_up_during_the_build(tmp_path, monkeypatch):
+    child = subprocess.CompletedProcess([], 1, "", "OSError: [Errno 28] No space left on device")
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: child)
+    with pytest.raises(ModelError, match=f"to {tmp_path}: No space left on device. Free some space"):
+        prepared_folder(tmp_path / "model.onnx", tmp_path, Recipe("kokoro.whole", "whole", 1))
 
 
 def test_a_file_that_is_no_model_is_named(tmp_path):
