@@ -56,7 +56,7 @@ class NativeApi:
         text, speech, rate = await speech_request(request, Urgency.LIVE)
         async with Stream(request, EVENT_STREAM, _error_event) as stream:
             with self._desk.speaking("http", speech, text, stream.abort) as reply:
-                async for pcm in encoded(reply, "pcm", rate):
+                async for pcm in encoded(reply, reply.audio(), "pcm", rate):
                     fields = {
                         "type": "audio",
                         "sample_rate": rate or reply.sample_rate,

@@ -1,19 +1,20 @@
 """OpenAI's speech API, for the many clients that let one change its base URL."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from aiohttp import web
 
 from edge_tts.audio.formats import FORMATS, format_named
+from edge_tts.audio.samples import Samples
 from edge_tts.errors import Error, InputError, VoiceError
 from edge_tts.frontends.http import bodies, failures
 from edge_tts.frontends.http.failures import FieldError
 from edge_tts.frontends.http.openai_voices import COUNTERPARTS, local_voice
 from edge_tts.frontends.http.streams import EVENT_STREAM, Stream, as_base64, encoded, event, is_compressed
-from edge_tts.frontends.remote.desk import Desk
+from edge_tts.frontends.remote.desk import Desk, Reply
 from edge_tts.frontends.remote.voice_list import Offer
 from edge_tts.request import MAX_TEXT_CHARS, check_name, check_speed, check_text
 from edge_tts.service.service import Service
@@ -53,7 +54,8 @@ class OpenAiApi:
             stream = Stream(request, FORMATS[order.format].media_type)
         async with stream:
             with _blaming(), self._desk.speaking("openai", order.speech, order.text, stream.abort) as reply:
-                async for data in encoded(reply, order.format, _PCM_RATE if order.format == "pcm" else None):
+                rate = _PCM_RATE if order.format == "pcm" else None
+                async for data in encoded(reply, _audio(reply), order.format, rate):
                     await stream.write(reply, _delta_event(data) if order.as_events else data)
                 if order.as_events:
                     await stream.write(reply, _done_event(order.text))
@@ -82,7 +84,9 @@ def _order(fields: dict[str, Any], offer: Offer) -> _Order:
     with _blaming("input"):
         if "input" not in given:
             raise InputError('The request has no "input". Send {"input": "..."}.')
-        check_text(text := given["input"], MAX_TEXT_CHARS)
+        text = given["input"]
+        if not (isinstance(text, str) and text.isspace()):  # a blank line is a piece of a chat reply too
+            check_text(text, MAX_TEXT_CHARS)
     with _blaming("voice"):
         voice = None
         if asked := given.get("voice"):
@@ -98,6 +102,18 @@ def _order(fields: dict[str, Any], offer: Offer) -> _Order:
     # Those who play as it comes ask for samples or events; a compressed body is usually saved first.
     urgency = Urgency.FILE if is_compressed(format) and framing == "audio" else Urgency.LIVE
     return _Order(text, Speech(voice, speed=speed, urgency=urgency), format, framing == "sse")
+
+
+async def _audio(reply: Reply) -> AsyncIterator[Samples]:
+    """A chat client sends a reply piece by piece, and an error for a lone emoji would cost it the rest."""
+    try:
+        async for samples in reply.audio():
+            yield samples
+    except InputError as error:
+        has_words = any(map(str.isalpha, "".join(reply.job.unpronounced)))
+        if error.reason != "nothing_to_say" or has_words:
+            raise
+        yield reply.silence()
 
 
 @contextlib.contextmanager

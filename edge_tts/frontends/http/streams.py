@@ -11,6 +11,7 @@ from typing import Any, Self
 from aiohttp import web
 
 from edge_tts.audio.formats import FORMATS, Encoder
+from edge_tts.audio.samples import Samples
 from edge_tts.errors import Error
 from edge_tts.frontends.http.bodies import transport_of
 from edge_tts.frontends.remote.desk import Reply
@@ -74,14 +75,16 @@ def is_compressed(format: str) -> bool:
     return FORMATS[format].media_type in ("audio/mpeg", "audio/ogg", "audio/flac")
 
 
-async def encoded(reply: Reply, format: str, rate: int | None) -> AsyncIterator[bytes]:
+async def encoded(
+    reply: Reply, audio: AsyncIterator[Samples], format: str, rate: int | None
+) -> AsyncIterator[bytes]:
     async def run(work: Callable[..., Any], *arguments: object) -> Any:
         if not is_compressed(format):
             return work(*arguments)
         return await asyncio.get_running_loop().run_in_executor(_compressor, work, *arguments)
 
     encoder: Encoder | None = None
-    async for samples in reply.audio():
+    async for samples in audio:
         encoder = encoder or await run(Encoder, format, reply.sample_rate, rate)
         if data := await run(encoder.encode, samples):
             yield data

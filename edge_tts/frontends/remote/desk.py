@@ -7,7 +7,7 @@ import weakref
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from edge_tts.audio.samples import Samples
+from edge_tts.audio.samples import Samples, silence
 from edge_tts.errors import Error
 from edge_tts.frontends.remote.admission import Admission, Place, places_for
 from edge_tts.frontends.remote.tally import Tally
@@ -18,6 +18,7 @@ from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Chunk, Speech, Urgency
 
 _PIECE_S = 0.5  # a cached sentence comes whole; in pieces it holds up neither the loop nor a line reader
+_SILENCE_S, _SILENCE_RATE = 0.1, 22_050
 
 # A voice's first check reads its files. One thread, since starting more holds up the loop during a burst.
 _checker = ThreadPoolExecutor(1, "check")
@@ -107,6 +108,11 @@ class Reply:
             raise Error("The service is stopping. Try again in a moment.", reason="closed")
         for _, error in self.job.failures:
             raise error
+
+    def silence(self) -> Samples:
+        """Stands in for text with nothing to pronounce: players take audio of no length for a failure."""
+        self.sample_rate = _SILENCE_RATE
+        return silence(_SILENCE_S, _SILENCE_RATE)
 
     def _note(self, chunk: Chunk) -> None:
         self.sample_rate = chunk.sample_rate

@@ -6,7 +6,7 @@ import dataclasses
 import logging
 from typing import Any
 
-from edge_tts.audio.samples import Samples, silence, to_pcm16
+from edge_tts.audio.samples import Samples, to_pcm16
 from edge_tts.errors import Error, InputError
 from edge_tts.frontends.remote.desk import Desk, Reply
 from edge_tts.frontends.wyoming import wire
@@ -16,7 +16,6 @@ from edge_tts.request import MAX_TEXT_CHARS
 log = logging.getLogger(__name__)
 
 _EVENT_BYTES = 2048  # 1,024 samples, which is what small satellites are used to
-_SILENCE_S, _SILENCE_RATE = 0.1, 22_050
 
 
 class Answer:
@@ -87,7 +86,7 @@ class Answer:
                 if error.reason != "nothing_to_say":
                     raise self._refusal or error from None
                 # An assistant may well answer with an emoji, or with nothing.
-                self._write_audio(silence(_SILENCE_S, _SILENCE_RATE), _SILENCE_RATE)
+                self._write_audio(reply.silence(), reply.sample_rate)
             finally:
                 self._reply = None
             self._writer.write(wire.encode("audio-stop"))

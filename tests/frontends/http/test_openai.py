@@ -88,7 +88,7 @@ def test_events_carry_the_same_bytes_and_end_with_usage(served, client):
     [
         ("input", "", "empty_text"),
         ("input", None, "invalid_request"),
-        ("input", "...", "nothing_to_say"),
+        ("input", "Привет!", "nothing_to_say"),
         pytest.param("input", "a" * 10_001, "too_long", id="long"),
         ("voice", "nobody", "unknown_voice"),
         ("voice", {"id": 3}, "invalid_request"),
@@ -105,6 +105,18 @@ def test_errors_name_their_field(client, field, value, code):
         code,
         "invalid_request_error",
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "format"), [("👍", "mp3"), ("……！", "opus"), ("---", "flac"), ("\n\n", "wav"), ("ℹ️", "ulaw")]
+)
+def test_a_piece_of_a_chat_reply_without_words_is_a_moment_of_silence(client, tmp_path, text, format):
+    answer = client.audio.speech.create(**ORDER | {"input": text}, response_format=format)
+    answer.write_to_file(path := tmp_path / f"speech.{format}")
+    sound = decode(path, 16000)
+    assert 0.09 <= len(sound) / 16000 <= 0.2
+    assert np.abs(sound).max() < 1e-3
+    assert client.audio.speech.create(**ORDER | {"input": text}, response_format="pcm").read() == bytes(4800)
 
 
 def test_lists(served, client):
