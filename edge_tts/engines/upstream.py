@@ -18,7 +18,7 @@ from edge_tts.audio.resample import Resampler
 from edge_tts.audio.samples import Samples, from_pcm16
 from edge_tts.engines.base import Utterance
 from edge_tts.engines.session import Abort
-from edge_tts.errors import UpstreamError
+from edge_tts.errors import UpstreamError, VoiceError
 from edge_tts.models.catalogue import UNKNOWN_LICENCE
 from edge_tts.models.voice import Model, Voice, VoiceInfo, base_name
 from edge_tts.request import language_of
@@ -44,6 +44,14 @@ class _Server:
     numeric_host: str = ""
     up: bool | None = None  # None until it has been asked
     voices: dict[str, VoiceInfo] = field(default_factory=dict)  # kept while it is down
+    is_edgetts: bool = False
+
+    def may_have(self, name: str, speaker: str) -> bool:
+        if (info := self.voices.get(name)) is None:
+            return not self.voices  # it has yet to answer
+        if not info.speakers:  # they may be only numbered, and other engines need not list them
+            return speaker.isdecimal() or not self.is_edgetts
+        return speaker in info.speakers or (speaker.isdecimal() and int(speaker) < len(info.speakers))
 
     def __str__(self) -> str:
         return "{}:{}".format(*self.address)
@@ -73,6 +81,11 @@ class Upstreams:
         return all(server.voices for server in self._servers)
 
     def voice(self, name: str, like: VoiceInfo) -> Voice:
+        base, _, speaker = name.partition("#")
+        is_offered = any(base in server.voices for server in self._servers)
+        if speaker and is_offered and not any(server.may_have(base, speaker) for server in self._servers):
+            cure = f"Use one such as {', '.join(like.speakers[:8])}." if like.speakers else "Leave it out."
+            raise VoiceError(f"The upstream voice {base} has no speaker {speaker!r}. {cure}")
         return Voice(name, _MODEL, like.languages, like.locale, "", f"upstream {name}")
 
     def begin(self, symbols: Sequence[str], voice: Voice, speed: float, abort: Abort) -> Utterance:
@@ -124,7 +137,9 @@ class Upstreams:
         with self._connect(server.address[0], server) as connection:
             host, _ = socket.getnameinfo(connection.getpeername(), _NUMERIC)  # keeps an IPv6 scope
             events = self._ask(connection, Event("describe", {"edgetts": {"forwarded": True}}), Abort())
-            server.voices = _described(next(event for event in events if event.type == "info").data)
+            programs = next(event for event in events if event.type == "info").data.get("tts") or ()
+            server.is_edgetts = any(program.get("name") == "edgetts" for program in programs)
+            server.voices = _described(programs)
             server.numeric_host = host
 
     def _await_first_answers(self, seconds: float) -> None:
@@ -220,9 +235,9 @@ def _audio(events: Iterator[Event]) -> Iterator[Samples]:
         yield resampler.process(np.zeros(0, np.float32), last=True)
 
 
-def _described(info: dict[str, Any]) -> dict[str, VoiceInfo]:
+def _described(programs: Sequence[dict[str, Any]]) -> dict[str, VoiceInfo]:
     voices = {}
-    for program in info.get("tts") or ():
+    for program in programs:
         for voice in program.get("voices") or ():
             with contextlib.suppress(*_BROKEN, IndexError):  # one odd voice does not cost the others
                 if voice.get("installed") is False:

@@ -19,6 +19,7 @@ from hwprobe import probe
 from tests.support.announcer import Announcer
 from tests.support.boards import write_board
 from tests.support.broker import PATIENCE_S, free_port
+from tests.support.listeners import Listeners
 from tests.support.runtimes import joined, runtime_for, speak, wait_until
 from tests.support.service_process import ServiceProcess
 from tests.support.tiny_piper import write_tiny_piper
@@ -173,7 +174,7 @@ class OtherEngine(socketserver.StreamRequestHandler):
         if request.type == "describe":
             voices = [
                 {"name": BIG, "languages": ["en_US"]},
-                {"name": "rolf", "languages": ["de_DE"], "installed": True},
+                {"name": "rolf", "languages": ["de_DE"], "installed": True, "speakers": [{"name": "calm"}]},
                 {"name": "absent", "languages": ["en_US"], "installed": False},
             ]
             write_event(Event("info", {"tts": [{"voices": voices}]}), self.wfile)
@@ -245,3 +246,24 @@ def test_audio_in_an_unusable_format_costs_no_announcement(other, tiny_models, f
         job = runtime.start(Speech(), TEXT)
         assert len(joined(job)) > 10_000
         assert job.fell_back
+
+
+def test_a_speaker_is_refused_only_if_the_upstreams_list_rules_it_out(other, tiny_models):
+    with board(tiny_models, other.address) as runtime:
+        wait_until(runtime.casting.upstreams.all_described)
+        for name in ("rolf#calm", "rolf#0", f"{BIG}#unlisted"):
+            assert runtime.casting.named(name).name == name
+        for name in ("rolf#loud", "rolf#1"):
+            with pytest.raises(VoiceError, match="such as calm"):
+                runtime.casting.named(name)
+    with board(tiny_models, other.address, f"127.0.0.1:{free_port()}") as runtime:
+        wait_until(runtime.casting.upstreams.voices)
+        assert runtime.casting.named("rolf#loud").name == "rolf#loud"  # the silent server may have it
+
+
+def test_a_client_is_told_of_an_unknown_speaker(server, tiny_models, tmp_path):
+    with Listeners(tmp_path, tiny_models, {"offload.upstreams": [server.address]}) as served:
+        wait_until(served.runtime.casting.upstreams.all_described)
+        answer = served.post("/tts", {"text": TEXT, "voice": f"{BIG}#nobody"})
+    assert (answer.status, answer.json["reason"]) == (400, "unknown_voice")
+    assert "no speaker 'nobody'" in answer.json["error"]
