@@ -12,6 +12,7 @@ import numpy as np
 
 from edge_tts.audio.samples import Samples
 from edge_tts.models.voice import Voice
+from edge_tts.prompts.markup import has_markup
 from edge_tts.synthesis.types import Chunk, Speech
 from edge_tts.text.language import HAN
 from edge_tts.text.types import Sentence
@@ -34,7 +35,7 @@ class Cue:
 
 
 def cue_for(text: str, reading: str, voice: Voice, speech: Speech) -> Cue:
-    if text.startswith("<"):  # SSML is spoken as its author arranged it
+    if has_markup(text):  # SSML is spoken as its author arranged it
         return Cue(speech, text)
     word = reading.strip(_PUNCTUATION)
     if voice.model.family == "kokoro" and _FEW_SYLLABLES.fullmatch(word):

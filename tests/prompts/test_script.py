@@ -1,5 +1,7 @@
 import csv
 import io
+import re
+import zipfile
 
 import openpyxl
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_tts.errors import InputError
+from edge_tts.files import shipped
 from edge_tts.prompts.script import read_script
 from edge_tts.prompts.script.notes import without_notes
 
@@ -133,6 +136,80 @@ def test_a_wrapped_line_is_not_cut_off_without_a_word(read, second, expected, is
     assert (texts(script), found(script)) == (expected, [("warning", "line 2")] * is_warned)
 
 
+@pytest.mark.parametrize(
+    ("content", "is_warned"),
+    [
+        ("name,text,notes\na,For sales, press 1.", True),
+        ("name,text,notes\na,For sales,press 1.,", True),
+        ("text;notes;name\nFor sales; press 1.;a", True),
+        ("名称，文本，备注\na，您好，请按1。", True),
+        ("名称，文本，备注\na，您好。，已确认。", False),
+        ("name,text,notes\na,For sales,approved", False),
+        ('name,text,notes\na,"For sales", approved,', False),
+        ("name, text, notes\na, For sales, approved", False),
+        ("name,text,voice\na,For sales, af_heart", False),
+    ],
+)
+def test_a_text_that_runs_into_an_ignored_column_draws_a_warning(read, content, is_warned):
+    script = read(content, "script.csv")
+    assert (list(texts(script)), found(script)) == (["a"], [("warning", "line 2")] * is_warned)
+
+
+@pytest.mark.parametrize(
+    ("row", "level"),
+    [
+        (",Total,,120", "skipped"),
+        (",,Total:,120 words", "skipped"),
+        ("合计,2,,120", "skipped"),
+        (",共 2 条,,", "skipped"),
+        (",TOTAL,2,120", "skipped"),
+        (",,,120", "skipped"),
+        ("2,total,,120", "error"),
+        (",total,,", "error"),
+        (",total,Your total is,3", None),
+        (",count1,1,1", None),
+        (",7,Total,1", None),
+    ],
+)
+def test_a_total_is_no_failed_prompt(read, row, level):
+    script = read(f"no,name,text,words\n1,a,One,1\n{row}", "script.csv")
+    assert (len(script.prompts), found(script)) == ((1, [(level, "line 3")]) if level else (2, []))
+
+
+def test_a_formula_without_a_saved_value_is_explained(read):
+    book = openpyxl.Workbook()
+    for row in [
+        ["name", "text", "voice", "length"],
+        ["a", "One", '=""', "=LEN(B2)"],
+        ["b", '="Two"'],
+        ['="c"', '="Three"'],
+        ["d", '="Four"'],
+        ["Total", None, None, "=SUM(D2:D5)"],
+    ]:
+        book.active.append(row)
+    book.save(data := io.BytesIO())
+    # openpyxl saves no values, so two are put in as Excel writes them.
+    with zipfile.ZipFile(data) as source, zipfile.ZipFile(saved := io.BytesIO(), "w") as target:
+        for name in source.namelist():
+            xml = source.read(name).decode()
+            for place, value in (("C2", ""), ("B5", "Four")):
+                cell = f'<c r="{place}" t="str"><f>"{value}"</f><v>{value}</v></c>'
+                xml = re.sub(f'<c r="{place}".*?</c>', cell, xml)
+            target.writestr(name, xml)
+    script = read(saved.getvalue(), "script.xlsx")
+    assert texts(script) == {"a": "One", "d": "Four"}
+    assert found(script) == [("error", "row 3"), ("error", "row 4"), ("skipped", "row 6")]
+    assert all("formula whose value was never saved" in each.message for each in script.findings[:2])
+
+
+def test_the_example_script_is_clean():
+    script = read_script(shipped("prompts.example.csv"))
+    assert (texts(script)["shop/welcome"], script.findings) == (
+        "Thank you for calling. For sales, press 1.",
+        [],
+    )
+
+
 def test_a_list(read):
     script = read(
         "Our prompts\n; comment: no\nmenu: Open at 9:30, see\n  http://a.b: now\n\n"
@@ -224,6 +301,12 @@ def test_a_file_that_cannot_be_read_says_why(read, content, message):
         ('<break time="1s"/>', None),
         ('Speak <break time="1s"/> now [beep]', 'Speak <break time="1s"/> now'),
         ("<speak slowly> One <emphasis>two</emphasis>", "One two"),
+        ('One <break time="1s"/> two <beep>', 'One <break time="1s"/> two'),
+        ('One <prosody pitch="high"> two', "One two"),
+        (
+            "<speak>One <emphasis>two</emphasis> <wait a bit></speak>",
+            "<speak>One <emphasis>two</emphasis> </speak>",
+        ),
         ("Press [1], or dial [#] [beep]", "Press 1, or dial #"),
         ("请按[1]", "请按1"),
     ],

@@ -19,6 +19,7 @@ from tests.support.runtimes import runtime_for
         ("7", "七", "下一个。7。", True),
         ("多于...", "多于...", "下一个。多于。", True),
         ("<speak>七</speak>", "七", "<speak>七</speak>", False),
+        ('七<break time="1s"/>', "七", '七<break time="1s"/>', False),
     ],
 )
 def test_what_the_voice_is_given(real_models, text, reading, given, carried):

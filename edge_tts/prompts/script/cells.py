@@ -16,6 +16,7 @@ _LANGUAGE_NAMES = {
     **dict.fromkeys(["自动", "automatic"], "auto"),
 }
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
+UNSAVED_FORMULA = "=?"  # stands for one whose value the workbook does not hold
 _NOT_GIVEN = ("", "-", "n/a", "default", "默认")
 
 
@@ -23,6 +24,11 @@ def checked_prompt(row: Row, text: str) -> Prompt:
     for cell in (row.name, row.text, row.voice, row.lang, row.speed):
         if _FORMULA_ERROR.fullmatch(cell):
             raise InputError(f"A cell holds the spreadsheet error {cell}. Mend its formula.")
+        if cell == UNSAVED_FORMULA:
+            raise InputError(
+                "A cell holds a formula whose value was never saved. "
+                "Open the workbook in Excel or LibreOffice, and save it again."
+            )
     name = _name(row.name)
     check_text(text, MAX_TEXT_CHARS)
     voice, lang, speed = (_plain(cell) for cell in (row.voice, row.lang, row.speed))

@@ -11,6 +11,7 @@ from edge_tts.prompts.types import Finding, Row
 
 _SEPARATORS = "\t;,|，"
 _MAX_LINES_IN_A_CELL = 200
+_MAX_JOINED_CELLS = 64  # each costs a search of the line
 
 
 def delimited_rows(lines: Sequence[str], is_named_table: bool) -> Iterator[Row | Finding] | None:
@@ -53,7 +54,16 @@ def _records(lines: Sequence[str], separator: str) -> Iterator[Record | Finding]
                 "error", place, "", 'A quote is not closed. Close it, or write it as "" in the text.'
             )
         elif any(cell.strip() for cell in cells):
-            yield Record(place, cells)
+            yield Record(place, cells, _joints(cells, line, separator))
+
+
+def _joints(cells: list[str], line: str, separator: str) -> tuple[str, ...]:
+    if separator == "\t" or len(cells) > _MAX_JOINED_CELLS:  # no text holds a tab
+        return ()
+    return tuple(
+        next((joint for joint in (f"{separator} ", separator) if left + joint + right in line), "")
+        for left, right in itertools.pairwise(cells)
+    )
 
 
 def _with_stray_quotes(line: str, separator: str) -> list[str]:

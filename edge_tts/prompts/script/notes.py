@@ -2,11 +2,9 @@
 
 import re
 
+from edge_tts.prompts.markup import has_markup, without_markup
+
 _WHOLE = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|[(（][^()（）]*[)）]|【[^【】]*】")
-# Only what the SSML reader takes for markup: it would read <speak slowly> aloud.
-_SSML = re.compile(
-    r"<(speak\s*|break\s*/|(speak|break|say-as|sub|phoneme|prosody)\s+[\w:-]+\s*=[^<>]*)>", re.IGNORECASE
-)
 _SQUARE_OR_ANGLE = re.compile(r"\[[^\[\]]*\](?!\()|</?[^\W\d][^<>]*>")
 _KEY = re.compile(r"(\b(?:press|dial)\s+|按\s*)\[([\d#*]+)\](?!\()", re.IGNORECASE)
 _ROUND = re.compile(r"[(（【]([^()（）【】]*)[)）】]")
@@ -21,13 +19,14 @@ _ADDRESSES_THE_CALLER = re.compile(r"\b(the|your?|press|for|after|please)\b|[请
 
 def without_notes(text: str) -> tuple[str, list[str]]:
     """What is to be spoken, and the notes that were taken out."""
-    has_ssml = _SSML.search(text) is not None
-    if _WHOLE.fullmatch(text) and not has_ssml:
+    if _WHOLE.fullmatch(text) and not has_markup(text):
         return "", [text]
     text, notes = _KEY.sub(r"\1\2", text), []
+    read_aloud = without_markup(text)
 
     def take(match: re.Match[str]) -> str:
-        if (has_ssml and match[0].startswith("<")) or (match.re is _ROUND and not _is_note(match[1])):
+        is_tag = match[0].startswith("<") and match[0] not in read_aloud
+        if is_tag or (match.re is _ROUND and not _is_note(match[1])):
             return match[0]
         notes.append(match[0])
         return " "

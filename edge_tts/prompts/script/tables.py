@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from edge_tts.errors import InputError
+from edge_tts.prompts.script.cells import UNSAVED_FORMULA
 from edge_tts.prompts.types import Finding, Row
 
 HEADER_WITHIN = 30  # filled rows
@@ -35,11 +36,16 @@ _TITLES = {
     "speed": ("speed 语速 語速 速度", "speechrate speakingrate speechspeed speedfactor 倍速", "rate"),
 }
 _ANY_TITLE = {word for groups in _TITLES.values() for group in groups for word in group.split()}
+_TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|sum|count|[合总總小共][计計]|总数|汇总|共)\s*[:：]?\s*(.*)", re.IGNORECASE
+)
+_FIGURE = re.compile(rf"[$€£¥]?\d[\d.,:]*\s*\S*|{re.escape(UNSAVED_FORMULA)}")  # with its unit
 
 
 class Record(NamedTuple):
     place: str
     cells: list[str]
+    joints: tuple[str, ...] = ()  # in CSV, what follows each cell: such as ", ", or "" beside a quoted one
 
 
 def has_header(records: Iterable[Record | Finding]) -> bool:
@@ -70,7 +76,9 @@ def table_rows(records: Iterator[Record | Finding]) -> Iterator[Row | Finding]:
         elif _is_comment(each) and not (columns["text"] == 0 and all(_name_and_text(each, columns))):
             yield from _passed_over(each, columns, "It is taken for a comment.")
         elif header is None or _name_and_text(each, columns) != _name_and_text(header, columns):
-            yield _row(each, columns, width)
+            yield (row := _row(each, columns, width))
+            if header is not None and isinstance(row, Row):
+                yield from _cut_text(each, header, columns, row.name)
 
 
 def _titles(above: list[Record | Finding]) -> Iterator[Finding]:
@@ -98,10 +106,43 @@ def _name_and_text(record: Record, columns: dict[str, int]) -> list[str]:
 def _row(record: Record, columns: dict[str, int], width: int) -> Row | Finding:
     cells = [*(cell.strip() for cell in record.cells), *[""] * width]
     fields = {field: cells[column] for field, column in columns.items()}
+    if _is_total(record, columns):
+        return Finding("skipped", record.place, "", "It is taken for a total.")
+    if not (fields["name"] or fields["text"]):
+        return Finding("skipped", record.place, "", "It has neither a name nor a text.")
     if _width(record) > width:
         cure = "Put the text in quotes if it holds the separator, or give the column a title."
         return Finding("error", record.place, fields["name"], f"It has more than {width} cells. {cure}")
     return Row(record.place, **fields)
+
+
+def _is_total(record: Record, columns: dict[str, int]) -> bool:
+    """A word such as Total, and after it only figures."""
+    first, *others = (record.cells[column].strip() for column in _filled(record))
+    name, text = _name_and_text(record, columns)
+    if not (label := _TOTAL.fullmatch(first)) or (name and first == text):  # the text of a prompt
+        return False
+    if label[3] and name and text:  # a name such as count1
+        return False
+    figures = list(filter(None, [label[3], *others]))
+    return bool(figures) and all(map(_FIGURE.fullmatch, figures))
+
+
+def _cut_text(record: Record, header: Record, columns: dict[str, int], name: str) -> Iterator[Finding]:
+    """An unquoted separator moves the rest of the text into the next column, unseen if that is ignored."""
+    at, joints = columns["text"], dict(enumerate(record.joints))
+    if not joints.get(at) or at + 1 in columns.values() or not (rest := record.cells[at + 1].strip()):
+        return
+    is_spaced_anyway = any(joint.endswith(" ") for joint in (*header.joints, joints.get(at - 1, "")))
+    if (
+        len(record.cells) > len(header.cells)
+        or (joints[at].endswith(" ") and not is_spaced_anyway)
+        or (joints[at] == "，" and rest[-1] in "。！？" and not record.cells[at].endswith(tuple("。！？")))
+    ):
+        cure = "If it belongs to the text, put the text in quotes."
+        yield Finding(
+            "warning", record.place, name, f"{rest[:40]!r} is in a column that is not spoken. {cure}"
+        )
 
 
 def _columns(record: Record) -> dict[str, int]:

@@ -12,11 +12,13 @@ import openpyxl
 from openpyxl.worksheet.cell_range import CellRange
 
 from edge_tts.errors import InputError
+from edge_tts.prompts.script.cells import UNSAVED_FORMULA
 from edge_tts.prompts.script.tables import HEADER_WITHIN, Record, has_header, table_rows
 from edge_tts.prompts.types import Finding, Row
 
 _MAX_UNPACKED_BYTES = 64 << 20
 _MAX_COLUMNS = 64
+_FORMULA = re.compile(rb"<(\w+:)?f[\s>/]")
 _MERGED = re.compile(rb'mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
@@ -43,17 +45,22 @@ def _sheets(data: bytes, path: Path) -> dict[str, list[Record]]:
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         sheets = {
-            each.title: _records(each, f"{each.title} " if len(visible) > 1 else "") for each in visible
+            each.title: _records(each, data, f"{each.title} " if len(visible) > 1 else "") for each in visible
         }
     return {title: records for title, records in sheets.items() if records}
 
 
-def _records(sheet: Any, prefix: str) -> list[Record]:
-    sheet.reset_dimensions()  # some programs state a wrong size
-    merged, records = _merged_down(sheet), []
+def _records(sheet: Any, data: bytes, prefix: str) -> list[Record]:
+    with sheet._get_source() as source:  # a read-only sheet tells neither merged cells nor formulas
+        xml = source.read()
+    formulas = _formulas(data, sheet.title) if _FORMULA.search(xml) else {}
+    merged, records = _merged_down(xml), []
     running: dict[int, tuple[int, str]] = {}  # by column: the last row of a merged cell, and what it shows
-    for number, row in enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS), 1):
-        if any(cell.value is not None for cell in row) and "".join(cells := list(map(_shown, row))).strip():
+    for number, row in _numbered_rows(sheet):
+        if number not in formulas and all(cell.value is None for cell in row):
+            continue
+        cells = [_shown(cell, column in formulas.get(number, ())) for column, cell in enumerate(row)]
+        if "".join(cells).strip():
             running |= {column: (last, cells[column]) for column, last in merged.get(number, {}).items()}
             for column, (last, shown) in running.items():
                 if number <= last:
@@ -62,10 +69,24 @@ def _records(sheet: Any, prefix: str) -> list[Record]:
     return records
 
 
-def _merged_down(sheet: Any) -> dict[int, dict[int, int]]:
+def _numbered_rows(sheet: Any) -> Iterator[tuple[int, Any]]:
+    sheet.reset_dimensions()  # some programs state a wrong size
+    return enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS), 1)
+
+
+def _formulas(data: bytes, title: str) -> dict[int, set[int]]:
+    """Their columns, by row. openpyxl reads either formulas or their values, so this is a second pass."""
+    sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True)[title]
+    return {
+        number: columns
+        for number, row in _numbered_rows(sheet)
+        if (columns := {column for column, cell in enumerate(row) if cell.data_type == "f"})
+    }
+
+
+def _merged_down(xml: bytes) -> dict[int, dict[int, int]]:
     """The last row of each merged cell, by its first row and column: one voice often spans many rows."""
-    with sheet._get_source() as source:  # a read-only sheet does not tell them
-        ranges = [CellRange(found.decode()) for found in _MERGED.findall(source.read())]
+    ranges = [CellRange(found.decode()) for found in _MERGED.findall(xml)]
     merged: dict[int, dict[int, int]] = {}
     for each in ranges:
         if each.min_col <= _MAX_COLUMNS:
@@ -73,9 +94,11 @@ def _merged_down(sheet: Any) -> dict[int, dict[int, int]]:
     return merged
 
 
-def _shown(cell: Any) -> str:
+def _shown(cell: Any, is_formula: bool) -> str:
     """The cell as Excel shows it, where that changes how it is read."""
     value, style = cell.value, cell.number_format or ""
+    if is_formula and value is None and cell.data_type != "str":  # "str" is a result of ""
+        return UNSAVED_FORMULA
     if type(value) in (int, float):
         if style.endswith("%"):
             return f"{value * 100:.10g}%"
