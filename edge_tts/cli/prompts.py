@@ -67,12 +67,12 @@ class _PromptRun:
     def __init__(self, args: argparse.Namespace, runtime: Runtime, script: Script, options: Options) -> None:
         self._args, self._runtime, self._script = args, runtime, script
         self._manifest = Manifest(args.output, args.force)
-        self._plan: Plan = Planner(runtime, self._manifest, options).plan(script.prompts)
+        self._plan: Plan = Planner(runtime, self._manifest, options).plan(script)
         self._findings = list(script.findings)
         self._rendered: list[Order] = []
 
     def run(self) -> int:
-        self._report(self._plan.findings + self._leftovers())
+        self._report(self._plan.findings)
         for prompt in self._plan.unchanged:
             self._report(self._warnings(prompt))
         if self._args.dry_run:
@@ -121,19 +121,6 @@ class _PromptRun:
     def _warnings(self, prompt: Prompt) -> list[Finding]:
         warnings = self._manifest.entries[prompt.name].warnings
         return [Finding("warning", prompt.place, prompt.name, warning) for warning in warnings]
-
-    def _leftovers(self) -> list[Finding]:
-        named = {each.name for each in self._script.prompts}
-        named |= {each.name for each in self._script.findings if each.level == "error"}
-        names = [
-            name
-            for name, entry in self._manifest.entries.items()
-            if name not in named and any((self._manifest.folder / path).exists() for path in entry.files)
-        ]
-        shown = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
-        return (
-            [Finding("warning", "", "", f"Not in this script, and left in place: {shown}.")] if names else []
-        )
 
     def _report(self, findings: list[Finding]) -> None:
         self._findings += findings

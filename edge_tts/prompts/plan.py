@@ -9,7 +9,7 @@ from edge_tts import __version__
 from edge_tts.errors import Error, InputError
 from edge_tts.prompts import layouts, mastering
 from edge_tts.prompts.manifest import Entry, Manifest, digest
-from edge_tts.prompts.types import Finding, Prompt
+from edge_tts.prompts.types import Finding, Prompt, Script
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Speech
 from edge_tts.text.cleanup import readable
@@ -48,8 +48,8 @@ class Planner:
         words = digest(lexicon.read_bytes()) if lexicon and lexicon.is_file() else ""
         self._settings = (__version__, words, runtime.config.voice)
 
-    def plan(self, prompts: list[Prompt]) -> Plan:
-        plan = Plan()
+    def plan(self, script: Script) -> Plan:
+        plan, prompts = Plan(), script.prompts
         languages = collections.Counter(detect_language(readable(prompt.text)) for prompt in prompts)
         for prompt in prompts:
             try:
@@ -63,8 +63,21 @@ class Planner:
                 plan.unchanged.append(prompt)
                 self._manifest.entries[prompt.name] = order.entry
             plan.findings += self._rivals(order)
-        plan.findings += self._recast(plan.orders)
+        plan.findings += self._recast(plan.orders) + self._leftovers(script)
         return plan
+
+    def _leftovers(self, script: Script) -> list[Finding]:
+        named = {each.name for each in script.prompts}
+        named |= {each.name for each in script.findings if each.level == "error"}
+        names = [
+            name
+            for name, entry in self._manifest.entries.items()
+            if name not in named and any((self._manifest.folder / path).exists() for path in entry.files)
+        ]
+        if not names:
+            return []
+        shown = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
+        return [Finding("warning", "", "", f"Not in this script, and left in place: {shown}.")]
 
     def _recast(self, orders: list[Order]) -> list[Finding]:
         """The default voice follows the threads, the tuning and what is installed, so it changes unasked."""

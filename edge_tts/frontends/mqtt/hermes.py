@@ -3,18 +3,17 @@
 import asyncio
 import contextlib
 import dataclasses
-import io
 import json
 import uuid
-import wave
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from edge_tts.audio.formats import encode_whole
 from edge_tts.audio.leveller import Leveller
 from edge_tts.audio.limiter import Limiter
-from edge_tts.audio.samples import Samples, to_pcm16
+from edge_tts.audio.samples import Samples
 from edge_tts.errors import Error, InputError
 from edge_tts.frontends.mqtt.commands import is_plain_topic
 from edge_tts.frontends.mqtt.link import Handler, Message, MqttLink
@@ -177,10 +176,6 @@ class Hermes:
 
 
 def _wav(parts: list[Samples], rate: int, volume: float) -> bytes:
-    file, leveller, limiter = io.BytesIO(), Leveller(rate), Limiter(rate)
-    with wave.Wave_write(file) as writer:
-        writer.setparams((1, 2, rate, 0, "NONE", ""))
-        for part in parts:
-            shaped = limiter.process(leveller.process(part), last=part is parts[-1])
-            writer.writeframes(to_pcm16(shaped * np.float32(volume)))
-    return file.getvalue()
+    leveller, limiter = Leveller(rate), Limiter(rate)
+    shaped = [limiter.process(leveller.process(part), last=part is parts[-1]) for part in parts]
+    return encode_whole(np.concatenate(shaped) * np.float32(volume), "wav", rate)

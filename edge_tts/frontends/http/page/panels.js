@@ -30,7 +30,7 @@ export function showBoard({ board, health, fault }) {
   if (health) byId("site").textContent = health.site;
 }
 
-const listed = (...parts) => parts.filter(Boolean).join(" · ");
+const listed = (...parts) => [...new Set(parts)].filter(Boolean).join(" · ");
 
 function boardRows({ hardware, profile }) {
   const features = Object.keys(hardware.features).filter((name) => hardware.features[name]);

@@ -48,7 +48,7 @@ const STRINGS = {
   pace: ["Synthesis", "合成速度"],
   timesRealTime: ["{times}× real time", "实时的 {times} 倍"],
   cache: ["Cache", "缓存"],
-  hits: ["{hits} of {total} phrases", "{total} 句中命中 {hits} 句"],
+  hits: ["{hits} of {total} sentences came from it", "{total} 句中命中 {hits} 句"],
   temperature: ["Temperature", "温度"],
   problem: ["Problem", "问题"],
   throttled: ["The board is slowing itself down. Cool it.", "设备正在降频，请加强散热。"],
