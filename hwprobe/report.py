@@ -25,6 +25,7 @@ def describe(hardware: Hardware, thermal: Thermal) -> str:
         ("Temperature", "unknown" if thermal.temperature_c is None else f"{thermal.temperature_c} C"),
         ("Throttled", _yes_no(thermal.throttled)),
         ("Under-voltage", _yes_no(thermal.under_voltage)),
+        ("  since boot", _yes_no(thermal.under_voltage_since_boot)),
     ]
     return "\n".join(f"{label:<15}{value}" for label, value in rows)
 

@@ -1,4 +1,4 @@
-"""Temperature, throttling and under-voltage, as they are now."""
+"""Temperature, throttling and under-voltage."""
 
 import re
 from pathlib import Path
@@ -7,8 +7,9 @@ from hwprobe.tree import Tree, parse_number
 from hwprobe.types import Thermal
 
 _FIRMWARE_FLAGS = "sys/devices/platform/soc/soc:firmware/get_throttled"
-# The Pi firmware's bits for the present; bits 16 to 19 repeat them for "since boot".
+# The Pi firmware's bits.
 _UNDER_VOLTAGE = 0b0001
+_UNDER_VOLTAGE_SINCE_BOOT = 1 << 16
 _SLOWED = 0b1110  # clock capped, throttled, soft temperature limit
 _PI_THROTTLES_AT_C = 80
 
@@ -28,7 +29,8 @@ def read_thermal(tree: Tree) -> Thermal:
     temperature = _temperature(tree, monitors)
     flags = _firmware_flags(tree)
     if flags is not None:
-        return Thermal(temperature, bool(flags & _SLOWED), bool(flags & _UNDER_VOLTAGE))
+        masks = _SLOWED, _UNDER_VOLTAGE, _UNDER_VOLTAGE_SINCE_BOOT
+        return Thermal(temperature, *(bool(flags & mask) for mask in masks))
     for folder, name in monitors.items():
         if name == "rpi_volt" and (alarm := tree.number(f"{folder}/in0_lcrit_alarm")) is not None:
             # A Pi's firmware slows the clock without telling the kernel, for these two reasons.

@@ -67,6 +67,7 @@ class Thermal:
     temperature_c: float | None = None
     throttled: bool | None = None
     under_voltage: bool | None = None
+    under_voltage_since_boot: bool | None = None
 
 
 def _listed(value: object) -> object:

@@ -91,6 +91,12 @@ def test_a_broken_config_a_32_bit_os_and_a_weak_supply_are_all_reported(doctor):
     assert "Raspberry Pi Zero" in report.to_text()
 
 
+@pytest.mark.parametrize(("flags", "status"), [("0", "ok"), ("50000", "warning")])
+def test_a_supply_that_dipped_under_load_is_reported_while_idle(doctor, flags, status):
+    report = doctor("pi4", {"sys/devices/platform/soc/soc:firmware/get_throttled": flags})
+    assert [each.status for each in report.findings if each.check == "power"] == [status]
+
+
 def test_missing_and_silently_damaged_voices(doctor, tiny_models, tmp_path):
     models = tmp_path / "models"
     assert "edgetts voices pull" in troubles(doctor(models_dir=models))["voices"]

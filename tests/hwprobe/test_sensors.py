@@ -40,15 +40,18 @@ def test_kernel_sensors(files, expected, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "throttled", "under_voltage"),
-    [("0x0", False, False), ("0x50000", False, False), ("0x50005", True, True), ("0x80008", True, False)],
+    ("flags", "expected"),
+    [
+        ("0x0", (False, False, False)),
+        ("0x50000", (False, False, True)),
+        ("0x50005", (True, True, True)),
+        ("0x80008", (True, False, False)),
+    ],
 )
-def test_the_pi_firmware_is_asked_only_about_this_machine(
-    flags, throttled, under_voltage, tmp_path, monkeypatch
-):
+def test_the_pi_firmware_is_asked_only_about_this_machine(flags, expected, tmp_path, monkeypatch):
     write_files(tmp_path, {"vcgencmd": f"#!/bin/sh\necho throttled={flags}"})
     (tmp_path / "vcgencmd").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     reading = thermal()
-    assert (reading.throttled, reading.under_voltage) == (throttled, under_voltage)
+    assert (reading.throttled, reading.under_voltage, reading.under_voltage_since_boot) == expected
     assert thermal(tmp_path) == Thermal()

@@ -13,6 +13,7 @@ from hwprobe import Hardware, Thermal
 
 REINSTALL = "Run script/install again, or reinstall this package in a new virtual environment."
 
+_BETTER_SUPPLY = "Use the board's official supply and a short cable, and power a USB speaker separately."
 _NAMESAKES = ("edge-tts", "hwprobe")  # strangers' packages on PyPI that install into our folders
 _IMPORT_ONNXRUNTIME = "import edge_tts, onnxruntime; print(onnxruntime.__version__)"
 
@@ -52,20 +53,20 @@ def check_namesakes() -> Iterator[Finding]:
 
 def check_power(readings: Thermal) -> Iterator[Finding]:
     if readings.under_voltage:
-        yield Finding(
-            "power",
-            "problem",
-            "The supply voltage is too low, which slows the board and can corrupt the SD card. "
-            "Use the board's official supply and a short cable, and power a USB speaker separately.",
-        )
+        cause = "The supply voltage is too low, which slows the board and can corrupt the SD card."
+        yield Finding("power", "problem", f"{cause} {_BETTER_SUPPLY}")
     elif readings.throttled:
         yield Finding(
             "power", "warning", "The board is slowing down because it is hot. Add a heat sink or a fan."
         )
+    elif readings.under_voltage_since_boot:  # a weak supply holds while the board is idle
+        yield Finding("power", "warning", f"The supply voltage has dipped since boot. {_BETTER_SUPPLY}")
+    elif readings.under_voltage_since_boot is not None:
+        yield Finding("power", "ok", "No under-voltage since boot, and no throttling.")
     elif readings.under_voltage is not None:
         yield Finding(
             "power",
             "ok",
-            "No under-voltage or throttling at this moment. `vcgencmd get_throttled` prints 0x0 "
+            "No under-voltage or throttling at this moment. `sudo vcgencmd get_throttled` prints 0x0 "
             "if there has been none since boot.",
         )
