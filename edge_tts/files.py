@@ -99,8 +99,8 @@ def decode_text(data: bytes, origin: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
-def read_text(path: Path, *, limit: int = 16 << 20) -> str:
-    """A user's text file, refused if it is longer than `limit` bytes."""
+def read_bytes(path: Path, *, limit: int) -> bytes:
+    """A user's file, refused if it is longer than `limit` bytes."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -109,8 +109,13 @@ def read_text(path: Path, *, limit: int = 16 << 20) -> str:
             f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         ) from error
     if len(data) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit:,} bytes. Split or shorten it.")
-    return decode_text(data, str(path))
+        size = f"{limit >> 20} MB" if limit % (1 << 20) == 0 else f"{limit:,} bytes"
+        raise InputError(f"{path} is larger than the limit of {size}. Split or shorten it.")
+    return data
+
+
+def read_text(path: Path, *, limit: int = 16 << 20) -> str:
+    return decode_text(read_bytes(path, limit=limit), str(path))
 
 
 @contextlib.contextmanager

@@ -107,7 +107,7 @@ class AlsaOutput:
                 ) from error
             raise AudioError(
                 f"No sound card answers as {self._device!r} ({cause}). Plug one in, set audio.device "
-                "to a name from `aplay -L`, or set audio.file to record instead."
+                "to a name that `edgetts doctor` lists, or set audio.file to record instead."
             ) from error
 
 

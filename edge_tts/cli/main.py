@@ -59,7 +59,9 @@ def _run(argv: list[str]) -> int:
             module = importlib.import_module(f"edge_tts.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
+    args, unplaced = parser.parse_known_args(argv)
+    if unplaced:  # argparse takes no more names once an option has come between them
+        args = commands.choices[args.command].parse_intermixed_args(argv[1:])
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("edge_tts").setLevel(logging.DEBUG if args.verbose else logging.INFO)
     return int(args.run(args))

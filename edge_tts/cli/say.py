@@ -20,9 +20,9 @@ from edge_tts.request import check_text
 from edge_tts.synthesis.long_text import LongText, lead_voice
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.synthesizer import warn_unpronounced
-from edge_tts.synthesis.text_stream import text_blocks
 from edge_tts.synthesis.timestamps import Timestamps
 from edge_tts.synthesis.types import Chunk, Speech, Urgency
+from edge_tts.text_stream import text_blocks
 from edge_tts.tuning.parallel import layout_for
 
 _STANDARD_STREAM = "-"

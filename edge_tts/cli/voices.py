@@ -83,7 +83,7 @@ def _list(store: VoiceStore, everything: bool, as_json: bool) -> None:
 def _suited_voices(config: Config) -> list[str]:
     hardware = probe()
     entries = catalogue.entries()
-    budget_mb = config.models.memory_mb or board.memory_budget_mb(hardware)
+    budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
     suited, offered = voices_for_board(hardware, budget_mb, {n: e.info.family for n, e in entries.items()})
     for name in offered:
         print(

@@ -80,12 +80,14 @@ class Upstreams:
     def all_described(self) -> bool:
         return all(server.voices for server in self._servers)
 
-    def voice(self, name: str, like: VoiceInfo) -> Voice:
+    def check_speaker(self, name: str, like: VoiceInfo) -> None:
         base, _, speaker = name.partition("#")
         is_offered = any(base in server.voices for server in self._servers)
         if speaker and is_offered and not any(server.may_have(base, speaker) for server in self._servers):
             cure = f"Use one such as {', '.join(like.speakers[:8])}." if like.speakers else "Leave it out."
             raise VoiceError(f"The upstream voice {base} has no speaker {speaker!r}. {cure}")
+
+    def voice(self, name: str, like: VoiceInfo) -> Voice:
         return Voice(name, _MODEL, like.languages, like.locale, "", f"upstream {name}")
 
     def begin(self, symbols: Sequence[str], voice: Voice, speed: float, abort: Abort) -> Utterance:

@@ -46,6 +46,8 @@ class VoiceStore:
             return self._piper_voice(base, speaker, files, reread)
         if files is None and "+" not in name:
             raise self._unknown(base, found)
+        if files is not None and speaker:
+            raise VoiceError(f"{base} has no speakers to choose from. Leave out '#{speaker}'.")
         parts: dict[str, tuple[KokoroFiles, float]] = {}
         for part, weight in ({name: 1.0} if name in found else parse_blend(name)).items():
             if part not in found:

@@ -52,6 +52,8 @@ class Casting:
             configured = name in (self.chosen_default, *self.by_language.values())
             if offered is None and not configured and self.upstreams.all_described():
                 raise
+            if offered is not None and not configured:
+                self.upstreams.check_speaker(name, offered)
             return self.upstreams.voice(name, offered or _guessed_info(name))
         if self.upstreams is not None and offered is not None and not self._keeps_up(voice):
             return self.upstreams.voice(name, offered)

@@ -29,6 +29,15 @@ def test_voices_lists_what_is_installed_first_with_licences(edgetts):
     assert "af_heart" in edgetts("voices")
 
 
+def test_an_option_may_stand_between_an_action_and_its_names(edgetts, tmp_path, capsys):
+    edgetts("voices", "bundle", "-o", tmp_path / "voices.zip", "en_US-tiny-low")
+    assert (tmp_path / "voices.zip").exists()
+    assert "af_hart" in edgetts("voices", "pull", "--config", "/dev/null", "af_hart", status=2)
+    with pytest.raises(SystemExit):
+        edgetts("voices", "pull", "--absent")
+    assert "unrecognized arguments: --absent" in capsys.readouterr().err
+
+
 def test_bad_input_is_one_line_and_status_2(edgetts, tmp_path):
     assert edgetts("voices", "pull", "af_hart", status=2).startswith(
         "edgetts: No voice 'af_hart' is published. Did"

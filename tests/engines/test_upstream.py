@@ -267,3 +267,12 @@ def test_a_client_is_told_of_an_unknown_speaker(server, tiny_models, tmp_path):
         answer = served.post("/tts", {"text": TEXT, "voice": f"{BIG}#nobody"})
     assert (answer.status, answer.json["reason"]) == (400, "unknown_voice")
     assert "no speaker 'nobody'" in answer.json["error"]
+
+
+def test_a_configured_speaker_that_the_upstream_lacks_costs_no_announcement(server, tiny_models, tmp_path):
+    settings = {"offload.upstreams": [server.address], "voice.default": f"{BIG}#nobody"}
+    with Listeners(tmp_path, tiny_models, settings) as served:
+        wait_until(served.runtime.casting.upstreams.all_described)
+        job = served.runtime.start(Speech(), TEXT)
+        assert len(joined(job)) > 10_000
+        assert job.fell_back

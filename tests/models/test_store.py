@@ -81,3 +81,8 @@ def test_blend_weights(name, weights):
 def test_a_wrong_name_is_explained(store, name, message):
     with pytest.raises(VoiceError, match=message):
         store.voice(name)
+
+
+def test_a_kokoro_voice_has_no_speakers(store):
+    with pytest.raises(VoiceError, match="zf_one has no speakers"):
+        store.voice("zf_one#bob")

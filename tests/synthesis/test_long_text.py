@@ -10,8 +10,8 @@ from edge_tts.config import load_config
 from edge_tts.errors import InputError
 from edge_tts.synthesis.long_text import LongText
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.text_stream import text_blocks
 from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.text_stream import text_blocks
 from tests.support.runtimes import joined, speak
 
 VOICE = "en_US-tiny-low"

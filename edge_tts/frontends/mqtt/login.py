@@ -44,6 +44,11 @@ class Login:
                 f"({error.verify_message}). Check mqtt.ca_file, the name in mqtt.host, and the date."
             )
         cause = getattr(error, "strerror", None) or error
+        if self.tls and isinstance(error, ssl.SSLError | ConnectionResetError):
+            return (
+                f"The MQTT broker at {self.address} broke off the TLS handshake ({cause}). "
+                "Check mqtt.port, mqtt.tls and mqtt.cert_file."
+            )
         return (
             f"Cannot reach the MQTT broker at {self.address} ({cause}). "
             "Start it, or check mqtt.host and mqtt.port."

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from edge_tts.errors import InputError
-from edge_tts.files import decode_text
+from edge_tts.files import decode_text, read_bytes
 from edge_tts.prompts.script.cells import checked_prompt
 from edge_tts.prompts.script.delimited import delimited_rows
 from edge_tts.prompts.script.lists import list_rows
@@ -47,13 +47,7 @@ def read_script(path: Path) -> Script:
 
 
 def _rows(path: Path) -> Iterable[Row | Finding]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path and its rights.") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB. Split it.")
+    data = read_bytes(path, limit=MAX_BYTES)
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"{path} is an old or encrypted Office file. Save it as plain .xlsx or CSV.")
     if data.startswith(_ZIP):

@@ -145,6 +145,7 @@ def test_tls_verifies_the_broker_and_shows_a_client_certificate(tmp_path, tiny_m
         assert "not trusted" in refusal(host="localhost")
         assert "mqtt.cert_file" in refusal(cert_file=None, key_file=None)
         assert "mqtt.tls" in refusal(ca_file=None, cert_file=None, key_file=None)
+        assert "mqtt.tls" in refusal(port=home.broker.port)
 
 
 def test_a_broker_without_mqtt_5_is_spoken_to_in_3_1_1():

@@ -48,7 +48,8 @@ make_blank_card() {
     rm -rf "$part"
     mkdir -p "$part"
     debootstrap --foreign --arch=arm64 --variant=minbase trixie "$part/tree" $mirror >/dev/null &&
-        mkdir -p "$part/tree"/{mnt,boot/firmware} &&
+        rm -rf "$part/tree/proc" &&  # a link, if this machine is a container
+        mkdir -p "$part/tree"/{proc,mnt,boot/firmware} &&
         copy_certificates "$part/tree" &&
         mkfs.ext4 -q -L rootfs -d "$part/tree" "$part/root" 6G &&
         rm -rf "$part/tree" &&
