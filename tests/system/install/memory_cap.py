@@ -73,7 +73,7 @@ def run(folder: Path, start: str) -> None:
         settings = {"cache.builtin_phrases": True}
         service = ServiceProcess(folder / start, folder / "models", settings, broker=broker, prelude=prelude)
         with broker.client() as client, service:
-            service.wait_for_log("Connected")
+            client.wait_until("/status", "online")
             for number, text in enumerate(TEXTS):
                 client.say(text, id=str(number))
                 if (outcome := client.outcome(str(number)))["state"] != "finished":
