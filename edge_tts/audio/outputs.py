@@ -11,6 +11,7 @@ from typing import Protocol
 
 import numpy as np
 
+from edge_tts.audio.cards import device_to_open
 from edge_tts.audio.samples import Samples, silence, to_pcm16
 from edge_tts.config.announcer import AudioConfig
 from edge_tts.errors import AudioError
@@ -39,7 +40,7 @@ def open_output(config: AudioConfig, rate: int, buffer_s: float) -> Output:
     """The configured output, at `rate` or the nearest that it supports."""
     if config.file is not None:
         return WavOutput(config.file, rate)
-    return AlsaOutput(config.device, rate, buffer_s)
+    return AlsaOutput(device_to_open(config.device), rate, buffer_s)
 
 
 class AlsaOutput:

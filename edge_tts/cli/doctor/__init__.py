@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_tts import __version__
+from edge_tts.audio.cards import playback_devices
 from edge_tts.cli.doctor import network, report, setup, sound, system, voices
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.cli.options import add_json_flag, config_from, print_json
@@ -53,7 +54,7 @@ def examine(args: argparse.Namespace, root: Path) -> report.Report:
         findings.append(Finding("config", "problem", f"{error} The checks that need it were skipped."))
 
     chosen: dict[str, Any] = {}
-    devices = sound.playback_devices(root)
+    devices = playback_devices(root)
     if config is None:
         findings += sound.check_access(root)
     else:

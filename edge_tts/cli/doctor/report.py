@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from edge_tts.audio.cards import PlaybackDevice
 from edge_tts.cli.doctor.findings import Finding
-from edge_tts.cli.doctor.sound import PlaybackDevice
 from hwprobe import Hardware, Thermal
 from hwprobe.report import describe
 

@@ -5,9 +5,9 @@ import os
 import pwd
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from edge_tts.audio.cards import PlaybackDevice, device_to_open, read_kernel_file
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
 from edge_tts.config.announcer import AudioConfig
@@ -16,33 +16,8 @@ from edge_tts.models.derived import can_write
 
 _SOUND_SERVERS = {"pipewire": "PipeWire", "wireplumber": "PipeWire", "pulseaudio": "PulseAudio"}
 _OURSELVES = "edgetts"
-_BUILT_IN = re.compile("hdmi|bcm2835", re.IGNORECASE)
 _TRIAL_RATE, _TRIAL_BUFFER_S = 24_000, 0.1
 _PHRASES = {"en": "This is the test phrase. If you hear it, the sound works.", "zh": "这是一条测试语音。"}
-
-
-@dataclass(frozen=True)
-class PlaybackDevice:
-    name: str  # for audio.device
-    description: str
-
-
-def playback_devices(root: Path) -> list[PlaybackDevice]:
-    cards = {
-        int(number): (card_id, title)
-        for number, card_id, title in re.findall(
-            r"^ *(\d+) \[(\S+) *\]: .*? - (.*)$", _read(root / "proc/asound/cards"), re.MULTILINE
-        )
-    }
-    devices = []
-    for card, device in re.findall(
-        r"^(\d+)-(\d+):.*: playback", _read(root / "proc/asound/pcm"), re.MULTILINE
-    ):
-        card_id, title = cards.get(int(card), (str(int(card)), ""))
-        # sysdefault converts formats, also for a Pi's HDMI, but reaches only a card's first device.
-        name = f"plughw:CARD={card_id},DEV={int(device)}" if int(device) else f"sysdefault:CARD={card_id}"
-        devices.append(PlaybackDevice(name, title))
-    return devices
 
 
 def check_access(root: Path) -> Iterator[Finding]:
@@ -66,14 +41,15 @@ def check_device(config: AudioConfig, devices: Sequence[PlaybackDevice], root: P
         yield Finding("sound", "ok", f"It is recorded to {config.file or config.device}, not played.")
         return
     holders = _holders(root)  # before the trial, since the service lets go when it has spoken
+    device = device_to_open(config.device, root)
     try:
-        AlsaOutput(config.device, _TRIAL_RATE, _TRIAL_BUFFER_S).close()
+        AlsaOutput(device, _TRIAL_RATE, _TRIAL_BUFFER_S).close()
     except AudioError as error:
         yield _why_not(error, devices, holders, root)
         return
-    yield Finding("sound", "ok", f"{config.device!r} opens. Listen to it with `edgetts doctor --play`.")
-    added = [each for each in devices if not _BUILT_IN.search(f"{each.name} {each.description}")]
-    if config.device == "default" and added and devices[0] not in added and not _sound_server(root):
+    yield Finding("sound", "ok", f"{device!r} opens. Listen to it with `edgetts doctor --play`.")
+    added = [each for each in devices if each.is_added]
+    if device == "default" and added and devices[0] not in added and not _sound_server(root):
         yield Finding(
             "sound",
             "warning",
@@ -85,7 +61,9 @@ def check_device(config: AudioConfig, devices: Sequence[PlaybackDevice], root: P
 def play_test_phrase(
     config: Config, device: str, devices: Sequence[PlaybackDevice], root: Path
 ) -> Iterator[Finding]:
-    audio = dataclasses.replace(config.audio, device=device or config.audio.device, file=None)
+    audio = dataclasses.replace(
+        config.audio, device=device_to_open(device or config.audio.device, root), file=None
+    )
     try:
         _speak(dataclasses.replace(config, audio=audio))
     except AudioError as error:
@@ -161,26 +139,21 @@ def _choices(devices: Sequence[PlaybackDevice]) -> str:
 
 def _holders(root: Path) -> list[str]:
     """The programs that have a playback device open."""
-    statuses = "".join(map(_read, (root / "proc/asound").glob("card[0-9]*/pcm*p/sub*/status")))
+    statuses = "".join(map(read_kernel_file, (root / "proc/asound").glob("card[0-9]*/pcm*p/sub*/status")))
     threads = re.findall(r"^owner_pid *: (\d+)", statuses, re.MULTILINE)
     # The kernel names the thread that opened the device.
-    processes = (re.search(r"^Tgid:\s*(\d+)", _read(root / f"proc/{each}/status"), re.M) for each in threads)
+    processes = (
+        re.search(r"^Tgid:\s*(\d+)", read_kernel_file(root / f"proc/{each}/status"), re.M) for each in threads
+    )
     return sorted({_program(root / "proc" / match[1]) for match in processes if match})
 
 
 def _program(process: Path) -> str:
-    if re.search(r"\0-m\0edge_tts[.\0]", _read(process / "cmdline")):  # as script/run starts it
+    if re.search(r"\0-m\0edge_tts[.\0]", read_kernel_file(process / "cmdline")):  # as script/run starts it
         return _OURSELVES
-    return _read(process / "comm").strip()
+    return read_kernel_file(process / "comm").strip()
 
 
 def _sound_server(root: Path) -> str | None:
-    running = {_read(path).strip() for path in (root / "proc").glob("[0-9]*/comm")}
+    running = {read_kernel_file(path).strip() for path in (root / "proc").glob("[0-9]*/comm")}
     return next((title for name, title in _SOUND_SERVERS.items() if name in running), None)
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(errors="replace")
-    except OSError:
-        return ""
