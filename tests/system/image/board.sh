@@ -8,15 +8,15 @@ sockets=${TMPDIR:-/tmp}/edgetts-board-$$  # a socket's path must be short
 read_boot_file() { mtype -i "$card/boot" "::$1"; }
 write_boot_file() { mcopy -o -i "$card/boot" - "::$1"; }
 
-# With -icount the board's clock runs at one instruction a nanosecond, so the units keep their real time limits
-# however slow the emulation is.
+# With -icount the board's clock counts instructions, as of one 250 MHz core. So the units keep their real time
+# limits, however slow the emulation is. Arguments go before those in cmdline.txt.
 power_on() {
     mkdir -p "$sockets"
     rm -f "$work"/heard-*.wav
     heard_before=0 plugs=0
     mcopy -n -i "$card/boot" ::kernel8.img ::initramfs8 "$card/"
-    qemu-system-aarch64 -machine virt -cpu cortex-a53 -m 448 -icount shift=0 -nic none -display none \
-        -kernel "$card/kernel8.img" -initrd "$card/initramfs8" -append "$(read_boot_file cmdline.txt)" \
+    qemu-system-aarch64 -machine virt -cpu cortex-a53 -m 448 -icount shift=2 -nic none -display none \
+        -kernel "$card/kernel8.img" -initrd "$card/initramfs8" -append "$* $(read_boot_file cmdline.txt)" \
         -drive "file=$card/root,if=virtio,format=raw" -drive "file=$card/boot,if=virtio,format=raw" \
         -device virtio-rng-pci -device qemu-xhci \
         -audiodev "wav,id=speaker1,path=$work/heard-1.wav" -audiodev "wav,id=speaker2,path=$work/heard-2.wav" \
@@ -25,7 +25,7 @@ power_on() {
         -qmp "unix:$sockets/monitor,server=on,wait=off" -serial "file:$work/board.log" &
     qemu=$!
     wait_for QEMU test -S "$sockets/monitor"
-    [[ ${1:-} == without-sound ]] || plug_in_sound
+    [[ -n ${WITHOUT_SOUND:-} ]] || plug_in_sound
     wait_for "the boot" inside true
 }
 

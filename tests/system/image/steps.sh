@@ -6,7 +6,7 @@ payload=$work/payload
 
 configure() { printf '%s\r\n' 'site = "kitchen"' "$@" | write_boot_file edgetts/config.toml; }
 has_booted() { sh_inside '[[ -z $(systemctl list-jobs --no-legend "edgetts*") ]]' 2>/dev/null; }
-nothing_failed() { sh_inside 'systemctl --failed --no-legend "edgetts*" | (! grep .)'; }
+nothing_failed() { sh_inside 'systemctl list-units --failed --no-legend "edgetts*" | (! grep .)'; }
 doctor_is_content() { sh_inside '! cat /boot/firmware/edgetts/problems.txt'; }
 restarts() { inside systemctl show --value -p NRestarts edgetts; }
 
@@ -46,7 +46,7 @@ step_first_boot() {
     check "which came with the image" inside grep -q '"cached": *true' /run/events
     check "it speaks new text" speaks kitchen "It is -3°C."
     check "it prepared no graph, and never restarted" sh_inside \
-        "! journalctl --quiet --grep Preparing && (($(restarts) == 0))"
+        "! journalctl --quiet -t edgetts -t tune -t ready --grep Preparing && (($(restarts) == 0))"
     check "the units pass systemd-analyze verify" sh_inside \
         'systemd-analyze verify /usr/local/lib/systemd/system/edgetts*.service 2>&1 | (! grep .)'
     sh_inside 'grep VmHWM /proc/$(systemctl show --value -p MainPID edgetts)/status'
@@ -55,15 +55,14 @@ step_first_boot() {
 
 step_sound_card() {
     configure 'audio.retry_s = 3600'
-    power_on without-sound
+    WITHOUT_SOUND=1 power_on snd_usb_audio.index=1  # as on a Zero, where HDMI is card 0
     wait_for "the end of the boot" has_booted
-    check "it does not tune again" sh_inside '! journalctl --boot --quiet --grep Measuring'
+    check "it does not tune again" sh_inside '! journalctl --boot --quiet -t tune --grep Measuring'
     check "the report names the missing card" inside grep -i "sound card" /boot/firmware/edgetts/problems.txt
     check "a request waits for one" request kitchen "Okay." queued
     plug_in_sound
     wait_for "the request" made_sound
-    echo "ok    it is spoken on a card that is plugged in later"
-    wait_for "the end of the request" inside mosquitto_sub -t edgetts/kitchen/speaking -C 1 >/dev/null
+    check "it is spoken on a card that is plugged in later, and is not card 0" inside test ! -e /proc/asound/card0
     unplug_sound
     wait_for "the card to go" sh_inside '! grep -q USB /proc/asound/cards'
     plug_in_sound
@@ -89,18 +88,16 @@ step_memory_limit() {
 }
 
 step_read_only() {
-    local cmdline before
-    cmdline=$(read_boot_file cmdline.txt)
-    echo "overlayroot=tmpfs ${cmdline#overlayroot=tmpfs }" | write_boot_file cmdline.txt
+    local before
     configure 'audio.retry_s = 3600' 'speaker.ttl = 3600'
     : | write_boot_file edgetts/ready.txt
     before=$(cksum <"$card/root")
-    power_on without-sound
+    WITHOUT_SOUND=1 power_on overlayroot=tmpfs
     wait_for "the service" is_online kitchen
     check "the root is an overlay" sh_inside '[[ $(findmnt -no FSTYPE /) == overlay ]]'
     check "a request waits for a missing card" request kitchen "Kept through a power cut." queued
     pull_the_plug
-    power_on
+    power_on overlayroot=tmpfs
     wait_for "the request" made_sound
     echo "ok    it is spoken after a power cut"
     wait_for "the end of the boot" has_booted
@@ -109,7 +106,6 @@ step_read_only() {
     check "it speaks on a read-only root" speaks kitchen "Still here."
     pull_the_plug
     check "not a byte of the root has changed" test "$(cksum <"$card/root")" = "$before"
-    echo "${cmdline#overlayroot=tmpfs }" | write_boot_file cmdline.txt
 }
 
 step_broken_config() {

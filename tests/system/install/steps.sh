@@ -1,5 +1,5 @@
 # The steps of script/test-install. Each starts from the root that the one before it left.
-# shellcheck shell=bash disable=SC2154,SC2016
+# shellcheck shell=bash disable=SC2154,SC2016,SC2317
 
 as() { inside runuser -l "$1" -c "set -e; $2"; }
 run_installer() { inside_online /root/source/script/install "$@"; }
@@ -41,9 +41,9 @@ assert len(web.urlopen(request).read()) > 1000'
     check "it comes back after a crash" sh_inside 'systemctl kill -s KILL edgetts'
     check "with the edited config" speaks porch "Back again."
     inside systemctl reload edgetts
-    wait_for "the reload" sh_inside 'journalctl -u edgetts | grep "Reloaded the config"'
+    wait_for "the reload" has_logged "Reloaded the config"
     inside systemctl kill -s STOP edgetts
-    wait_for "the watchdog" sh_inside 'journalctl -u edgetts | grep "Watchdog timeout"'
+    wait_for "the watchdog" has_logged "Watchdog timeout"
     check "the watchdog restarts a frozen service" speaks porch "Thawed."
 }
 
