@@ -54,7 +54,7 @@ step_first_boot() {
 }
 
 step_sound_card() {
-    configure 'audio.retry_s = 3600'
+    configure 'audio.retry_s = 600'
     WITHOUT_SOUND=1 power_on snd_usb_audio.index=1  # as on a Zero, where HDMI is card 0
     wait_for "the end of the boot" has_booted
     check "it does not tune again" sh_inside '! journalctl --boot --quiet -t tune --grep Measuring'
@@ -89,7 +89,7 @@ step_memory_limit() {
 
 step_read_only() {
     local before
-    configure 'audio.retry_s = 3600' 'speaker.ttl = 3600'
+    configure 'audio.retry_s = 600' 'speaker.ttl = 3600'
     : | write_boot_file edgetts/ready.txt
     before=$(cksum <"$card/root")
     WITHOUT_SOUND=1 power_on overlayroot=tmpfs
