@@ -8,6 +8,7 @@ configure() { printf '%s\r\n' 'site = "kitchen"' "$@" | write_boot_file edgetts/
 has_booted() { sh_inside '[[ -z $(systemctl list-jobs --no-legend "edgetts*") ]]' 2>/dev/null; }
 nothing_failed() { sh_inside 'systemctl list-units --failed --no-legend "edgetts*" | (! grep .)'; }
 doctor_is_content() { sh_inside '! cat /boot/firmware/edgetts/problems.txt'; }
+root_checksum() { tail -c +2049 "$card/root" | cksum; }  # fsck stamps the superblock at each boot
 restarts() { inside systemctl show --value -p NRestarts edgetts; }
 
 step_base() {
@@ -91,7 +92,7 @@ step_read_only() {
     local before
     configure 'audio.retry_s = 600' 'speaker.ttl = 3600'
     : | write_boot_file edgetts/ready.txt
-    before=$(cksum <"$card/root")
+    before=$(root_checksum)
     WITHOUT_SOUND=1 power_on overlayroot=tmpfs
     wait_for "the service" is_online kitchen
     check "the root is an overlay" sh_inside '[[ $(findmnt -no FSTYPE /) == overlay ]]'
@@ -105,7 +106,7 @@ step_read_only() {
     check "the doctor found nothing" doctor_is_content
     check "it speaks on a read-only root" speaks kitchen "Still here."
     pull_the_plug
-    check "not a byte of the root has changed" test "$(cksum <"$card/root")" = "$before"
+    check "the root is unchanged" test "$(root_checksum)" = "$before"
 }
 
 step_broken_config() {
