@@ -70,8 +70,8 @@ def level(samples: Samples, rate: int) -> float:
 
 def frame_power(samples: Samples, rate: int) -> Samples:
     frame = round(_FRAME_S * rate)
-    power: Samples = np.square(samples[: len(samples) // frame * frame]).reshape(-1, frame).mean(axis=1)
-    return power
+    frames = samples[: len(samples) // frame * frame].reshape(-1, frame)
+    return np.asarray(np.square(frames).mean(axis=1))
 
 
 def _audible_frames(samples: Samples, rate: int) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
