@@ -118,6 +118,12 @@ def read_text(path: Path, *, limit: int = 16 << 20) -> str:
     return decode_text(read_bytes(path, limit=limit), str(path))
 
 
+def can_write(folder: Path) -> bool:
+    """Or create it."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.access(each, os.F_OK))
+    return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+
+
 @contextlib.contextmanager
 def atomic_file(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """A file that appears at `path` whole or not at all; `durable` also waits for the disk."""

@@ -5,7 +5,7 @@ A gain for each voice is not enough: from one text to the next, a Piper voice va
 
 import numpy as np
 
-from edge_tts.audio.samples import LEVEL_FRAME_S, PAUSE_GATE, STANDARD_LEVEL, Samples
+from edge_tts.audio.samples import LEVEL_FRAME_S, PAUSE_GATE, STANDARD_LEVEL, Samples, mean_squares
 
 _HEAD_START_FRAMES = 8  # assumed to be at the level, so that the first syllable does not swing the gain
 _GAINS = (0.5, 2.0)
@@ -24,7 +24,7 @@ class Leveller:
     def process(self, samples: Samples) -> Samples:
         signal = np.concatenate([self._unmeasured, samples])
         whole = len(signal) // self._frame * self._frame
-        power = np.square(signal[:whole]).reshape(-1, self._frame).mean(axis=1)
+        power = mean_squares(signal, self._frame)
         loudest = np.maximum.accumulate(np.maximum(power, self._loudest))
         is_speech = power > PAUSE_GATE * loudest
         energy, frames = self._energy + np.cumsum(power * is_speech), self._frames + np.cumsum(is_speech)

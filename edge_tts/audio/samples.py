@@ -22,12 +22,17 @@ def silence(seconds: float, sample_rate: int) -> Samples:
     return np.zeros(round(seconds * sample_rate), np.float32)
 
 
+def mean_squares(samples: Samples, frame: int) -> Samples:
+    """The power of each whole frame of that many samples."""
+    return np.asarray(np.square(samples[: len(samples) // frame * frame]).reshape(-1, frame).mean(axis=1))
+
+
 def speech_level(samples: Samples, sample_rate: int) -> float:
     """The RMS of the speech, leaving out its pauses."""
     frame = round(LEVEL_FRAME_S * sample_rate)
     if len(samples) < frame:
         return 0.0
-    power = np.square(samples[: len(samples) // frame * frame]).reshape(-1, frame).mean(axis=1)
+    power = mean_squares(samples, frame)
     return (
         float(np.sqrt(power[power >= power.max() * PAUSE_GATE].mean())) if np.isfinite(power).all() else 0.0
     )

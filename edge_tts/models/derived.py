@@ -4,13 +4,9 @@ import contextlib
 import os
 from pathlib import Path
 
+from edge_tts.files import can_write
+
 PREPARED = ".prepared"
-
-
-def can_write(folder: Path) -> bool:
-    """Or create it."""
-    nearest = next(each for each in (folder, *folder.absolute().parents) if os.access(each, os.F_OK))
-    return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
 
 
 class Derived:

@@ -7,7 +7,7 @@ import numpy as np
 from edge_tts.audio.formats import encode_whole
 from edge_tts.audio.limiter import CEILING, Limiter
 from edge_tts.audio.resample import Resampler
-from edge_tts.audio.samples import Samples
+from edge_tts.audio.samples import Samples, mean_squares
 
 VERSION = 1  # raise it when the sound changes, so that reruns render again
 RATE = 16000  # the widest telephone rate
@@ -69,9 +69,7 @@ def level(samples: Samples, rate: int) -> float:
 
 
 def frame_power(samples: Samples, rate: int) -> Samples:
-    frame = round(_FRAME_S * rate)
-    frames = samples[: len(samples) // frame * frame].reshape(-1, frame)
-    return np.asarray(np.square(frames).mean(axis=1))
+    return mean_squares(samples, round(_FRAME_S * rate))
 
 
 def _audible_frames(samples: Samples, rate: int) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
-from edge_tts.models.derived import can_write
+from edge_tts.files import can_write
 
 _MAX_LEXICON_PROBLEMS = 10
 

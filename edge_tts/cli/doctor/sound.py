@@ -12,7 +12,7 @@ from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
 from edge_tts.config.announcer import AudioConfig
 from edge_tts.errors import AudioError
-from edge_tts.models.derived import can_write
+from edge_tts.files import can_write
 
 _SOUND_SERVERS = {"pipewire": "PipeWire", "wireplumber": "PipeWire", "pulseaudio": "PulseAudio"}
 _OURSELVES = "edgetts"
