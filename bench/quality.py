@@ -16,6 +16,7 @@ from bench.harness import PEER_PYTHON, ROOT
 
 _FFT, _HOP, _BANDS, _TOP_HZ, _FLOOR_DB = 1024, 256, 60, 8000, 60
 _JUDGE_RATE = 16000
+_JUDGED_RMS = 0.07
 _WHISPER = "openai/whisper-small"
 
 
@@ -47,6 +48,36 @@ def log_mel(samples: np.ndarray, rate: int) -> np.ndarray:
 def dnsmos(clips: Sequence[np.ndarray], rate: int) -> list[float]:
     """DNSMOS P.808, a model's estimate of a listener's score. Compare renderings of one text only."""
     return _judge(["dnsmos"], clips, rate)
+
+
+def distill_mos(clips: Sequence[np.ndarray], rate: int) -> list[float]:
+    """Another such estimate, which hears a vocoder's faults better. Level and margins are made alike."""
+    levelled = [np.pad(clip * _JUDGED_RMS / clip.std(), rate // 5) for clip in clips]
+    return _judge(["distillmos"], levelled, rate)
+
+
+def harmonic_contrast(samples: np.ndarray, rate: int) -> float:
+    """How far in dB the harmonics stand above the gaps between them, at 2 to 4 kHz. Buzz raises it.
+
+    Each clearly voiced frame's pitch is found below 2 kHz, and then refined within the band.
+    """
+    size, lags = round(0.04 * rate), np.arange(rate // 500, rate // 65)
+    frames = sliding_window_view(samples, size)[:: size // 4] * np.hanning(size)
+    power, hertz = np.abs(np.fft.rfft(frames, 4096)) ** 2, np.fft.rfftfreq(4096, 1 / rate)
+    likeness = np.fft.irfft(power * (hertz < 2000))
+    voiced = (likeness[:, lags].max(axis=1) > 0.6 * likeness[:, 0]) & (
+        likeness[:, 0] > 0.01 * likeness[:, 0].max()
+    )
+    band, found = (hertz >= 2000) & (hertz <= 4000), []
+    for lag, levels in zip(
+        lags[likeness[voiced][:, lags].argmax(axis=1)], power[voiced][:, band], strict=True
+    ):
+        places = np.cos(2 * np.pi * np.outer(lag * np.linspace(0.98, 1.02, 21) / rate, hertz[band]))
+        weights = (places > 0.7) / (places > 0.7).sum(1)[:, None] - (places < -0.7) / (places < -0.7).sum(1)[
+            :, None
+        ]
+        found.append((weights @ (10 * np.log10(levels + 1e-12))).max())
+    return float(np.mean(found)) if found else np.nan
 
 
 def transcribe(clips: Sequence[np.ndarray], rate: int, lang: str) -> list[str]:

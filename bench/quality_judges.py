@@ -1,9 +1,10 @@
-"""The listening models, run by the peers' Python: `CLIPS.npz dnsmos` or `CLIPS.npz whisper MODEL LANG`."""
+"""The listening models, run by the peers' Python: `CLIPS.npz dnsmos|distillmos` or `CLIPS.npz whisper MODEL LANG`."""
 
+import contextlib
 import json
 import sys
 from pathlib import Path
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 
 import numpy as np
 
@@ -17,6 +18,16 @@ def dnsmos(clips: list[np.ndarray]) -> list[float]:
     judge = dnsmos.DNSMOS(str(folder / "sig_bak_ovr.onnx"), str(folder / "model_v8.onnx"))
     judge.onnx_sess = SimpleNamespace(run=lambda *_: [[(0, 0, 0)]])  # P.835 is slow and is not reported
     return [float(judge(clip, _RATE, False)["p808_mos"]) for clip in clips]
+
+
+def distillmos(clips: list[np.ndarray]) -> list[float]:
+    sys.modules["torchaudio"] = ModuleType("torchaudio")  # only its command line needs it
+    import torch
+    from distillmos import ConvTransformerSQAModel
+
+    with contextlib.redirect_stdout(sys.stderr), torch.no_grad():
+        judge = ConvTransformerSQAModel().eval()
+        return [judge(torch.tensor(clip)[None]).item() for clip in clips]
 
 
 def whisper(clips: list[np.ndarray], name: str, lang: str) -> list[str]:
@@ -35,4 +46,8 @@ if __name__ == "__main__":
     path, judge, *arguments = sys.argv[1:]
     with np.load(path) as archive:
         loaded = [archive[f"arr_{number}"] for number in range(len(archive))]
-    print(json.dumps({"dnsmos": dnsmos, "whisper": whisper}[judge](loaded, *arguments)))
+    print(
+        json.dumps(
+            {"dnsmos": dnsmos, "distillmos": distillmos, "whisper": whisper}[judge](loaded, *arguments)
+        )
+    )

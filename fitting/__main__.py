@@ -7,9 +7,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from edge_tts.config import load_config
-from edge_tts.engines.kokoro import calibration_path
 from edge_tts.graph.kokoro.calibration import Calibration
 from edge_tts.models.store import VoiceStore
+from edge_tts.models.trained import calibration_path
 from fitting.cases import draw_case
 from fitting.observations import observe
 from fitting.ranges import fit_ranges
@@ -32,7 +32,7 @@ def main() -> None:
         if not path.exists():
             observe(reference, draw_case(store, number), path)
     predictor = fit_predictor(paths, reference.layers.generator())
-    target = calibration_path(model)
+    target = calibration_path(model.sha256)
     Calibration(vars(reference.source_weights), predictor, fit_ranges(paths, reference)).save(target)
     print(f"Wrote {target}, {target.stat().st_size / 1e6:.1f} MB")
 

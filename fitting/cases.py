@@ -48,18 +48,23 @@ def _symbols(texts: list[str], voice: Voice, rng: random.Random) -> tuple[str, .
         symbols = [
             each
             for text in rng.sample(texts, rng.randint(2, 5))
-            for each in (*_read(text, voice).symbols, " ")
+            for each in (*read(text, voice).symbols, " ")
         ]
         return tuple(symbols[:-1][:_LONGEST])
-    phonemes = _read(rng.choice(texts), voice)
+    phonemes = read(rng.choice(texts), voice)
     if kind == "sentence":
         return phonemes.symbols
-    count = min(1 if kind == "word" else rng.randint(2, 5), len(phonemes.words))
+    return some_words(phonemes, 1 if kind == "word" else rng.randint(2, 5), rng)
+
+
+def some_words(phonemes: Phonemes, count: int, rng: random.Random) -> tuple[str, ...]:
+    """Up to `count` words in a row, with any ending."""
+    count = min(count, len(phonemes.words))
     words = phonemes.words[rng.randint(0, len(phonemes.words) - count) :][:count]
     return (*phonemes.symbols[words[0].start : words[-1].end], *rng.choice(_ENDINGS))
 
 
-def _read(text: str, voice: Voice) -> Phonemes:
+def read(text: str, voice: Voice) -> Phonemes:
     alphabet = Alphabet("kokoro", voice.espeak_voice, frozenset(voice.model.symbol_ids))
     return phonemize(spoken_form(Sentence(text), None).spans, alphabet)
 

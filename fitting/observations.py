@@ -8,7 +8,7 @@ from edge_tts.files import atomic_file
 from fitting.cases import Case
 from fitting.reference import Reference
 
-_KEPT = ("input_ids", "style", "speed", "pitch", "energy", "timbre", "gains", "offsets", "features")
+_KEPT = ("input_ids", "style", "speed", "least", "pitch", "energy", "timbre", "gains", "offsets", "features")
 _TARGETS = ("means", "variances")
 
 

@@ -1,11 +1,12 @@
 """Runs the published weights on a case and shows what happens inside."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import onnxruntime as ort
 
-from edge_tts.engines.kokoro.inputs import style_of, tokens_of
+from edge_tts.engines.kokoro.inputs import model_inputs
 from edge_tts.engines.kokoro.source import Source, SourceWeights
 from edge_tts.graph.dft_conv import in_transform_domain
 from edge_tts.graph.edit import Array, Graph, Port, load_graph, to_model
@@ -32,10 +33,14 @@ class Reference:
 
     def run(self, case: Case) -> Tensors:
         """Every input and output of the three graphs, by name."""
-        tokens = tokens_of(case.symbols, case.voice.model)
-        style, speed = style_of(case.voice.styles, tokens.count), np.array([case.speed], np.float32)
-        known = self.prosody({"input_ids": tokens.ids[None], "style": style, "speed": speed})
-        known = self.with_source(known | run_session(self._decoder, known))
+        return self.generate(self.features(case))
+
+    def features(self, case: Case) -> Tensors:
+        """All that the generator reads."""
+        known = self.prosody(model_inputs(case.symbols, case.voice, case.speed)[1])
+        return self.with_source(known | run_session(self._decoder, known))
+
+    def generate(self, known: Tensors) -> Tensors:
         return known | run_session(self._generator, known)
 
     def prosody(self, known: Tensors) -> Tensors:
@@ -47,11 +52,7 @@ class Reference:
         return known | {"source": source, "shares": np.full((1, frames), 1 / frames)}
 
     def session(self, graph: Graph) -> ort.InferenceSession:
-        options = ort.SessionOptions()
-        options.intra_op_num_threads = self._threads
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        return ort.InferenceSession(to_model(graph).SerializeToString(), options)
+        return open_session(graph, self._threads)
 
     def _source_weights(self, published: Graph) -> SourceWeights:
         producers, constants = published.producers(), published.constants
@@ -69,6 +70,14 @@ class Reference:
         return SourceWeights(harmonics.ravel(), bias, basis, resting)
 
 
-def run_session(session: ort.InferenceSession, known: Tensors) -> Tensors:
+def open_session(graph: Graph, threads: int) -> ort.InferenceSession:
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    return ort.InferenceSession(to_model(graph).SerializeToString(), options)
+
+
+def run_session(session: ort.InferenceSession, known: Mapping[str, Array]) -> Tensors:
     results = session.run(None, {each.name: known[each.name] for each in session.get_inputs()})
     return {each.name: result for each, result in zip(session.get_outputs(), results, strict=True)}

@@ -18,8 +18,7 @@ from edge_tts.models.inspection import damage
 from edge_tts.models.store import VoiceStore
 from edge_tts.models.voice import Model
 from edge_tts.profile import board
-from edge_tts.profile.choose import allowed_variants, choose_profile
-from edge_tts.profile.data import family_data
+from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.types import Int8Flavour, Profile
 from hwprobe import Features, Hardware, probe
 
@@ -38,7 +37,7 @@ def make(store: VoiceStore, names: Sequence[str], target: Path | None, board_fil
     target.parent.mkdir(parents=True, exist_ok=True)
     # Prepared afresh, so that it holds just what is wanted; beside the target, since /tmp may be in RAM.
     with tempfile.TemporaryDirectory(prefix=".bundling-", dir=target.parent) as scratch:
-        for model in dict.fromkeys(models.values()):
+        for model in models.values():
             folder = Path(scratch, PREPARED, model.prepared_dir.name)
             for profile in _possible_profiles(model, receiver):
                 prepare_engine(dataclasses.replace(model, prepared_dir=folder), profile)
@@ -73,7 +72,7 @@ def _models_by_voice(store: VoiceStore, names: Sequence[str], receiver: Hardware
         model = store.voice(name).model
         if name not in installed:
             raise InputError(f"{name} is a blend or a speaker. Name the voices that it is made of.")
-        least_mb = min(each.memory_mb for each in family_data(model.family).variants.values())
+        least_mb = min(each.memory_mb for each in usable_data(model).variants.values())
         fits = receiver is None or least_mb <= board.memory_budget_mb(receiver)
         if not fits:
             fate = "so it will not speak there" if names else "and is left out"
@@ -88,10 +87,10 @@ def _models_by_voice(store: VoiceStore, names: Sequence[str], receiver: Hardware
 
 def _possible_profiles(model: Model, receiver: Hardware | None) -> Iterator[Profile]:
     """Not only its first choice: tuning and throttling move a board to any variant that fits."""
-    variants, flavours = family_data(model.family).variants, get_args(Int8Flavour)
+    variants, flavours = usable_data(model).variants, get_args(Int8Flavour)
     if receiver is not None:
         budget_mb = board.memory_budget_mb(receiver)
-        variants = allowed_variants(family_data(model.family), ProfileConfig(), budget_mb)
+        variants = allowed_variants(usable_data(model), ProfileConfig(), budget_mb)
         flavours = board.int8_flavour(receiver)[:1]
     hardware = receiver or probe()
     for variant in variants:

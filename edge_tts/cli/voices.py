@@ -108,8 +108,10 @@ def _pull(config: Config, store: VoiceStore, names: Sequence[str]) -> None:
                 licence += f"; see the model card beside {entry.files[0].urls[-1]}"
             print(f"{entry.info.name} is installed (licence: {licence})")
     profiles = Profiles(config, probe())
-    for model in dict.fromkeys(store.voice(name).model for name in names):
+    for model in (store.voice(name).model for name in names):
         # Exact serves pinned phrases and prompt sets; a service may be unable to write here later.
-        for profile in dict.fromkeys((profiles.live(model), profiles.exact(model))):
+        for profile in dict.fromkeys(
+            (profiles.live(model), profiles.live(model, throttled=True), profiles.exact(model))
+        ):
             if profile.variant.memory_mb <= profiles.budget_mb:
                 prepare_engine(model, profile)

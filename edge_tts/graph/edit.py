@@ -12,6 +12,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
+from edge_tts.graph.mapped import map_model
+
 Array = NDArray[Any]
 
 _INLINE_BYTES = 4096  # shape inference needs small constants inside the graph file
@@ -126,9 +128,9 @@ class Graph:
 
 
 def load_graph(path: Path) -> Graph:
-    model = onnx.load(path)
-    graph = Graph(opsets={each.domain: each.version for each in model.opset_import})
-    graph.constants = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    """Its weights are read-only views of the file."""
+    model, weights = map_model(path)
+    graph = Graph(constants=weights, opsets={each.domain: each.version for each in model.opset_import})
     graph.outputs = [each.name for each in model.graph.output]
     for each in model.graph.input:
         if each.name not in graph.constants:

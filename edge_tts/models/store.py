@@ -17,6 +17,7 @@ from edge_tts.models.blend import parse_blend
 from edge_tts.models.checksums import Ledger
 from edge_tts.models.derived import Derived
 from edge_tts.models.discovery import KokoroFiles, PiperFiles, discover, kokoro_symbol_ids
+from edge_tts.models.trained import lacking_variants
 from edge_tts.models.voice import Model, Voice, VoiceInfo, kokoro_language
 from edge_tts.request import language_of
 
@@ -141,6 +142,7 @@ class VoiceStore:
             prepared_dir=self._derived.folder(sha256[:16]),
             symbol_ids=symbol_ids,
             settings={},
+            lacks=lacking_variants(sha256, parts),
         )
         styles, sound = [], []
         for part, (part_files, weight) in sorted(parts.items()):

@@ -22,6 +22,7 @@ class Model:
     prepared_dir: Path  # holds the graphs that are built from it
     symbol_ids: Mapping[str, tuple[int, ...]] = field(compare=False, repr=False)
     settings: Mapping[str, Any] = field(compare=False, repr=False)  # a Piper voice's .onnx.json
+    lacks: frozenset[str] = field(default=frozenset(), compare=False)  # variants that cannot speak its voice
 
 
 @dataclass(frozen=True)

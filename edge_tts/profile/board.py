@@ -5,7 +5,7 @@ import math
 from edge_tts.errors import Error
 from edge_tts.profile.data import assumptions
 from edge_tts.profile.types import Int8Flavour
-from hwprobe import Hardware
+from hwprobe import Cluster, Hardware
 
 _UNKNOWN_MEMORY_MB = 1024
 
@@ -39,8 +39,7 @@ def cpus_for(hardware: Hardware, threads: int) -> tuple[int, ...]:
 def speed(hardware: Hardware, threads: int) -> float:
     """Estimated, in units of one Pi 4 core."""
     assumed = assumptions()
-    first = hardware.usable_cores[:1]
-    cluster = next((each for each in hardware.clusters if set(first) & set(each.cpus)), None)
+    cluster = _first_cluster(hardware)
     if cluster is not None and cluster.name in assumed.speed_per_ghz:
         usual_ghz = assumed.usual_ghz.get(cluster.name, assumed.usual_ghz["other"])
         core = assumed.speed_per_ghz[cluster.name] * (
@@ -50,6 +49,20 @@ def speed(hardware: Hardware, threads: int) -> float:
         rows = assumed.speed_by_feature.items()
         core = next(value for feature, value in rows if getattr(hardware.features, feature, True))
     return float(core * threads**assumed.thread_scaling * min(1.0, hardware.cpu_quota or 1.0))
+
+
+def counted_core(hardware: Hardware) -> str | None:
+    """Which of the cores whose instructions were counted runs the same kernels as this one."""
+    if hardware.arch != "aarch64":
+        return None
+    if hardware.features.dotprod:
+        return "A76"
+    cluster = _first_cluster(hardware)
+    return "A53" if cluster is not None and cluster.name in assumptions().in_order_cores else "A72"
+
+
+def _first_cluster(hardware: Hardware) -> Cluster | None:
+    return next((each for each in hardware.clusters if set(hardware.usable_cores[:1]) & set(each.cpus)), None)
 
 
 def cache_kb(hardware: Hardware, threads: int) -> int:

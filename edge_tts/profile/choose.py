@@ -25,6 +25,8 @@ class ModelKind(Protocol):
     def family(self) -> str: ...
     @property
     def settings(self) -> Mapping[str, Any]: ...
+    @property
+    def lacks(self) -> frozenset[str]: ...
 
 
 def choose_profile(
@@ -37,28 +39,35 @@ def choose_profile(
     throttled: bool = False,
 ) -> Profile:
     board.require_64_bit(hardware)
-    family = family_data(model.family)
+    family = usable_data(model)
     budget_mb = board.memory_budget_mb(hardware, budget_mb)
     if overrides.variant not in family.variants and any(
         overrides.variant in family_data(other).variants for other in FAMILIES
     ):
-        overrides = dataclasses.replace(overrides, variant=None)  # it is meant for the other family
+        overrides = dataclasses.replace(overrides, variant=None)  # it is meant for other voices
     variants = allowed_variants(family, overrides, budget_mb)
     threads, why_threads = _threads(hardware, overrides)
     window, why_window = _window(hardware, family, threads)
 
-    rows = [
-        row for row in measured if row.variant in variants and row.threads <= board.usable_threads(hardware)
-    ]
+    tuned = [name for name, each in variants.items() if each == family.variants[name]]  # in that precision
+    rows = [row for row in measured if row.variant in tuned and row.threads <= board.usable_threads(hardware)]
     rows = [row for row in rows if not overrides.threads or row.threads == threads]
-    source = "measured by `edgetts tune`" if rows else "estimated; `edgetts tune` measures it"
-    candidates = rows or [estimate(hardware, model, each, threads, window) for each in variants.values()]
+    # A last resort that was not measured must still be there to fall back on.
+    unmeasured = [each for each in variants.values() if all(row.variant != each.name for row in rows)]
+    guessed = [each for each in unmeasured if each.last_resort or not rows]
+    candidates = rows + [
+        estimate(hardware, model, each, threads, each.window_frames or window) for each in guessed
+    ]
     if throttled:
         slowdown = assumptions().throttled_slowdown
         candidates = [
             dataclasses.replace(c, real_time_factor=c.real_time_factor * slowdown) for c in candidates
         ]
     winner, why_variant = _winner(candidates, variants)
+    variant = variants[winner.variant]
+    source = "estimated; `edgetts tune` measures it" if variant in guessed else "measured by `edgetts tune`"
+    if variant.window_frames:
+        window, why_window = variant.window_frames, "the light head is small, so long windows suit any cache"
 
     chunk, why_chunk = _chunk(family, winner, budget_mb)
     chunk = overrides.chunk_symbols or chunk
@@ -74,7 +83,7 @@ def choose_profile(
     }
     reasons |= {name: _OVERRIDDEN for name in reasons if name != "threads" and getattr(overrides, name, None)}
     return Profile(
-        variant=variants[winner.variant],
+        variant=variant,
         int8_flavour=overrides.int8_flavour or flavour,
         threads=winner.threads,
         cpus=board.cpus_for(hardware, winner.threads),
@@ -86,11 +95,20 @@ def choose_profile(
     )
 
 
+def usable_data(model: ModelKind) -> FamilyData:
+    """Its family's, without the variants that cannot speak it."""
+    family = family_data(model.family)
+    usable = {name: each for name, each in family.variants.items() if name not in model.lacks}
+    return dataclasses.replace(family, variants=usable)
+
+
 def allowed_variants(family: FamilyData, overrides: ProfileConfig, budget_mb: int) -> dict[str, Variant]:
     """Those that the overrides permit and that fit in memory; if none fits, the smallest."""
     every = list(family.variants.values())
     if overrides.variant is not None:
         every = [each for each in every if each.name == overrides.variant]
+    if overrides.precision == "fp32":
+        every = [each.in_fp32 or each for each in every]
     permitted = [each for each in every if overrides.precision in ("auto", each.precision)]
     if not permitted:
         choices = ", ".join(f"{each.name} ({each.precision})" for each in family.variants.values())
@@ -109,10 +127,11 @@ def estimate(
     quality = model.settings.get("audio", {}).get("quality")
     cost = assumed.model_cost.get(f"{model.family}-{quality}", assumed.model_cost[model.family])
     factor = cost / board.speed(hardware, threads)
-    if variant.precision == "int8":
-        factor *= assumed.int8_slowdown["dotprod" if hardware.features.dotprod else "plain"]
-    first_audio_s = factor * variant.first_audio * _SENTENCE_S
-    return Measurement(variant.name, threads, window, first_audio_s, factor * variant.cost)
+    counted = variant.counted.get(board.counted_core(hardware) or "")
+    if not counted and variant.precision == "int8" and not hardware.features.dotprod:
+        factor *= assumed.plain_int8_slowdown
+    total, first_audio = counted or (variant.cost, variant.first_audio)
+    return Measurement(variant.name, threads, window, factor * first_audio * _SENTENCE_S, factor * total)
 
 
 def _winner(candidates: Sequence[Measurement], variants: Mapping[str, Variant]) -> tuple[Measurement, str]:
@@ -173,6 +192,7 @@ def _first_chunk(winner: Measurement) -> int:
     # Synthesis slower than speech is held back until the piece can play without a gap.
     wait_per_second = winner.first_audio_s / _SENTENCE_S + max(0.0, winner.real_time_factor - 1)
     seconds = assumptions().first_audio_s / max(wait_per_second, 1e-6)
-    # A cut changes the intonation, so an ordinary sentence stays whole where synthesis keeps up.
-    least = _MIN_FIRST_CHUNK_SYMBOLS if winner.real_time_factor > 1 else _MIN_CHUNK_SYMBOLS
+    # A cut changes the intonation, so an ordinary sentence stays whole unless it would start very late.
+    is_slow = wait_per_second * _SENTENCE_S > assumptions().late_audio_s
+    least = _MIN_FIRST_CHUNK_SYMBOLS if is_slow else _MIN_CHUNK_SYMBOLS
     return max(least, int(seconds * _SYMBOLS_PER_S))

@@ -19,13 +19,15 @@ class Assumptions:
     keeps_up: float
     faithful_db: float
     first_audio_s: float
+    late_audio_s: float
     thread_scaling: float
     max_threads: int
     throttled_slowdown: float
     memory_share: float
     process_mb: int
     shared_cache_kb: int
-    int8_slowdown: Mapping[str, float]
+    plain_int8_slowdown: float
+    in_order_cores: Sequence[str]
     speed_per_ghz: Mapping[str, float]
     usual_ghz: Mapping[str, float]
     speed_by_feature: Mapping[str, float]
@@ -51,8 +53,13 @@ def assumptions() -> Assumptions:
 @functools.cache
 def family_data(family: str) -> FamilyData:
     document = _read(family)
-    variants = {name: Variant(name=name, **row) for name, row in document["variants"].items()}
+    variants = {name: _variant(name, row) for name, row in document["variants"].items()}
     return FamilyData(variants, *(document["model"][each.name] for each in fields(FamilyData)[1:]))
+
+
+def _variant(name: str, row: dict[str, Any]) -> Variant:
+    changes = row.pop("fp32", None)
+    return Variant(name, **row, in_fp32=changes and Variant(name, **row | changes | {"precision": "fp32"}))
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The choices that tune a model to a board."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -20,6 +20,11 @@ class Variant:
     memory_mb: int  # what loading and running it adds to the process
     cost: float  # total time, relative to the published graph's
     first_audio: float  # time to first audio, relative to the published graph's total time
+    # The last two again, from the instructions that an emulated core executes
+    counted: Mapping[str, Sequence[float]] = field(default_factory=dict, compare=False)
+    last_resort: bool = False  # it is audibly another rendering, so it runs only where nothing else will do
+    window_frames: int | None = None  # if the caches do not decide it
+    in_fp32: "Variant | None" = None  # what `profile.precision = "fp32"` makes of an int8 variant
 
 
 @dataclass(frozen=True)

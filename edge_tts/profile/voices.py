@@ -16,6 +16,7 @@ class Contender:
     native: bool  # the language is its own, not its second
     real_time_factor: float
     fits: bool  # in memory
+    last_resort: bool = False  # its variant is one
 
 
 def choose_voice(language: str, contenders: Sequence[Contender]) -> tuple[str, str] | None:
@@ -27,6 +28,7 @@ def choose_voice(language: str, contenders: Sequence[Contender]) -> tuple[str, s
         return not voice.native, place, voice.name
 
     fitting = sorted((each for each in contenders if each.fits), key=rank)
+    fitting = [each for each in fitting if not each.last_resort] or fitting
     for voice in fitting:
         if voice.real_time_factor <= assumptions().keeps_up:
             return voice.name, "the best available voice that keeps up and fits in memory"
@@ -40,12 +42,13 @@ def choose_voice(language: str, contenders: Sequence[Contender]) -> tuple[str, s
 class _NotYetInstalled:
     family: str
     settings: Mapping[str, Any] = field(default_factory=dict)
+    lacks: frozenset[str] = frozenset()
 
 
 def voices_for_board(
     hardware: Hardware, budget_mb: int, families: Mapping[str, str]
 ) -> tuple[list[str], list[str]]:
-    """The preferred voices that fit in memory, and those to offer for languages where none keeps up."""
+    """The preferred voices that are of use here, and those to offer for languages where none keeps up."""
     assumed = assumptions()
     suited: list[str] = []
     offered: list[str] = []
@@ -54,9 +57,10 @@ def voices_for_board(
         for name in names:
             model = _NotYetInstalled(families[name])
             profile = choose_profile(hardware, model, ProfileConfig(), budget_mb=budget_mb)
-            if profile.variant.memory_mb <= budget_mb:
+            is_quick = profile.real_time_factor <= assumed.keeps_up
+            if profile.variant.memory_mb <= budget_mb and (is_quick or not keeps_up):
                 suited.append(name)
-                keeps_up |= profile.real_time_factor <= assumed.keeps_up
+                keeps_up |= is_quick
         if not keeps_up:
             offered += assumed.offered_voices.get(language, ())
     return suited, offered

@@ -10,7 +10,7 @@ from edge_tts.audio.samples import Samples
 from edge_tts.errors import Error
 from edge_tts.prompts import checks, mastering
 from edge_tts.prompts.plan import Order
-from edge_tts.prompts.short_words import Cue, cue_for, without_carrier
+from edge_tts.prompts.short_words import with_full_stop
 from edge_tts.synthesis.job import Job
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.takes import start_in_turn
@@ -26,30 +26,22 @@ class Recording:
 def recordings(
     runtime: Runtime, orders: Sequence[Order], workers: int
 ) -> Iterator[tuple[Order, Recording | Error]]:
-    started: collections.deque[tuple[Cue, Job]] = collections.deque()
+    started: collections.deque[Job] = collections.deque()
     for turn, order in enumerate(orders):
         for ahead in range(turn + len(started), min(turn + 2 * workers + 1, len(orders))):
-            cue = _cue(runtime, orders[ahead])
-            started.append((cue, start_in_turn(runtime, cue.speech, cue.text, ahead)))
+            text = with_full_stop(orders[ahead].prompt.text, orders[ahead].entry.reading)
+            started.append(start_in_turn(runtime, orders[ahead].speech, text, ahead))
         result: Recording | Error
         try:
-            result = _recording(runtime, order, *started.popleft())
+            result = _recording(order, started.popleft())
         except Error as error:
             result = error
         yield order, result
 
 
-def _cue(runtime: Runtime, order: Order) -> Cue:
-    voice = runtime.casting.named(order.entry.voice, order.speech.offload)
-    return cue_for(order.prompt.text, order.entry.reading, voice, order.speech)
-
-
-def _recording(runtime: Runtime, order: Order, cue: Cue, job: Job) -> Recording:
+def _recording(order: Order, job: Job) -> Recording:
     chunks = list(job)
-    whole = without_carrier(chunks) if cue.has_carrier else np.concatenate([c.samples for c in chunks])
-    if whole is None:
-        plain = Cue(order.speech, order.prompt.text)
-        return _recording(runtime, order, plain, runtime.start(plain.speech, plain.text))
+    whole = np.concatenate([chunk.samples for chunk in chunks])
     rate = chunks[0].sample_rate
     checks.check_not_silent(whole, rate)
     samples = mastering.tight(whole, rate)

@@ -178,7 +178,8 @@ class Casting:
                 _log.warning("%s", damage := error)
                 continue
             native = info.languages[0] == language
-            contenders.append(Contender(info.name, native, profile.real_time_factor, self._fits(profile)))
+            fits, last_resort = self._fits(profile), profile.variant.last_resort
+            contenders.append(Contender(info.name, native, profile.real_time_factor, fits, last_resort))
         for info in offered.values():
             if language in info.languages and (info.name in preferred or not any(c.fits for c in contenders)):
                 contenders.append(Contender(info.name, info.languages[0] == language, 0.0, True))
@@ -191,7 +192,8 @@ class Casting:
 
     def _keeps_up(self, voice: Voice) -> bool:
         profile = self._profiles.live(voice.model, throttled=False)
-        return self._fits(profile) and profile.real_time_factor <= assumptions().keeps_up
+        is_quick = profile.real_time_factor <= assumptions().keeps_up
+        return is_quick and self._fits(profile) and not profile.variant.last_resort
 
     def _fits(self, profile: Profile) -> bool:
         return profile.variant.memory_mb <= self._profiles.budget_mb

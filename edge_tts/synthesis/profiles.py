@@ -27,7 +27,7 @@ class Profiles:
         self.latest_real_time_factor = 0.0
         self._hardware = hardware
         self._overrides = config.profile
-        self._chosen: dict[tuple[Model, ProfileConfig, bool], Profile] = {}
+        self._chosen: dict[tuple[Model, frozenset[str], ProfileConfig, bool], Profile] = {}
         self._recent: dict[tuple[Model, str], float] = {}
 
     def live(self, model: Model, throttled: bool | None = None) -> Profile:
@@ -53,7 +53,7 @@ class Profiles:
     def _choose(self, model: Model, overrides: ProfileConfig, throttled: bool) -> Profile:
         if model.family == "upstream":
             return _UPSTREAM
-        key = model, overrides, throttled
+        key = model, model.lacks, overrides, throttled
         if key not in self._chosen:
             measured = self.measurements.of(model.sha256)
             self._chosen[key] = choose_profile(

@@ -11,8 +11,7 @@ from edge_tts.engines.registry import prepare_engine
 from edge_tts.errors import ModelError
 from edge_tts.models.voice import Voice
 from edge_tts.profile import board
-from edge_tts.profile.choose import allowed_variants, choose_profile
-from edge_tts.profile.data import family_data
+from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.measurements import Measurement
 from edge_tts.profile.types import Profile
 from edge_tts.tuning.trial import Trial, run_trial
@@ -36,7 +35,7 @@ class Search:
     ) -> None:
         self._config, self._hardware, self._voice, self._trial = config, hardware, voice, trial
         self._budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
-        self._family = family_data(voice.model.family)
+        self._family = usable_data(voice.model)
         self._seconds_left = seconds
         self._measured: list[Measurement] = []
 
@@ -51,7 +50,8 @@ class Search:
         best = self._best()
         low, high = self._family.min_window_frames, self._family.max_window_frames
         for frames in {max(low, best.window_frames // 2), min(high, best.window_frames * 2)}:
-            self._measure(dataclasses.replace(best, window_frames=frames), _REFINEMENTS)
+            if not best.variant.window_frames:
+                self._measure(dataclasses.replace(best, window_frames=frames), _REFINEMENTS)
         best = self._best()
         for threads in {
             board.usable_threads(self._hardware),

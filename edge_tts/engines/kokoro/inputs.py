@@ -1,14 +1,16 @@
 """Turns symbols and a voice into the tokens and the style vector that Kokoro takes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from edge_tts.engines.kokoro.short_words import HELD_PAIRS, carried
 from edge_tts.errors import InputError, ModelError
-from edge_tts.models.voice import Model
+from edge_tts.models.voice import Model, Voice
 
 MAX_TOKENS = 510
 STYLE_SIZE = 256
@@ -19,6 +21,8 @@ _PAD = 0
 class Tokens:
     ids: NDArray[np.int64]  # with a pad at each end
     edges: NDArray[np.int64]  # symbol i has `ids[edges[i]:edges[i + 1]]`; an unknown symbol has none
+    least: NDArray[np.float32]  # pairs of frames that each token lasts, at any speed
+    carrier: int = 0  # this many tokens are said only to be cut off
 
     @property
     def count(self) -> int:
@@ -32,7 +36,28 @@ def tokens_of(symbols: Sequence[str], model: Model) -> Tokens:
         edges.append(len(ids))
     if len(ids) - 1 > MAX_TOKENS:
         raise InputError(f"Kokoro takes {MAX_TOKENS} symbols at once, not {len(ids) - 1}. Split the text.")
-    return Tokens(np.array([*ids, _PAD], np.int64), np.array(edges, np.int64))
+    return Tokens(
+        np.array([*ids, _PAD], np.int64), np.array(edges, np.int64), np.ones(len(ids) + 1, np.float32)
+    )
+
+
+def model_inputs(
+    symbols: Sequence[str], voice: Voice, speed: float, may_carry: bool = True
+) -> tuple[Tokens, dict[str, NDArray[Any]]]:
+    """The tokens, and the inputs of every graph that starts from them."""
+    if may_carry and (around := carried(symbols, voice, speed)):
+        tokens, speed = tokens_of([*around.before, *symbols, *around.after], voice.model), around.speed
+        edges = tokens.edges[len(around.before) :][: len(symbols) + 1]
+        tokens = replace(tokens, edges=edges, carrier=int(edges[0]) - 2)
+        tokens.least[tokens.carrier - 1] = HELD_PAIRS
+    else:
+        tokens = tokens_of(symbols, voice.model)
+    return tokens, {
+        "input_ids": tokens.ids[None],
+        "style": style_of(voice.styles, tokens.count),
+        "speed": np.array([speed], np.float32),
+        "least": tokens.least,
+    }
 
 
 def style_of(styles: Sequence[tuple[Path, float]], token_count: int) -> NDArray[np.float32]:

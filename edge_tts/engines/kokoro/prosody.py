@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_tts.engines.kokoro.inputs import style_of, tokens_of
-from edge_tts.engines.kokoro.silence import FRAME, speech_by_energy, symbol_edges
+from edge_tts.engines.kokoro.inputs import model_inputs
+from edge_tts.engines.kokoro.silence import FRAME, after_carrier, speech_by_energy, symbol_edges
 from edge_tts.engines.session import Abort, Session
 from edge_tts.models.voice import Voice
 from edge_tts.profile.types import Profile
@@ -19,7 +19,8 @@ from edge_tts.profile.types import Profile
 class Prosody:
     tensors: dict[str, NDArray[np.float32]]  # the graph's outputs, by name
     frames: int  # with the padding silence
-    speech: range
+    audible: range
+    speech: range  # the same, unless a carrier phrase is cut off
     symbol_edges: NDArray[np.int64]
 
     @property
@@ -32,19 +33,15 @@ class ProsodyModel:
         self._session = Session(folder / "prosody.onnx", profile)
 
     def run(self, symbols: Sequence[str], voice: Voice, speed: float, abort: Abort) -> Prosody:
-        tokens = tokens_of(symbols, voice.model)
+        tokens, inputs = model_inputs(symbols, voice, speed)
         if not tokens.count:
-            return Prosody({}, 0, range(0), np.zeros_like(tokens.edges))
-        inputs: dict[str, NDArray[Any]] = {
-            "input_ids": tokens.ids[None],
-            "style": style_of(voice.styles, tokens.count),
-            "speed": np.array([speed], np.float32),
-        }
+            return Prosody({}, 0, range(0), range(0), np.zeros_like(tokens.edges))
         tensors = run_by_name(self._session, inputs, abort)
-        energy = tensors["energy"].ravel()
-        speech = speech_by_energy(energy)
-        edges = symbol_edges(tokens.edges, tensors["durations"].ravel(), len(energy) * FRAME, speech)
-        return Prosody(tensors, len(energy), speech, edges)
+        energy, durations = tensors["energy"].ravel(), tensors["durations"].ravel()
+        audible = speech_by_energy(energy)
+        speech = after_carrier(audible, energy, durations, tokens.carrier)
+        edges = symbol_edges(tokens.edges, durations, len(energy) * FRAME, speech)
+        return Prosody(tensors, len(energy), audible, speech, edges)
 
 
 def run_by_name(session: Session, known: Mapping[str, NDArray[Any]], abort: Abort) -> dict[str, NDArray[Any]]:

@@ -14,6 +14,7 @@ _SURELY_AUDIBLE_ENERGY = -2.0
 _AUDIBLE_BELOW_PEAK_DB = 50
 _FRAMES_BEFORE, _FRAMES_AFTER = 2, 3
 _SOUND_LEADS_FRAMES = 6  # a symbol is heard about this much before its turn in the durations
+_FRAMES_AROUND_STOP = 3
 _LIVELY_FRAMES = 5
 _THINNING = 3
 
@@ -31,6 +32,19 @@ def speech_by_level(samples: NDArray[np.float32]) -> range:
     return _with_margins(power > power.max(initial=0) * 10 ** (-_AUDIBLE_BELOW_PEAK_DB / 10))
 
 
+def after_carrier(
+    audible: range, energy: NDArray[np.float32], durations: NDArray[np.float32], carrier: int
+) -> range:
+    """From the quietest frame near the full stop that follows the first `carrier` tokens."""
+    if not carrier or not audible:
+        return audible
+    stop = 2 * int(durations[:carrier].sum())
+    near = range(stop - _FRAMES_AROUND_STOP, stop + 2 * int(durations[carrier]) + _FRAMES_AROUND_STOP)
+    dip = energy[near.start : near.stop]
+    quiet = np.flatnonzero(dip <= max(dip.min(), _AUDIBLE_ENERGY))
+    return range(near.start + int(quiet[-1]), audible.stop)
+
+
 def _with_margins(audible: NDArray[np.bool_]) -> range:
     found = np.flatnonzero(audible)
     if not len(found):
@@ -38,15 +52,17 @@ def _with_margins(audible: NDArray[np.bool_]) -> range:
     return range(max(found[0] - _FRAMES_BEFORE, 0), min(found[-1] + 1 + _FRAMES_AFTER, len(audible)))
 
 
-def thinned(speech: range, frames: int) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+def thinned(
+    speech: range, frames: int, lively: int = _LIVELY_FRAMES, thinning: int = _THINNING
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """Frames that stand for the whole utterance in its statistics, and the share that each stands for.
 
     The padding silence changes slowly, except beside the speech and at the very ends.
     """
     every = np.arange(frames)
-    near_speech = (every >= speech.start - _LIVELY_FRAMES) & (every < speech.stop + _LIVELY_FRAMES)
-    near_ends = np.minimum(every, every[::-1]) < _LIVELY_FRAMES
-    kept = np.flatnonzero(near_speech | near_ends | (every % _THINNING == 0))
+    near_speech = (every >= speech.start - lively) & (every < speech.stop + lively)
+    near_ends = np.minimum(every, every[::-1]) < lively
+    kept = np.flatnonzero(near_speech | near_ends | (every % thinning == 0))
     bounds = np.concatenate([[-0.5], (kept[:-1] + kept[1:]) / 2, [frames - 0.5]])
     return kept, np.diff(bounds) / frames
 

@@ -60,7 +60,7 @@ class StreamedEngine:
         known["frames"] = np.array([[prosody.frames]], np.float32)
         affines = run_by_name(self._predictor, known, abort)
         doubt = affines.pop("doubt").item()
-        if len(prosody.speech) <= _SHORT_FRAMES and not doubt <= _SHORT_DOUBT:
+        if len(prosody.audible) <= _SHORT_FRAMES and not doubt <= _SHORT_DOUBT:
             windows = self._at_once(prosody, known, abort)
         elif doubt <= 1:
             windows = self._windows(prosody, known["features"], affines, abort)
@@ -97,7 +97,7 @@ class StreamedEngine:
         self, prosody: Prosody, known: dict[str, NDArray[Any]], abort: Abort
     ) -> Iterator[NDArray[np.float32]]:
         """A word or two, whose statistics are the hardest to predict and the cheapest to measure."""
-        frames, shares = thinned(prosody.speech, prosody.frames)
+        frames, shares = thinned(prosody.audible, prosody.frames)
         source = Source(self._source, prosody.pitch).frames(0, prosody.frames)
         inputs = {"features": known["features"][frames], "source": source[frames], "shares": shares[None]}
         samples = run_by_name(self._measuring, known | inputs, abort)["samples"].reshape(-1, FRAME)

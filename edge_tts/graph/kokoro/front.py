@@ -17,10 +17,13 @@ _NAMES = {_TIMBRE: "timbre", _TEXT: "text", PITCH: "pitch", _ENERGY: "energy", _
 def prosody_graph(published: Graph, generator: Generator) -> Graph:
     """It keeps the published operators: the least change would round a duration the other way.
 
-    It also gives the gains and offsets that the style sets for all of the generator's units.
+    It also takes the `least` duration of each token, and gives the gains and offsets
+    that the style sets for all of the generator's units.
     """
     graph = published.cut({}, [_DURATIONS, PITCH, _ENERGY, _TEXT, _TIMBRE])
     graph.rename(_NAMES)
+    clip = graph.producers()["durations"]
+    clip.op, clip.inputs, graph.inputs["least"] = "Max", [clip.inputs[0], "least"], Port(shape=(None,))
     units = generator.units
     for name, layers in (
         ("gains", [unit.gain for unit in units]),

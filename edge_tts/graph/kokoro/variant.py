@@ -28,9 +28,7 @@ def build(source: Path, target: Path, options: dict[str, Any]) -> None:
             save_graph(_states_first(lowered), target / f"{name}.onnx")
         return
     generator = layers.generator()
-    graph = _streamed(windowed_generator(generator), target)
-    if options["variant"] == "transform":
-        graph = in_transform_domain(graph, transform_tiles(generator))
+    graph = in_transform_domain(_streamed(windowed_generator(generator), target), transform_tiles(generator))
     save_graph(_states_first(lower(graph, direct=True)), target / "generator.onnx")
 
 

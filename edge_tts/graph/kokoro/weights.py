@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from edge_tts.graph.edit import Array, Graph
+from edge_tts.graph.edit import Array, Graph, Node
 
 DECODER = "/decoder/decoder/"
 GENERATOR = f"{DECODER}generator/"
@@ -93,21 +93,33 @@ class Layers:
         self._constants = graph.constants
         self._producers = graph.producers()
 
+    def has(self, name: str) -> bool:
+        return f"{name}_output_0" in self._producers
+
+    def node(self, name: str) -> Node:
+        return self._producers[f"{name}_output_0"]
+
+    def constants(self, name: str) -> list[Array]:
+        """Those that a node reads."""
+        return [self._constants[each] for each in self.node(name).inputs if each in self._constants]
+
+    def linear(self, layer: str) -> tuple[Array, Array]:
+        """Its weights, as [inputs, outputs], and its bias."""
+        return self.constants(f"{layer}/MatMul")[0], self.constants(f"{layer}/Add")[0]
+
     def conv(self, layer: str) -> Conv:
-        node = self._producers[f"{layer}/Conv_output_0"]
+        node = self.node(f"{layer}/Conv")
         weight = self._constants[node.inputs[1]].transpose(2, 1, 0)
         return Conv(weight, self._bias(node.inputs, weight), node.attributes["dilations"][0])
 
     def transposed_conv(self, layer: str) -> Conv:
-        node = self._producers[f"{layer}/ConvTranspose_output_0"]
+        node = self.node(f"{layer}/ConvTranspose")
         weight = self._constants[node.inputs[1]].transpose(2, 0, 1)
         return Conv(weight, self._bias(node.inputs, weight))
 
     def style_affine(self, norm: str, factor: Array | float = 1.0) -> tuple[Conv, Conv]:
         """From the style to the gain and to the offset of a normalisation, both times `factor`."""
-        weight, bias = (
-            self._constants[name] for name in self._producers[f"{norm}/fc/Gemm_output_0"].inputs[1:]
-        )
+        weight, bias = self.constants(f"{norm}/fc/Gemm")
         (gain, offset), (gain_bias, offset_bias) = np.split(weight.T[None], 2, axis=2), np.split(bias, 2)
         return Conv(gain * factor, (1 + gain_bias) * factor), Conv(offset * factor, offset_bias * factor)
 

@@ -14,7 +14,10 @@ def build(source: Path, target: Path, options: dict[str, Any]) -> None:
     graph = model.graph
     del graph.output[1:]
     _take_float_speed(graph)
-    for name, tensor in (("durations", _durations(graph)), ("energy", _energy(graph))):
+    durations, energy = _durations(graph), _energy(graph)
+    if durations is not None and energy is not None:
+        _take_least_durations(graph, durations)
+    for name, tensor in (("durations", durations), ("energy", energy)):
         if tensor is not None:
             shown = f"shown_{name}"
             graph.node.append(onnx.helper.make_node("Cast", [tensor], [shown], to=onnx.TensorProto.FLOAT))
@@ -34,6 +37,13 @@ def _take_float_speed(graph: onnx.GraphProto) -> None:
     for port in graph.input:
         if port.name == "speed" and readers == {"Cast"}:
             port.type.tensor_type.elem_type = onnx.TensorProto.FLOAT
+
+
+def _take_least_durations(graph: onnx.GraphProto, durations: str) -> None:
+    """A further input, `least`, takes the place of the 1 that no duration may fall below."""
+    clip = next(node for node in graph.node if durations in node.output)
+    clip.CopyFrom(onnx.helper.make_node("Max", [clip.input[0], "least"], [durations], clip.name))
+    graph.input.append(onnx.helper.make_tensor_value_info("least", onnx.TensorProto.FLOAT, [None]))
 
 
 def _durations(graph: onnx.GraphProto) -> str | None:

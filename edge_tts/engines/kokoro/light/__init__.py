@@ -1,0 +1,1 @@
+"""Kokoro with a small trained head in place of the generator."""

@@ -1,0 +1,1 @@
+"""Builds the graphs of the light variant."""

@@ -1,0 +1,97 @@
+"""Trains Kokoro's light variant, and writes it to configs/light/. Run it again to resume or to go on."""
+
+import argparse
+import os
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from edge_tts.config import load_config
+from edge_tts.errors import Error
+from edge_tts.graph.edit import load_graph
+from edge_tts.graph.kokoro.light.filters import RATE
+from edge_tts.graph.kokoro.light.trained import Trained, load_trained
+from edge_tts.graph.kokoro.weights import Layers
+from edge_tts.models.store import VoiceStore
+from edge_tts.models.trained import head_path
+from fitting.light.bases import fit_bases
+from fitting.light.corpus import Corpus
+from fitting.light.examples import Examples
+from fitting.light.recording import record
+from fitting.reference import Reference
+
+_SAVE_MINUTES = 2
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m fitting.light", description=__doc__)
+    parser.add_argument("folder", type=Path, help="keeps the clips and the checkpoint")
+    parser.add_argument("--texts", type=Path, default=Path(__file__).parents[1] / "texts")
+    parser.add_argument("--voices", nargs="+", default=["af_heart", "zf_xiaoxiao"], help="those to favour")
+    parser.add_argument("--hours", type=float, default=8, help="of speech to learn from")
+    parser.add_argument("--minutes", type=float, default=600, help="of training, in all")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--output", type=Path, help="another file to write")
+    args = parser.parse_args()
+    try:
+        import torch
+    except ImportError:
+        parser.exit(1, "Training needs PyTorch. Run: .venv/bin/pip install --editable '.[train]'\n")
+    torch.set_num_threads(args.threads)
+    torch.set_flush_denormal(True)
+    try:
+        corpus = Corpus(VoiceStore(load_config().models.dir), args.texts, args.voices)
+    except Error as error:
+        parser.exit(1, f"{error}\n")
+
+    folder = args.folder / corpus.model.sha256[:16]
+    clips = _clips(corpus, folder / "clips", args.hours, args.threads)
+    layers = Layers(load_graph(corpus.model.path))
+    if not (folder / "bases.npz").exists():
+        Trained(fit_bases(layers, clips, args.threads), {}).save(folder / "bases.npz")
+    untrained = load_trained(folder / "bases.npz")
+    examples, paths = Examples(layers, untrained.bases, args.threads), []
+    for clip in tqdm(clips, "Examples", disable=None):
+        paths.append(path := folder / "examples" / clip.name)
+        if not path.exists():
+            examples.write(clip, path)
+
+    target = args.output or head_path(corpus.model.sha256)
+    _train(paths, folder / "checkpoint.pt", args.minutes, untrained, target)
+    target.with_suffix(".txt").write_text("".join(f"{name}\n" for name in corpus.voices), "utf-8")
+    print(f"Wrote {target}, {target.stat().st_size / 1e6:.1f} MB")
+
+
+def _clips(corpus: Corpus, folder: Path, hours: float, threads: int) -> list[Path]:
+    reference, clips, number = Reference(corpus.model.path, threads), [], 0
+    with tqdm(desc="Speech", total=round(hours * 3600), unit="s", disable=None) as progress:
+        seconds = 0.0
+        while seconds < hours * 3600:
+            path, number = folder / f"{number}.npz", number + 1
+            if not path.exists():
+                record(reference, corpus.case(int(path.stem)), path)
+            with np.load(path) as clip:
+                length = clip["samples"].size / RATE
+            if length:
+                clips.append(path)
+                seconds += length
+                progress.update(round(seconds) - progress.n)
+    return clips
+
+
+def _train(examples: list[Path], checkpoint: Path, minutes: float, untrained: Trained, target: Path) -> None:
+    from fitting.light.training import Training, load_example
+
+    training = Training([load_example(path) for path in examples], checkpoint)
+    while training.minutes < minutes:
+        losses = ", ".join(
+            f"{name} {value:.3f}" for name, value in training.run(_SAVE_MINUTES, minutes).items()
+        )
+        training.save()
+        print(f"{training.minutes:.0f} minutes, {training.steps} steps: {losses}", flush=True)
+    Trained(untrained.bases, training.average.exported()).save(target)
+
+
+if __name__ == "__main__":
+    main()
