@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
-ARM_DIR = CHECKOUT / ".cache/arm"  # filled by script/test-arm
+ARM_DIR = CHECKOUT / ".cache/arm"  # filled by script/setup-arm
 TIMEOUT_S = 3600
 
 
