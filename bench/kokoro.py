@@ -13,14 +13,15 @@ from edge_tts.models.store import VoiceStore
 from edge_tts.models.voice import Model
 
 _BASELINE = "kokoro-onnx"
-_VARIANTS = ("int8", "transform", "streamed", "exact")
+_VARIANTS = ("int8", "transform", "light", "light-fp32", "exact")
 _NAMES = ("kokoro-onnx-int8", "sherpa-onnx", "piper-tts", "default", *_VARIANTS)
 
 
 def variant(name: str, **options: object) -> Speak:
     """The harness's factory for one variant."""
+    name, _, precision = name.partition("-")
     os.environ["EDGETTS_PROFILE_VARIANT"] = name
-    return synthesizer(**options)
+    return synthesizer(**options, precision=precision or "auto")
 
 
 def for_sherpa(model: Model, folder: Path) -> dict[str, str]:

@@ -16,7 +16,7 @@ from edge_tts.models.bundle import import_bundle, voice_files, write_bundle
 from edge_tts.models.derived import PREPARED
 from edge_tts.models.inspection import damage
 from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Model
+from edge_tts.models.voice import Model, distinct_models
 from edge_tts.profile import board
 from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.types import Int8Flavour, Profile
@@ -37,7 +37,7 @@ def make(store: VoiceStore, names: Sequence[str], target: Path | None, board_fil
     target.parent.mkdir(parents=True, exist_ok=True)
     # Prepared afresh, so that it holds just what is wanted; beside the target, since /tmp may be in RAM.
     with tempfile.TemporaryDirectory(prefix=".bundling-", dir=target.parent) as scratch:
-        for model in models.values():
+        for model in distinct_models(models.values()):
             folder = Path(scratch, PREPARED, model.prepared_dir.name)
             for profile in _possible_profiles(model, receiver):
                 prepare_engine(dataclasses.replace(model, prepared_dir=folder), profile)

@@ -13,6 +13,7 @@ from edge_tts.errors import InputError
 from edge_tts.models import catalogue
 from edge_tts.models.pull import published_entries, pull
 from edge_tts.models.store import VoiceStore
+from edge_tts.models.voice import distinct_models
 from edge_tts.profile import board
 from edge_tts.profile.voices import voices_for_board
 from hwprobe import probe
@@ -108,7 +109,7 @@ def _pull(config: Config, store: VoiceStore, names: Sequence[str]) -> None:
                 licence += f"; see the model card beside {entry.files[0].urls[-1]}"
             print(f"{entry.info.name} is installed (licence: {licence})")
     profiles = Profiles(config, probe())
-    for model in (store.voice(name).model for name in names):
+    for model in distinct_models(store.voice(name).model for name in names):
         # Exact serves pinned phrases and prompt sets; a service may be unable to write here later.
         for profile in dict.fromkeys(
             (profiles.live(model), profiles.live(model, throttled=True), profiles.exact(model))

@@ -1,6 +1,6 @@
 """An installed voice, and the model that speaks it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -72,6 +72,11 @@ def kokoro_language(voice_name: str) -> KokoroLanguage:
     """Published names start with a language and a sex, as in `zf_`; any other voice is taken as American."""
     letter = voice_name[0] if voice_name[1:3] in ("f_", "m_") else "a"
     return _KOKORO_LANGUAGES.get(letter, _KOKORO_LANGUAGES["a"])
+
+
+def distinct_models(models: Iterable[Model]) -> list[Model]:
+    """One for each way of running them: the voices of one file may lack different variants."""
+    return list({(model, model.lacks): model for model in models}.values())
 
 
 def base_name(name: str) -> str:

@@ -8,7 +8,7 @@ from edge_tts.config import Config
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.models.voice import Model
 from edge_tts.profile import board
-from edge_tts.profile.choose import choose_profile
+from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.measurements import Measurements
 from edge_tts.profile.types import Profile, Variant
 from hwprobe import Hardware
@@ -34,10 +34,16 @@ class Profiles:
         return self._choose(model, self._overrides, self.throttled if throttled is None else throttled)
 
     def exact(self, model: Model) -> Profile:
-        if model.family == "upstream" or self.live(model).variant.distance_db == 0:
-            return self.live(model)
+        """For files and pinned phrases. In place of a last resort, the most faithful variant that fits."""
+        live, name = self.live(model), "exact"
+        if model.family == "upstream" or live.variant.distance_db == 0:
+            return live
+        if live.variant.last_resort:
+            fitting = allowed_variants(usable_data(model), ProfileConfig(), self.budget_mb).values()
+            best = min(fitting, key=lambda each: each.distance_db)
+            name = name if best.last_resort else best.name
         return self._choose(
-            model, dataclasses.replace(self._overrides, variant="exact", precision="auto"), False
+            model, dataclasses.replace(self._overrides, variant=name, precision="auto"), False
         )
 
     def real_time_factor(self, model: Model, profile: Profile) -> float:

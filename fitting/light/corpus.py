@@ -13,7 +13,7 @@ from edge_tts.text.language import HAN
 from fitting.cases import Case, read, some_words
 
 _LONGEST = 250
-_FAVOURED_SHARE, _BLEND_SHARE = 0.34, 0.18
+_FAVOURED_SHARE, _BLEND_SHARE = 0.4, 0.16
 
 
 class Corpus:
@@ -44,7 +44,7 @@ class Corpus:
         if chance < _FAVOURED_SHARE:
             return rng.choice(self._favoured)
         # Mandarin has fewer voices and more users for each.
-        weights = [1.6 if name.startswith("z") else 1 for name in self.voices]
+        weights = [2 if name.startswith("z") else 1 for name in self.voices]
         if chance < 1 - _BLEND_SHARE:
             return rng.choices(self.voices, weights)[0]
         names = dict.fromkeys(rng.choices(self.voices, weights, k=rng.choice((2, 2, 3))))

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 _BETAS = 0.9, 0.98
-_DECAY = 0.04
+_DECAY = 0.15
 _SIDES = range(16, 321)  # a longer side costs more to turn than it gains
 _OBSERVE_STEPS, _REFRESH_STEPS = 3, 48
 

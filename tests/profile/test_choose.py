@@ -14,8 +14,8 @@ from edge_tts.profile.voices import Contender, choose_voice, voices_for_board
 from hwprobe import probe
 from tests.support.boards import write_board
 
-PIPER = SimpleNamespace(family="piper", settings={})
-KOKORO = SimpleNamespace(family="kokoro", settings={})
+PIPER = SimpleNamespace(family="piper", settings={}, lacks=frozenset())
+KOKORO = SimpleNamespace(family="kokoro", settings={}, lacks=frozenset())
 AUTO = ProfileConfig()
 
 
@@ -114,15 +114,48 @@ def test_every_family_has_one_exact_variant_and_an_int8_one(family):
 
 
 @pytest.mark.parametrize(
-    ("name", "ram_mb", "kokoro", "offers_piper"),
-    [("pi-zero2w", 416, False, True), ("pi4", 3800, True, True), ("pi5", 3900, True, False)],
+    ("name", "ram_mb", "variant"),
+    [("pi-zero2w", 416, "light"), ("pi3", 906, "light"), ("pi4", 3800, "light"), ("pi5", 3900, "int8")],
 )
-def test_voices_to_install_suit_the_board(hardware, name, ram_mb, kokoro, offers_piper):
+def test_every_pi_gets_a_bilingual_voice_that_keeps_up(hardware, name, ram_mb, variant):
     found = hardware(name, ram_mb=ram_mb)
     families = {"af_heart": "kokoro", "zf_xiaoxiao": "kokoro", "en_US-ljspeech-medium": "piper"}
     suited, offered = voices_for_board(found, board.memory_budget_mb(found), families)
-    assert "en_US-ljspeech-medium" in suited
-    assert ("zf_xiaoxiao" in suited, bool(offered)) == (kokoro, offers_piper)
+    assert {"af_heart", "zf_xiaoxiao"} <= set(suited)
+    assert not offered
+    profile = choose_profile(found, KOKORO, AUTO)
+    assert (profile.variant.name, profile.real_time_factor <= 0.7) == (variant, True)
+    assert (profile.first_chunk_symbols <= 40) == (variant == "light")
+
+
+@pytest.mark.parametrize(
+    ("overrides", "lacks", "chosen"),
+    [
+        (ProfileConfig(variant="light"), (), ("light", "int8")),
+        (ProfileConfig("fp32", "light"), (), ("light", "fp32")),
+        (ProfileConfig("fp32"), (), ("light", "fp32")),
+        (ProfileConfig("int8", "light"), ("light",), ("int8", "int8")),
+        (ProfileConfig(variant="int8"), ("light", "int8", "transform"), ("exact", "fp32")),
+    ],
+)
+def test_light_takes_a_precision_and_leaves_voices_that_it_has_not_learnt(hardware, overrides, lacks, chosen):
+    model = SimpleNamespace(family="kokoro", settings={}, lacks=frozenset(lacks))
+    variant = choose_profile(hardware("pi4", ram_mb=3800), model, overrides).variant
+    assert (variant.name, variant.precision) == chosen
+
+
+@pytest.mark.parametrize(("factor", "variant"), [(1.4, "light"), (0.6, "int8")])
+def test_a_board_that_was_tuned_without_light_still_falls_back_on_it(hardware, factor, variant):
+    profile = choose_profile(hardware("pi4", ram_mb=3800), KOKORO, AUTO, measured(exact=4.0, int8=factor))
+    assert profile.variant.name == variant
+    assert ("estimated" in profile.reasons["real_time_factor"]) == (variant == "light")
+
+
+@pytest.mark.parametrize("piper_factor", [0.3, 0.9])
+def test_light_does_not_take_a_language_from_the_voice_that_speaks_it(piper_factor):
+    light = Contender("af_heart", True, 0.25, True, last_resort=True)
+    piper = Contender("en_US-ljspeech-medium", True, piper_factor, True)
+    assert (choose_voice("en", [light, piper])[0], choose_voice("en", [light])[0]) == (piper.name, light.name)
 
 
 @pytest.mark.parametrize(

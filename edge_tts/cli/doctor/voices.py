@@ -12,7 +12,7 @@ from edge_tts.graph.prepared import damaged_folders
 from edge_tts.models import inspection
 from edge_tts.models.discovery import discover
 from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Model, Voice
+from edge_tts.models.voice import Model, Voice, distinct_models
 from edge_tts.profile.data import assumptions
 from edge_tts.profile.types import Profile
 from hwprobe import Hardware
@@ -79,7 +79,9 @@ def check_choices(config: Config, hardware: Hardware, chosen: dict[str, Any]) ->
         cast: dict[str, tuple[Voice, str]] = {}
         yield from _cast(runtime, cast)
         chosen["voices"] = {role: _choice(voice.name, why) for role, (voice, why) in cast.items()}
-        models = dict.fromkeys(voice.model for voice, _ in cast.values() if voice.model.family != "upstream")
+        models = distinct_models(
+            voice.model for voice, _ in cast.values() if voice.model.family != "upstream"
+        )
         for model in models:
             profile = runtime.profiles.live(model)
             chosen[model.name] = _profile_choices(profile)
@@ -106,6 +108,11 @@ def _check_fit(model: Model, profile: Profile, budget_mb: int) -> Iterator[Findi
     )
     cure = "Use a smaller Piper voice, or name a stronger machine in offload.upstreams."
     yield Finding("memory", "ok", f"{needs}.")  # a voice that does not fit is never cast
+    if profile.variant.last_resort:
+        light = (
+            f"{model.name} runs as `{profile.variant.name}`, which is far faster and a little less natural."
+        )
+        yield Finding("speed", "ok", f"{light} A machine in offload.upstreams would speak it in full.")
     if profile.real_time_factor > 1:
         slow = (
             f"{model.name} takes about {profile.real_time_factor:.1f} s for each second of new speech here."

@@ -15,6 +15,8 @@ from edge_tts.models.voice import Model, Voice
 MAX_TOKENS = 510
 STYLE_SIZE = 256
 _PAD = 0
+_HURRIED_SPEED, _FEW_TOKENS = 1.3, 24
+_PADDING_PAIRS = 14, 12
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,9 @@ def model_inputs(
         tokens.least[tokens.carrier - 1] = HELD_PAIRS
     else:
         tokens = tokens_of(symbols, voice.model)
+    if speed > _HURRIED_SPEED and tokens.count <= _FEW_TOKENS:
+        # Too little silence around a word or two, and the model fills the end with a burst.
+        tokens.least[[0, -1]] = _PADDING_PAIRS
     return tokens, {
         "input_ids": tokens.ids[None],
         "style": style_of(voice.styles, tokens.count),

@@ -1,15 +1,17 @@
 import dataclasses
-import logging
 
 import numpy as np
 import pytest
 
 from edge_tts import Synthesizer
+from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.engines import kokoro
 from edge_tts.engines.kokoro.inputs import style_of
 from edge_tts.engines.session import Abort
 from edge_tts.errors import InputError, ModelError
 from edge_tts.models.store import VoiceStore
+from edge_tts.profile.choose import choose_profile
+from hwprobe import probe
 from tests.support.kokoro_engines import profile_for, render
 from tests.support.tiny_kokoro import SYMBOL_FRAMES, write_tiny_kokoro
 
@@ -17,10 +19,10 @@ SYMBOL = SYMBOL_FRAMES * 600
 BEFORE, AFTER = 600, 900
 
 
-def load(folder, variant="exact", **shape):
+def load(folder, **shape):
     write_tiny_kokoro(folder / "tiny", **shape)
     store = VoiceStore(folder)
-    return store, kokoro.load(store.voice("af_low").model, profile_for(variant))
+    return store, kokoro.load(store.voice("af_low").model, profile_for("exact"))
 
 
 @pytest.fixture(scope="module")
@@ -78,12 +80,10 @@ def test_a_damaged_voice_file_is_named_with_its_cure(tmp_path, content):
         style_of([(path, 1.0)], 3)
 
 
-def test_an_unknown_model_runs_exact_whatever_the_variant(tmp_path, tiny, caplog):
-    with caplog.at_level(logging.WARNING):
-        store, engine = load(tmp_path, "int8")
-    expected = render(tiny[1], "abc", tiny[0].voice("af_low"))
-    assert np.array_equal(render(engine, "abc", store.voice("af_low")), expected)
-    assert "runs exact" in caplog.text
+@pytest.mark.parametrize("variant", [None, "int8", "light"])
+def test_an_unknown_model_runs_exact_whatever_the_variant(tiny, variant):
+    profile = choose_profile(probe(), tiny[0].voice("af_low").model, ProfileConfig(variant=variant))
+    assert profile.variant.name == "exact"
 
 
 def test_a_model_of_another_kind_is_refused(tmp_path, tiny, tiny_models):

@@ -60,8 +60,8 @@ def test_it_sounds_like_the_published_graph(speak, variant):
     assert max(abs(level_difference(*pair)) for pair in pairs) < 1.5
 
 
-def test_neither_windows_nor_the_transform_change_the_sound(speak):
-    assert signal_to_noise(speak("streamed", ENGLISH, window_frames=5), speak("transform", ENGLISH)) > 80
+def test_windows_do_not_change_the_sound(speak):
+    assert signal_to_noise(speak("transform", ENGLISH, window_frames=5), speak("transform", ENGLISH)) > 80
 
 
 def test_the_exact_path_matches_the_published_graph(speak):

@@ -23,6 +23,8 @@ TEXTS = (
     "The washing machine has finished.",
     "It is -3°C outside, with 85% humidity at 7:30 pm.",
     "the hall light and the garden door and the kitchen window " * 14,  # pieces of the greatest length
+    "洗衣机洗好了, please take the clothes out.",
+    "小河从古老的磨坊旁边静静地流过去" * 5,
 )
 PRELUDE = """
 import dataclasses, os, pathlib, hwprobe
@@ -56,13 +58,13 @@ def capped_group() -> Iterator[tuple[Path, str]]:
         group.rmdir()
 
 
-def install_voices(folder: Path) -> None:
-    """Kokoro is there too, as on the image; nothing is prepared."""
+def install_voices(folder: Path, with_piper: bool) -> None:
+    """A fresh board has Kokoro alone, and the image Piper too. Nothing is prepared."""
     folder.mkdir()
     for name in ("en_US-ljspeech-medium", "af_heart", "zf_xiaoxiao"):
         pull(VoiceStore(MODELS), name)
     (folder / "kokoro-v1.0").symlink_to(MODELS / "kokoro-v1.0")
-    for path in MODELS.glob("en_US-ljspeech-medium.*"):
+    for path in MODELS.glob("en_US-ljspeech-medium.*") if with_piper else ():
         shutil.copy(path, folder)
 
 
@@ -76,7 +78,7 @@ def run(folder: Path, start: str) -> None:
             client.wait_until("/status", "online")
             for number, text in enumerate(TEXTS):
                 client.say(text, id=str(number))
-                if (outcome := client.outcome(str(number)))["state"] != "finished":
+                if (outcome := client.outcome(str(number), 10 * PATIENCE_S))["state"] != "finished":
                     sys.exit(f"FAIL  {outcome}\n{service.log}")
             profile = next(line for line in service.log.splitlines() if line.startswith("Profile:"))
             print(f"ok    {start}: it starts and speaks under {CAP_MB} MB. {profile}")
@@ -87,7 +89,8 @@ def run(folder: Path, start: str) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(dir=MODELS.parent if MODELS.exists() else None) as scratch:
-        install_voices(Path(scratch, "models"))
-        run(Path(scratch), "unprepared")
-        run(Path(scratch), "prepared")
+    for with_piper in (False, True):
+        with tempfile.TemporaryDirectory(dir=MODELS.parent if MODELS.exists() else None) as scratch:
+            install_voices(Path(scratch, "models"), with_piper)
+            run(Path(scratch), "unprepared")
+            run(Path(scratch), "prepared")
