@@ -32,6 +32,7 @@ def main() -> None:
     parser.add_argument("--hours", type=float, default=8, help="of speech to learn from")
     parser.add_argument("--minutes", type=float, default=600, help="of training, in all")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--start", type=Path, help="a file trained for the same model, to improve on")
     parser.add_argument("--output", type=Path, help="another file to write")
     args = parser.parse_args()
     try:
@@ -42,23 +43,24 @@ def main() -> None:
     torch.set_flush_denormal(True)
     try:
         corpus = Corpus(VoiceStore(load_config().models.dir), args.texts, args.voices)
-    except Error as error:
+        given = args.start and load_trained(args.start)
+    except (Error, OSError) as error:
         parser.exit(1, f"{error}\n")
 
     folder = args.folder / corpus.model.sha256[:16]
     clips = _clips(corpus, folder / "clips", args.hours, args.threads)
     layers = Layers(load_graph(corpus.model.path))
-    if not (folder / "bases.npz").exists():
-        Trained(fit_bases(layers, clips, args.threads), {}).save(folder / "bases.npz")
-    untrained = load_trained(folder / "bases.npz")
-    examples, paths = Examples(layers, untrained.bases, args.threads), []
+    if not (first := folder / "start.npz").exists():
+        (given or Trained(fit_bases(layers, clips, args.threads), {})).save(first)
+    start = load_trained(first)
+    examples, paths = Examples(layers, start.bases, args.threads), []
     for clip in tqdm(clips, "Examples", disable=None):
         paths.append(path := folder / "examples" / clip.name)
         if not path.exists():
             examples.write(clip, path)
 
     target = args.output or head_path(corpus.model.sha256)
-    _train(paths, folder / "checkpoint.pt", args.minutes, untrained, target)
+    _train(paths, folder / "checkpoint.pt", args.minutes, start, target)
     target.with_suffix(".txt").write_text("".join(f"{name}\n" for name in corpus.voices), "utf-8")
     print(f"Wrote {target}, {target.stat().st_size / 1e6:.1f} MB")
 
@@ -80,17 +82,17 @@ def _clips(corpus: Corpus, folder: Path, hours: float, threads: int) -> list[Pat
     return clips
 
 
-def _train(examples: list[Path], checkpoint: Path, minutes: float, untrained: Trained, target: Path) -> None:
+def _train(examples: list[Path], checkpoint: Path, minutes: float, start: Trained, target: Path) -> None:
     from fitting.light.training import Training, load_example
 
-    training = Training([load_example(path) for path in examples], checkpoint)
+    training = Training([load_example(path) for path in examples], checkpoint, start.head)
     while training.minutes < minutes:
         losses = ", ".join(
             f"{name} {value:.3f}" for name, value in training.run(_SAVE_MINUTES, minutes).items()
         )
         training.save()
         print(f"{training.minutes:.0f} minutes, {training.steps} steps: {losses}", flush=True)
-    Trained(untrained.bases, training.average.exported()).save(target)
+    Trained(start.bases, training.average.exported()).save(target)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from edge_tts.graph.kokoro.light.filters import RATE
+from fitting.light.precision import reduced
 
 _EDGE = 200  # samples at each end of a crop, which lack their neighbours' sound
 _FLOOR = 1e-8
@@ -130,9 +131,10 @@ class Critic(nn.Module):
             0, 3, 1, 2
         )
         seen = []
-        for layer in self.layers:
-            seen.append(x := functional.leaky_relu(layer(x), 0.2))
-        return [verdict(x) for verdict, x in zip(self.verdicts, seen[1::2], strict=True)]
+        with reduced(x):
+            for layer in self.layers:
+                seen.append(x := functional.leaky_relu(layer(x), 0.2))
+        return [verdict(x.float()) for verdict, x in zip(self.verdicts, seen[1::2], strict=True)]
 
 
 def critics() -> nn.ModuleList:

@@ -1,14 +1,18 @@
 """The head in PyTorch. `edge_tts.graph.kokoro.light.head` emits the same network from its weights."""
 
+from collections.abc import Mapping
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from edge_tts.graph.edit import Array
 from edge_tts.graph.kokoro.light.filters import SIZES
+from fitting.light.precision import reduced
 
 WIDTH, DEPTH, TAPS, _STYLE = 256, 7, 5, 48
 _WHITENED = 320
+_WHITENED_LAYERS = ("features", "feature"), ("style", "condition")
 _RESTING = {"voiced": -3.0, "noise": -4.5, "breath": -5.0}  # log gains in speech of middling energy
 _GAIN_PER_ENERGY = 2.0
 
@@ -27,7 +31,8 @@ class Block(nn.Module):
         y = functional.conv2d(plane, kernel, padding=(0, TAPS // 2), groups=WIDTH)[:, :, 0].transpose(1, 2)
         gain, offset = self.style(style)[:, None].chunk(2, -1)
         y = torch.addcmul(offset, functional.layer_norm(y, (WIDTH,)), gain)
-        return x + self.narrow(functional.silu(self.widen(y)))
+        with reduced(y):
+            return x + self.narrow(functional.silu(self.widen(y)))
 
 
 class Head(nn.Module):
@@ -64,6 +69,16 @@ class Head(nn.Module):
         filters = torch.addcmul(self.filters(x), curves[..., :1], self.by_energy)
         return filters.reshape(len(x), -1, sum(SIZES.values()))
 
+    def start_from(self, exported: Mapping[str, Array]) -> None:
+        """Undoes `exported`, as far as this head's own whitening lets it."""
+        found = {name: torch.tensor(x, dtype=torch.float32) for name, x in exported.items()}
+        for name, kind in _WHITENED_LAYERS:
+            found[f"{name}.bias"] += self.get_buffer(f"{kind}_mean") @ found[name]
+            found[name] = self.get_buffer(f"{kind}_axes").pinverse() @ found[name]
+        for name, parameter in self.named_parameters():
+            value = found[name.removesuffix(".weight")]
+            parameter.data.copy_(value.T if name.endswith(".weight") else value)
+
     def exported(self) -> dict[str, Array]:
         """Weights as [inputs, outputs], with the whitening folded in."""
         found = {"curves": self.curves.weight.T, "by_energy": self.by_energy}
@@ -72,7 +87,7 @@ class Head(nn.Module):
                 found |= {name: layer.weight.T, f"{name}.bias": layer.bias}
             elif isinstance(layer, Block):
                 found[f"{name}.taps"] = layer.taps
-        for name, kind in (("features", "feature"), ("style", "condition")):
+        for name, kind in _WHITENED_LAYERS:
             found[name] = (self.get_buffer(f"{kind}_axes") @ found[name]).half().float()
             found[f"{name}.bias"] = found[f"{name}.bias"] - self.get_buffer(f"{kind}_mean") @ found[name]
         return {name: (x.half() if x.ndim > 1 else x).detach().cpu().numpy() for name, x in found.items()}

@@ -3,7 +3,7 @@
 import copy
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from torch import Tensor
 
 from edge_tts.engines.kokoro.light.inputs import pitch_track
 from edge_tts.files import atomic_file
+from edge_tts.graph.edit import Array
 from fitting.light import losses
 from fitting.light.network import Head
 from fitting.light.optimiser import Soap
@@ -39,16 +40,17 @@ def load_example(path: Path) -> Example:
 
 
 class Training:
-    def __init__(self, examples: Sequence[Example], checkpoint: Path) -> None:
+    def __init__(self, examples: Sequence[Example], checkpoint: Path, start: Mapping[str, Array]) -> None:
+        """`start` is an exported head to begin with, or empty."""
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         some = examples[:400]
         features, curves = (
             torch.cat([each[name] for each in some]).float() for name in ("features", "curves")
         )
-        self._head = Head(features, curves, torch.stack([each["condition"] for each in some])).to(
-            self._device
-        )
-        self.average = copy.deepcopy(self._head).requires_grad_(False)
+        self._head = Head(features, curves, torch.stack([each["condition"] for each in examples]))
+        if start:
+            self._head.start_from(start)
+        self.average = copy.deepcopy(self._head.to(self._device)).requires_grad_(False)
         self._vocoder, self._critics = Vocoder().to(self._device), losses.critics().to(self._device)
         self._optimiser = Soap(self._head.parameters())
         self._critics_optimiser = torch.optim.AdamW(self._critics.parameters(), 1e-3, betas=(0.7, 0.95))
@@ -67,9 +69,6 @@ class Training:
             for name, part in self._parts.items():
                 part.load_state_dict(saved[name])
         self._examples: list[Example] = []
-        self.add(examples)
-
-    def add(self, examples: Sequence[Example]) -> None:
         for each in examples:
             whitened = self._head.whitened(each["features"].to(self._device).float())
             self._examples.append(each | {"features": whitened.half().cpu()})
