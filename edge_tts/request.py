@@ -141,6 +141,12 @@ def language_of(tag: object) -> str | None:
     return _LANGUAGE_ALIASES.get(language, language)
 
 
+def region_of(tag: str | None) -> str | None:
+    """The region in a tag such as `en-GB` or `zh_Hant_TW`."""
+    parts = re.split("[-_.]", tag)[1:] if isinstance(tag, str) else []
+    return next((part.upper() for part in parts if len(part) == 2), None)
+
+
 def check_name(name: str, value: object) -> None:
     if not isinstance(value, str) or not 0 < len(value) <= MAX_NAME_CHARS or not value.isprintable():
         raise InputError(f"{name} must be text of 1 to {MAX_NAME_CHARS} characters, not {_shown(value)}.")

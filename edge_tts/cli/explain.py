@@ -25,7 +25,7 @@ Stages = dict[str, Any]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT", nargs="+", help="the text, or - for standard input")
     parser.add_argument("--voice", metavar="V", help="the voice whose phonemes are shown")
-    parser.add_argument("--lang", metavar="L", help="en, zh or auto")
+    parser.add_argument("--lang", metavar="L", help="en, en-GB, zh or auto")
     add_json_flag(parser)
 
 
@@ -34,7 +34,8 @@ def run(args: argparse.Namespace) -> int:
         decode_text(sys.stdin.buffer.read(), "Standard input") if args.text == ["-"] else " ".join(args.text)
     )
     check_text(text)
-    sentences = _explain(config_from(args), text, Speech(voice=args.voice, lang=language_of(args.lang)))
+    lang = args.lang if language_of(args.lang) else None
+    sentences = _explain(config_from(args), text, Speech(voice=args.voice, lang=lang))
     if args.json:
         print_json(sentences)
     else:
@@ -58,16 +59,32 @@ def _explain(config: Config, text: str, speech: Speech) -> list[Stages]:
             "spans": [{"text": span.text, "lang": span.lang} for span in spoken.spans],
             "parts": [],
             "unpronounced": list(spoken.unpronounced),
+            **spoken.account(),
         }
         for sentence, _, spoken in read_sentences(text, speech.lang, Lexicon(config.lexicon_path))
     ]
 
 
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _change(stretch: dict[str, str]) -> str:
+    written, spoken = _printable(stretch["written"].strip(" ")), _printable(stretch["spoken"].strip())
+    result = "" if spoken == written else f" → {spoken or '(silent)'}"
+    return f"{written}{result}  [{stretch['rule']}]"
+
+
 def _lines(stages: Stages) -> Iterator[tuple[str, str]]:
     written, cleaned = " ".join(stages["text"].split()), readable(stages["text"])
-    yield "written", "".join(c if c.isprintable() else ascii(c)[1:-1] for c in written)
+    yield "written", _printable(written)
+    for edit in stages["edits"]:
+        yield "edit", _change(edit)
     if cleaned != written:
         yield "cleaned", cleaned
+    for stretch in stages["stretches"]:
+        if stretch["written"].strip():
+            yield "read", _change(stretch)
     yield "spoken", stages["spoken"] or "(nothing)"
     if len({span["lang"] for span in stages["spans"]}) > 1:
         yield "languages", " ".join(f"{span['lang']}[{span['text'].strip()}]" for span in stages["spans"])

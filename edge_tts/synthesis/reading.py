@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from edge_tts.errors import VoiceError
 from edge_tts.models.voice import Voice
-from edge_tts.request import language_of
+from edge_tts.request import language_of, region_of
 from edge_tts.synthesis.casting import Casting
 from edge_tts.synthesis.types import Speech
 from edge_tts.text.cleanup import readable
@@ -50,7 +50,9 @@ class Reader:
 
     def read(self, sentence: Sentence) -> Reading:
         lead = self._lead or self._first_voice(self._whole_text or sentence.text)
-        spoken = spoken_form(sentence, self._language or self._language_of(sentence, lead), self._lexicon)
+        language = self._language or self._language_of(sentence, lead)
+        region = region_of(self._speech.lang) or region_of(lead.locale)
+        spoken = spoken_form(sentence, language, self._lexicon, region)
         if not self._speech.voice and any(span.lang not in lead.languages for span in spoken.spans):
             lead = self._casting.for_text(sentence.text, self._language, self._speech.offload)
         self._lead = lead

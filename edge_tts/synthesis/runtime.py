@@ -129,6 +129,7 @@ class Runtime:
                     {"voice": p.voice.name, "phonemes": "".join(p.phonemes.symbols)} for p in reading.parts
                 ],
                 "unpronounced": list(reading.unpronounced),
+                **reading.spoken.account(),
             }
             for sentence, reading in readings
         ]

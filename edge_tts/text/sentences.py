@@ -9,14 +9,16 @@ from edge_tts.text.forms.amounts import prefix_of_number
 from edge_tts.text.splitting.announced import announced_code
 from edge_tts.text.splitting.cuts import CLAUSE_PUNCTUATION
 from edge_tts.text.splitting.ends import CLOSERS, STOPS
+from edge_tts.text.splitting.reasoning import ReasoningFilter
 from edge_tts.text.splitting.scanner import Scanner
 from edge_tts.text.splitting.units import UnitKeeper
-from edge_tts.text.types import Boundary, Mark, Sentence
+from edge_tts.text.types import Boundary, Mark, Sentence, Stretch
 
 # A sentence is handed over before a blank line after it can be seen, so the next one has that pause.
 PARAGRAPH_PAUSE_S = 0.7
 
 _BLOCK = 256  # text is taken in blocks, so that cutting off a sentence copies little
+_MOST_SKIPPED = 8
 _PUNCTUATION = STOPS + CLAUSE_PUNCTUATION
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
@@ -25,6 +27,8 @@ class SentenceSplitter:
     """Gives the same sentences however the text is fragmented, each as soon as its end is certain."""
 
     def __init__(self) -> None:
+        self._filter = ReasoningFilter()
+        self._skipped: list[Stretch] = []
         self._reader = ssml.SsmlReader()
         self._keeper = UnitKeeper()
         self._after_return = False
@@ -44,11 +48,11 @@ class SentenceSplitter:
             second_half_of_crlf = self._after_return and block[0] == "\n"
             self._after_return = block[-1] == "\r"
             block = _LINE_BREAK.sub("\n", block[second_half_of_crlf:])
-            for event in self._keeper.reorder(self._reader.feed(block)):
-                self._handle(event)
+            self._take_in(block)
             yield from self._take_ready()
 
     def finish(self) -> list[Sentence]:
+        self._take_in("", last=True)
         for event in self._keeper.reorder(self._reader.feed("", last=True), last=True):
             self._handle(event)
         self._flush("sentence")
@@ -56,6 +60,14 @@ class SentenceSplitter:
             self._ready.append(Sentence("", pause_before_s=self._pause_s))
             self._pause_s = None
         return self._take_ready()
+
+    def _take_in(self, block: str, *, last: bool = False) -> None:
+        for piece in self._filter.feed(block, last=last):
+            if isinstance(piece, Stretch):
+                self._skipped = [*self._skipped[-_MOST_SKIPPED:], piece]
+            # A space in its place keeps the sentences around a block apart.
+            for event in self._keeper.reorder(self._reader.feed(piece if isinstance(piece, str) else " ")):
+                self._handle(event)
 
     def _take_ready(self) -> list[Sentence]:
         ready, self._ready = self._ready, []
@@ -117,7 +129,8 @@ class SentenceSplitter:
                 self._pause_s = PARAGRAPH_PAUSE_S
             if self._previous and not marks:
                 marks = announced_code(self._previous, text)
-            self._previous = Sentence(text, boundary, marks, self._rate, self._pause_s)
+            self._previous = Sentence(text, boundary, marks, self._rate, self._pause_s, tuple(self._skipped))
+            self._skipped = []
             self._ready.append(self._previous)
             self._line_breaks, self._pause_s = 0, None
         self._scanner = Scanner(first=self._previous is None)

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from edge_tts.text.language import HAN, LATIN
-from edge_tts.text.types import Span
+from edge_tts.text.types import Span, Stretch
 
 # A word with a given pronunciation passes through the rules as one private character, which no rule reads.
 FIRST_STAND_IN = 0xF0000
 _STAND_INS = "\U000f0000-\U0010fffd"
+
+UNPRONOUNCED = "unpronounced"  # such a stretch holds what is reported, in place of words
 
 _PAUSES = ",.!?;:…—，。！？；：、"
 _PUNCTUATION = _PAUSES + "()\"'“”‘（）《》-"
@@ -31,7 +33,7 @@ _TIDYING = [
         (rf" (?=[{_PAUSES})）”])|(?<=[(（“，。！？；：、]) ", ""),
         (r"[,，、;；:：—]+(?=[.!?。！？])|(?<=[,.!?;:…—，。！？；：、])[,，、]+", ""),
         (r"([!?！？])[!?！？]+", r"\1"),
-        (rf"([,.!?;:…])(?=[{LATIN}])", r"\1 "),
+        (rf"([,.!?;:…])(?=[{LATIN}])|(:)(?=[{HAN}])", r"\1\2 "),
         (r" ?— ?", " — "),
         (rf"(?<=[{HAN}]), ?(?=[{HAN}])", "，"),
         (rf"^[ {_PAUSES}]+| +$", ""),
@@ -39,19 +41,37 @@ _TIDYING = [
 ]
 
 
-def without_unreadable(text: str) -> tuple[str, tuple[str, ...]]:
-    """`text` without what neither language can say, and the removed parts that had a sound to lose."""
-    lost: list[str] = []
+def without_unreadable(stretch: Stretch) -> Iterator[Stretch]:
+    """`stretch` in parts, in which what neither language can say is silent or marked as UNPRONOUNCED."""
+    if stretch.written != stretch.spoken:  # a rule's words, in which an address may have any character
+        lost = [_without_punctuation(run) for run in _UNREADABLE.findall(stretch.spoken)]
+        yield Stretch(stretch.written, _UNREADABLE.sub(" ", stretch.spoken), stretch.rule)
+        yield from (Stretch("", each, UNPRONOUNCED) for each in lost if each)
+        return
+    for index, part in enumerate(re.split(f"({_UNREADABLE.pattern})", stretch.written)):
+        shown = _without_punctuation(part) if index % 2 else ""
+        if index % 2 == 0:
+            yield from [Stretch(part, part, stretch.rule)] if part else []
+        elif any(unicodedata.category(c)[0] != "M" for c in shown):
+            yield Stretch(part, shown, UNPRONOUNCED)
+        elif shown == part:
+            yield Stretch(part, "", "stray accent")
+        else:
+            yield Stretch(part, ", " if part in ("】", "–") else " ", "punctuation")
 
-    def remove(run: re.Match[str]) -> str:
-        shown = "".join(c for c in run[0] if c not in _SILENT and unicodedata.category(c)[0] not in "PZ")
-        if any(unicodedata.category(c)[0] != "M" for c in shown):
-            lost.append(shown)
-        elif shown == run[0]:  # an accent that no letter could take
-            return ""
-        return ", " if run[0] in ("】", "–") else " "
 
-    return _UNREADABLE.sub(remove, text), tuple(lost)
+def _without_punctuation(run: str) -> str:
+    return "".join(c for c in run if c not in _SILENT and unicodedata.category(c)[0] not in "PZ")
+
+
+def spoken_text(stretches: Iterable[Stretch]) -> str:
+    """Their words, with a space where two Latin words would run together."""
+    parts = [""]
+    for stretch in stretches:
+        if words := " " if stretch.rule == UNPRONOUNCED else stretch.spoken:
+            meeting = parts[-1][-1:] + words[0]
+            parts.append(" " * (len(meeting) == 2 and meeting.isalnum() and max(meeting) < "\u2000") + words)
+    return "".join(parts)
 
 
 def tidy(text: str) -> str:

@@ -7,12 +7,14 @@ from edge_tts.errors import InputError
 from edge_tts.text import spans
 from edge_tts.text.cleanup import readable, without_decoration
 from edge_tts.text.cleanup.characters import UNREADABLE, fold
+from edge_tts.text.cleanup.emoji import ANSWERS
 from edge_tts.text.forms.amounts import prefix_of_number, symbol_after_number
+from edge_tts.text.forms.choice import AS_WRITTEN
 from edge_tts.text.forms.reader import LANGUAGES, reader_for
 from edge_tts.text.language import HAN, detect_language, language_runs
 from edge_tts.text.lexicon import Lexicon
 from edge_tts.text.lexicon_file import pinyin_syllables
-from edge_tts.text.types import Mark, Notation, Sentence, Span, Spoken
+from edge_tts.text.types import Mark, Notation, Sentence, Span, Spoken, Stretch
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +22,13 @@ _PLAIN_NUMBER = re.compile(r"-?(?!0\d)\d[\d,]*(?:\.\d+)?")
 _SPACE_ADDED_TO_CHINESE = re.compile(rf"(?<=[{HAN}]) +(?=[-+¥$]?\d)|(?<=[\d%]) +(?=[{HAN}])")
 
 
-def spoken_form(sentence: Sentence, lang: str | None, lexicon: Lexicon | None = None) -> Spoken:
-    """With `lang` None the text decides between "en" and "zh". Any other language is only cleaned up."""
+def spoken_form(
+    sentence: Sentence, lang: str | None, lexicon: Lexicon | None = None, region: str | None = None
+) -> Spoken:
+    """With `lang` None the text decides between "en" and "zh". Any other language is only cleaned up.
+
+    `region`, such as "GB", gives the order of a date's numbers.
+    """
     lang = lang or detect_language(readable(sentence.text)) or "en"
     draft = _Draft(lang, lexicon)
     position = 0
@@ -32,13 +39,19 @@ def spoken_form(sentence: Sentence, lang: str | None, lexicon: Lexicon | None = 
         draft.add_marked(sentence.text[mark.start : mark.end], mark)
         position = mark.end
     draft.add_text(sentence.text[position:])
-    text = without_decoration(draft.text)
+    text = without_decoration(draft.text, draft.edits)
+    edits = (*sentence.skipped, *draft.edits)
 
     if lang not in LANGUAGES:
-        parts = spans.spans_in_one_language(text.replace(UNREADABLE, ""), lang, draft.given)
-        return Spoken(parts, (UNREADABLE,) if UNREADABLE in text else ())
-    text, lost = spans.without_unreadable("".join(_read(*run) for run in language_runs(text, lang)))
-    return Spoken(spans.spans_by_script(spans.tidy(text), draft.given), lost)
+        lost = tuple(each for each in UNREADABLE + ANSWERS if each in text)
+        kept = text.translate(dict.fromkeys(map(ord, lost)))
+        parts = spans.spans_in_one_language(kept, lang, draft.given)
+        return Spoken(parts, lost, edits, (draft.shown(Stretch(text, kept, AS_WRITTEN)),))
+    read = (stretch for run in language_runs(text, lang) for stretch in _read(*run, region))
+    stretches = [part for stretch in read for part in spans.without_unreadable(stretch)]
+    parts = spans.spans_by_script(spans.tidy(spans.spoken_text(stretches)), draft.given)
+    lost = tuple(stretch.spoken for stretch in stretches if stretch.rule == spans.UNPRONOUNCED)
+    return Spoken(parts, lost, edits, tuple(map(draft.shown, stretches)))
 
 
 def _is_part_of_an_amount(text: str, mark: Mark) -> bool:
@@ -49,10 +62,10 @@ def _is_part_of_an_amount(text: str, mark: Mark) -> bool:
     return bool(has_company and _PLAIN_NUMBER.fullmatch(text, mark.start, mark.end))
 
 
-def _read(text: str, lang: str) -> str:
+def _read(text: str, lang: str, region: str | None) -> list[Stretch]:
     if lang == "zh":  # chat models put spaces around numbers; they are not pauses
         text = _SPACE_ADDED_TO_CHINESE.sub("", text)
-    return reader_for(lang).read(text)
+    return reader_for(lang).read(text, region)
 
 
 class _Draft:
@@ -61,26 +74,27 @@ class _Draft:
     def __init__(self, lang: str, lexicon: Lexicon | None) -> None:
         self.text = ""
         self.given: dict[str, Span] = {}  # by the character that stands for it in `text`
+        self.edits: list[Stretch] = []
         self._lang = lang
         self._lexicon = lexicon
 
     def add_text(self, written: str) -> None:
-        text, position = re.sub(r"\s+", " ", fold(written)), 0
+        text, position = re.sub(r"\s+", " ", fold(written, self.edits)), 0
         for start, end, entry in self._lexicon.find(text) if self._lexicon else ():
             self._append(text[position:start])
             if entry.notation:
                 self._add_pronounced(text[start:end], entry.notation, entry.spoken)
             else:
-                self._append(entry.spoken)
+                self._replace(text[start:end], entry.spoken, "lexicon")
             position = end
         self._append(text[position:])
 
     def add_marked(self, written: str, mark: Mark) -> None:
-        text = fold(written)
+        text = fold(written, self.edits)
         if mark.kind == "sub":
-            self._append(fold(mark.value))
+            self._replace(text, fold(mark.value), "SSML sub")
         elif mark.kind == "say-as":
-            self._append(self._said_as(text, mark.value))
+            self._replace(text, self._said_as(text, mark.value), "SSML say-as")
         else:
             try:
                 value = (
@@ -95,6 +109,15 @@ class _Draft:
                 self._add_pronounced(text, mark.kind, value)
             else:
                 self._append(text)
+
+    def shown(self, stretch: Stretch) -> Stretch:
+        """With the words back in place of their stand-ins."""
+        words = {ord(stand_in): span.text for stand_in, span in self.given.items()}
+        return Stretch(stretch.written.translate(words), stretch.spoken.translate(words), stretch.rule)
+
+    def _replace(self, written: str, spoken: str, reason: str) -> None:
+        self.edits.append(Stretch(written, spoken, reason))
+        self._append(spoken)
 
     def _said_as(self, text: str, how: str) -> str:
         if self._lang in LANGUAGES:

@@ -1,6 +1,6 @@
 """What passes between the stages of reading: Sentence -> Spoken -> Phonemes."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 Boundary = Literal["word", "clause", "sentence", "paragraph"]
@@ -18,6 +18,15 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Stretch:
+    """What became of a piece of the text. If nothing is spoken, `rule` names the reason."""
+
+    written: str
+    spoken: str
+    rule: str
+
+
+@dataclass(frozen=True)
 class Sentence:
     """A sentence as written, or a bounded part of an endless one."""
 
@@ -26,6 +35,7 @@ class Sentence:
     marks: tuple[Mark, ...] = ()
     rate: float = 1.0
     pause_before_s: float | None = None  # an explicit break; it replaces the natural pause
+    skipped: tuple[Stretch, ...] = field(default=(), compare=False, repr=False)  # reasoning, in or before it
 
 
 @dataclass(frozen=True)
@@ -41,10 +51,16 @@ class Span:
 class Spoken:
     spans: tuple[Span, ...]
     unpronounced: tuple[str, ...] = ()
+    edits: tuple[Stretch, ...] = ()  # what the lexicon, SSML and clean-up changed before the rules ran
+    stretches: tuple[Stretch, ...] = ()  # all that they left, in order
 
     @property
     def text(self) -> str:
         return "".join(span.text for span in self.spans)
+
+    def account(self) -> dict[str, list[dict[str, str]]]:
+        """What became of each piece of the sentence, ready for JSON."""
+        return {"edits": list(map(asdict, self.edits)), "stretches": list(map(asdict, self.stretches))}
 
 
 @dataclass(frozen=True)

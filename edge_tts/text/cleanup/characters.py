@@ -6,18 +6,13 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from edge_tts.text.language import HAN
+from edge_tts.text.cleanup.steps import Step
+from edge_tts.text.types import Stretch
 
 UNREADABLE = "\ufffd"
 
-# Only with the semicolon: html.unescape alone would find "&copy" in "cut&copy".
-_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
-_KEYCAP = re.compile("(?<=[0-9#*])\ufe0f?\u20e3")
-_THOUSANDS = re.compile(r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))|(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))")
-_WIDE_COLON = re.compile(r"(?<=\d)：(?=\d)")
-_SUPERSCRIPT_POWER = re.compile("(?<=[0-9])⁻?[⁰¹²³⁴-⁹]+")
-_NOT_PLAIN = re.compile("[^ -~\n\u4e00-\u9fff]")
+_NOT_PLAIN = "[^ -~\n\u4e00-\u9fff]"
+_COMBINING = "[\u0300-\u036f\u0900-\u0dff\u1160-\u11ff\u3099\u309a]"
 _KEPT = "，！？：；（）…²³"  # NFKC would make these ASCII
 _LONGEST_SPELLING = 6  # the ligature of a whole phrase would multiply the length of a sentence
 _SPELLINGS = {
@@ -40,36 +35,18 @@ _SPELLINGS = {
     "ℹ": "",
     "Ⓜ": "",
 }
-_EMOJI = re.compile(
-    "[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u2300-\u23ff\u2500-\u25ff\u2194-\u21ff\u2934\u2935\u303d•‣⁃※]"
-    "[\\s\U0001f000-\U0001faff\u2600-\u27bf]*+"
-    r"|(?<!\S)(?:[:;]-?[)(DP]|<3|\^_?\^)(?=\s[^\d]|$)"
-)
-_ARROW = re.compile("[➔➜➡⇒⇨]")
-_BETWEEN_CLAUSES = re.compile(f"[{HAN}] ?[{HAN}]|[a-z0-9%] ?[A-Z]|[0-9%CF] ?[0-9]")
 
 
-def fold(text: str) -> str:
+def fold(text: str, edits: list[Stretch] | None = None) -> str:
     """Entities decoded, full-width and styled forms made plain, control and zero-width characters gone."""
-    text = _ENTITY.sub(_entity, _TERMINAL_COLOUR.sub("", text))
-    if _NOT_PLAIN.search(text) is None:
+    edits = [] if edits is None else edits
+    for step in _ESCAPES:
+        text = step.apply(text, edits)
+    if re.search(_NOT_PLAIN, text) is None:
         return text
-    # Two halves of a surrogate pair make a character; a half alone is dropped.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    text = _WIDE_COLON.sub(":", _THOUSANDS.sub(",", _KEYCAP.sub(", ", text)))
-    text = _SUPERSCRIPT_POWER.sub(lambda power: "^" + unicodedata.normalize("NFKC", power[0]), text)
-    return unicodedata.normalize("NFC", _NOT_PLAIN.sub(lambda match: _plain(match[0]), text))
-
-
-def drop_emoji(text: str) -> str:
-    """An emoji often stands where a comma would, so between clauses it leaves one."""
-
-    def gap(emoji: re.Match[str]) -> str:
-        around = text[max(emoji.start() - 2, 0) : emoji.start()] + text[emoji.end() : emoji.end() + 1]
-        return ", " if _BETWEEN_CLAUSES.search(around[-3:]) and emoji.end() < len(text) else " "
-
-    text = _ARROW.sub("→", text)
-    return _EMOJI.sub(gap, text)
+    for step in _FORMS:
+        text = step.apply(text, edits)
+    return text
 
 
 def _entity(match: re.Match[str]) -> str:
@@ -109,3 +86,23 @@ def _numeral(character: str) -> str:
     if value.is_integer() and any(style in name for style in ("CIRCLED", "PARENTHESIZED", "FULL STOP")):
         return f" {value:.0f}, "
     return plain
+
+
+_ESCAPES = (
+    Step("terminal colour", r"\x1b\[[0-9;]{0,20}[A-Za-z]"),
+    # Only with the semicolon: html.unescape alone would find "&copy" in "cut&copy".
+    Step("entity", r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});", _entity),
+)
+_FORMS = (
+    Step(
+        "surrogate pair",
+        "[\ud800-\udbff][\udc00-\udfff]",
+        lambda pair: pair[0].encode("utf-16", "surrogatepass").decode("utf-16"),
+    ),
+    Step("keycap", "(?<=[0-9#*])\ufe0f?\u20e3", ", "),
+    Step("thousands", r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))|(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))", ","),
+    Step("character form", r"(?<=\d)：(?=\d)", ":"),
+    Step("power", "(?<=[0-9])⁻?[⁰¹²³⁴-⁹]+", lambda power: "^" + unicodedata.normalize("NFKC", power[0])),
+    Step("character form", _NOT_PLAIN, lambda character: _plain(character[0])),
+    Step("character form", f"[^ \n]?{_COMBINING}+", lambda letter: unicodedata.normalize("NFC", letter[0])),
+)

@@ -1,12 +1,19 @@
-"""Markdown and the HTML of notifications. Each rule needs one sentence only, so it works on a stream."""
+"""Markdown, LaTeX and tags. Each step needs one sentence only, so it works on a stream."""
 
-import re
+from edge_tts.text.cleanup.steps import Step
+from edge_tts.text.types import Stretch
 
 _URL_IN_BRACKETS = r"\((?:[^\s()]|\([^\s()]{0,100}\)){1,400}+(?:\s\"[^\"]{0,100}\")?\)"
 _BLOCK_TAGS = "br|p|div|li|ul|ol|h[1-6]|tr|td|th|table|hr|blockquote"
 _INLINE_TAGS = "b|i|u|s|a|em|strong|span|code|pre|font|small|sub|sup|mark|img|del|html|body"
-_ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"]{0,400}"|'[^']{0,400}'|[^\s>]{1,100})){0,10}\s*/?>"""
-_LATEX_SIGNS = {"times": "×", "cdot": "×", "div": "÷", "approx": "≈", "pm": "±", "leq?": "≤", "geq?": "≥"}
+_ATTRIBUTE = r"""\s+[\w:-]+=(?:"[^"]{0,400}"|'[^']{0,400}'|[^\s>]{1,100})"""
+_ATTRIBUTES = rf"(?:{_ATTRIBUTE}){{0,10}}\s*/?>"
+_NAME = r"[A-Za-z][\w:-]{0,40}+"
+_LATEX_SIGNS = {
+    "times": "×", "cdot": "×", "div": "÷", "approx": "≈", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥",
+    "geq": "≥", "neq": "≠", "pi": "π", "sqrt": "√", "infty": "∞", "alpha": "α", "beta": "β", "theta": "θ",
+    "Delta": "Δ", "mu": "μ", "rightarrow": "→", "to": "→", "quad": " ",
+}  # fmt: skip
 _NOT_A_KEY = r"(?![键鍵号號])"
 # "# 3 pump is off" says something of one thing, while the heading "# 3 ways to save" counts several.
 _SAID_OF_ONE = (
@@ -14,51 +21,56 @@ _SAID_OF_ONE = (
     r"(?:(?:is|was|has|does)(?:n't)?|needs|will|won't|can't|cannot"
     r"|(?-i:[a-z]{3,20}ed|on|off|open|ready|down|[a-z]{2,3}line|running|empty|full|low)(?! ?[a-z]))\b)"
 )
+_REFERENCES = r"(?:\[\d{1,2}(?:(?:, ?|[-–])\d{1,2}){0,5}\]){1,8}+"
+_BEFORE_AN_INDEX = r"(?<!\b[A-Za-z])(?<!\barr)(?<!\barray)(?<!\blist)(?<!\bargv)(?<!\bis )(?<!\bpress )(?<![按是为=] )(?<![按是为=])"
 
-_STEPS = [
-    (re.compile(pattern, re.MULTILINE), replacement)
-    for pattern, replacement in (
-        # A template's line break, escaped twice.
-        (r"(?<!\\)(?<![A-Za-z]:)\\n(?=[A-Z\\\s-]|[^\x00-\x7f]|$)", ", "),
-        (r"\$\$|\\[()\[\]](?=.*\\[a-z)\]])|\\[)\]]|\\(?:left|right)(?=[()\[\]])", ""),  # a chat model's LaTeX
-        (r"(?<![\w$])\$(?=[^$]{0,100}[\\=^])([^\s$][^$]{0,100}+)(?<! )\$(?![\w.]?\d)", r"\1"),
-        (r"\\frac\{([^{}]{1,40})\}\{([^{}]{1,40})\}", r"\1/\2"),
-        (r"\\(?:text|mathrm|mathbf|boxed)\{([^{}]{0,100})\}", r"\1"),
-        (r"\^\{?\\circ\}? ?", "°"),
-        *((rf"\\{name}(?![A-Za-z\\])", sign) for name, sign in _LATEX_SIGNS.items()),
-        (r"(?<!\S):[a-z][a-z_]{2,30}:(?!\S)", ""),  # an emoji's short code
-        (r"\\([*_#`\[\]()>|~.!$%-])", r"\1"),
-        (r"^ *(?:```|~~~)[\w+#-]* *$", ""),
-        (r"^[ |:]*+(?:[-=_*][ |:]*+){3,}+$", ""),  # a rule, or the line under a table's head
-        (r"^ *(?:> +)++(?![\d.])", ""),
-        (rf"^ *# (?=\d{{1,3}}{_SAID_OF_ONE})", "#"),
-        (r"^ *(?:#{2,6}(?!#) *|# +(?!key|to |for |of |[键鍵号號]))(?=\S)", ""),
-        (r" #{2,6} *$", ""),
-        (r"^ *(?:[-+–·] +|\* +(?!key|to |for |[键鍵号號])|-(?=[^\W\d]))(?=\S)(?:\[[ xX]\] )?", ""),
-        (rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}", ", "),
-        (rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}", ""),
-        (rf"!?\[([^\[\]]{{0,300}}+)\]{_URL_IN_BRACKETS}", r"\1"),
-        (r"<((?:https?://|mailto:)[^\s<>]{1,400}+|[\w.+-]{1,64}+@[\w.-]{1,200}+)>", r"\1"),
-        # Citations.
-        (r"\[\^\w{1,10}\]|【\d{1,3}(?:[:†][^】]{0,40})?】|(?<=[^\s\d])\[\d{1,2}\](?=[\s.,。，]|$)", ""),
-        (r"(?:\(\*{3}\) ?|\*{3}-)\*{2,3}-(?=\d{4})", "xxxx"),
-        (r"(?<![*•])(?:[*•]{4,12}+[ -]?){1,4}(?=\d{2,4}(?![\d*]))", "xxxx"),  # a masked number: 138****5678
-        (r"\*\*\*(?=[键鍵号號]| key)", "*"),
-        (r"\*{2,}+|~~|`|(?<!\w)__|__(?!\w)", ""),
-        (
-            rf"(?<![0-9A-Za-z*按拨撥])\*{_NOT_A_KEY}([^\s*,.](?:[^*]{{0,200}}[^\s*])?)\*"
-            rf"(?![0-9A-Za-z#]){_NOT_A_KEY}",
-            r"\1",
-        ),
-        (r"(?<![0-9A-Za-z])_([^\s_][^_]{0,200}+)_(?![0-9A-Za-z])", r"\1"),
-        (r"^ *(\d{1,2})(?:[.)] +|[.)）](?=[^\x00-\x7f]))(?=\S)", r"\1, "),
-        (r"^ *\||\| *$", ""),
-        (r" ?\|+ ?", ", "),
-    )
-]
+# Markup nests, so unlike the rules these run in order, from the outside in.
+_STEPS = (
+    Step("escaped line break", r"(?<!\\)(?<![A-Za-z]:)\\n(?=[A-Z\\\s-]|[^\x00-\x7f]|$)", ", "),
+    Step("LaTeX", r"\$\$|\\[()\[\]](?=.*\\[a-z)\]])|\\[)\]]|\\(?:left|right)(?=[()\[\]])"),
+    Step("LaTeX", r"(?<![\w$])\$(?!\d[\d.,]* [a-z]{2})(?=[^$]{0,100}[\\=^])([^\s$][^$]{0,100}+)(?<! )\$(?![\w.]?\d)", r"\1"),
+    Step("LaTeX", r"\\d?frac\{([\d.]{1,20})\}\{([\d.]{1,20})\}", r"\1/\2"),
+    Step("LaTeX", r"\\d?frac\{([^{}]{1,40})\}\{([^{}]{1,40})\}", r"(\1) ÷ (\2)"),
+    Step("LaTeX", r"\\(?:text|mathrm|mathbf|boxed)\{([^{}]{0,100})\}", r"\1"),
+    Step("LaTeX", r"\^\{?\\circ\}? ?", "°"),
+    Step("LaTeX", r"\^\{(-?\w{1,10})\}", r"^\1"),
+    Step("LaTeX", rf"(?<!:)\\({'|'.join(_LATEX_SIGNS)})(?![A-Za-z\\])", lambda sign: _LATEX_SIGNS[sign[1]]),
+    Step("emoji", r"(?<!\S):[a-z][a-z_]{2,30}:(?!\S)"),
+    Step("escape", r"\\([*_#`\[\]()>|~.!$%-])", r"\1"),
+    Step("code fence", r"^ *(?:```|~~~)[\w+#-]* *$"),
+    Step("ruled line", r"^[ |:]*+(?:[-=_*][ |:]*+){3,}+$"),
+    Step("quotation", r"^ *(?:> +)++(?![\d.])"),
+    Step("number sign", rf"^ *# (?=\d{{1,3}}{_SAID_OF_ONE})", "#"),
+    Step("heading", r"^ *(?:#{2,6}(?!#) *|# +(?!key|to |for |of |[键鍵号號]))(?=\S)| #{2,6} *$"),
+    Step("bullet", r"^ *(?:[-+–·] +|\* +(?!key|to |for |[键鍵号號])|-(?=[^\W\d]))(?=\S)(?:\[[ xX]\] )?"),
+    Step("power", r"(?<=\w)<sup>(-?\d{1,2})</sup>", r"^\1"),
+    Step("tag", rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}", ", "),
+    Step("tag", rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}"),
+    Step("link", rf"!?\[([^\[\]]{{0,300}}+)\]{_URL_IN_BRACKETS}", lambda link: "" if link[1].isdigit() else link[1]),
+    Step("link", r"<((?:https?://|mailto:)[^\s<>]{1,400}+|[\w.+-]{1,64}+@[\w.-]{1,200}+)>", r"\1"),
+    # "Press <Enter>" is text. A tag is closed, has attributes or a compound name, or opens the sentence.
+    Step("tag", rf"<({_NAME})>(?=.{{0,400}}</\1>)|^ *<[a-z]{{3,20}}>|<[a-z]+[_:-][\w:-]{{1,40}}+>", " "),
+    Step("tag", rf"</{_NAME}>|<{_NAME}(?:(?:{_ATTRIBUTE}){{1,10}}\s*/?| ?/)>|<\|\w{{1,40}}\|>|<!--.{{0,400}}?-->", " "),
+    Step("citation", r"\[\^\w{1,10}\]|【\d{1,3}(?:[:†][^】]{0,40})?】|\[(?i:cit(?:e|ation)|source|doc|ref)[: _]{0,2}(?:[\d, ]{1,20}|needed)\]"),
+    Step("citation", rf"(?<=\S){_BEFORE_AN_INDEX}(?:{_REFERENCES}| {_REFERENCES}(?=[.,;。，]|$))"),
+    Step("mask", r"(?:\(\*{3}\) ?|\*{3}-)\*{2,3}-(?=\d{4})", "xxxx"),
+    Step("mask", r"(?<![*•])(?:[*•]{4,12}+[ -]?){1,4}(?=\d{2,4}(?![\d*]))", "xxxx"),
+    Step("emphasis", r"\*\*\*(?=[键鍵号號]| key)", "*"),
+    Step("power", r"(?<![\w*])(\d+)\*\*(?=\d+(?![\w*]))", r"\1^"),
+    Step("emphasis", r"\*{2,}+|~~|`|(?<!\w)__|__(?!\w)"),
+    Step(
+        "emphasis",
+        rf"(?<![0-9A-Za-z*按拨撥])\*{_NOT_A_KEY}([^\s*,.](?:[^*]{{0,200}}[^\s*])?)\*(?![0-9A-Za-z#]){_NOT_A_KEY}",
+        r"\1",
+    ),
+    Step("emphasis", r"(?<![0-9A-Za-z])_([^\s_][^_]{0,200}+)_(?![0-9A-Za-z])", r"\1"),
+    Step("list number", r"^ *(\d{1,2})(?:[.)] +|[.)）](?=[^\x00-\x7f]))(?=\S)", r"\1, "),
+    Step("table", r"^ *\||\| *$"),
+    Step("table", r" ?\|+ ?", ", "),
+)
 
 
-def strip_markup(text: str) -> str:
-    for pattern, replacement in _STEPS:
-        text = pattern.sub(replacement, text)
+def strip_markup(text: str, edits: list[Stretch]) -> str:
+    for step in _STEPS:
+        text = step.apply(text, edits)
     return text

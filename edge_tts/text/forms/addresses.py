@@ -5,37 +5,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from edge_tts.text.forms.rules import Before, Match, Rule, joined, listed, rule, spelled
+from edge_tts.text.forms.grammar import Grammar
+from edge_tts.text.forms.rules import Before, Evidence, Match, joined, spelled
 
-# Endings that make "name.ending" an address or a file rather than two sentences without a space.
-_ENDINGS = (
-    "com|org|net|edu|gov|io|co|uk|cn|tw|hk|de|fr|jp|ca|au|nl|eu|info|biz|dev|app|ai|tv|cc|xyz|int"
-    "|mil|ru|ch|se|es|nz|kr|top|site|shop|store|cloud|online|tech|local|lan|arpa|ly|sg"
-    "|yaml|yml|json|toml|txt|pdf|csv|log|conf|py|js|sh|html?|jpe?g|png|mp3|mp4|wav|zip|docx?|xlsx?|exe|md"
-)
-_ENTITY_DOMAINS = (
-    "sensor|light|switch|climate|cover|fan|lock|vacuum|camera|scene"
-    "|script|automation|person|zone|weather|timer"
-    "|counter|button|number|select|update|siren|valve|humidifier|remote"
-    "|calendar|todo|notify|group|sun|event|tts"
-)
-_ENTITY_LIKE_A_HOST = re.compile(rf"(?:{_ENTITY_DOMAINS}|[a-z]+_[a-z]+)\.(?:tv|ai|co|app|info|log|lan|local)")
-_SPELLED = frozenset(
-    listed("""
-    www http https ftp uk cn tw hk de fr jp ca au nl eu io ai tv cc us sg xyz edu qq id api url html htm
-    php pdf csv txt py js sh md yml jpg png mp tts ups usb cpu ac pv ev rssi voc tvoc aqi uv pm co2
-""")
-)
-_PATH = r"(?:[/?#](?:[\w/?#=&%+~.:@-]*[\w/])?)?"
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+|.")
-_VERSION_CUE = Before(
-    r"\b(?:version|firmware|v|ver\.?|build|release)(?: is| to)?|(?:版本|固件|韌體)[号號为為是：:]{0,2}"
-)
 
 
 @dataclass(frozen=True)
 class AddressWords:
     signs: Mapping[str, str]
+    initials: frozenset[str]
     port: str
     digits: Callable[[str], str]
     number: Callable[[str], str]
@@ -47,65 +26,133 @@ class AddressWords:
     def address(self, text: str) -> str:
         return joined(self._piece(piece) for piece in _PIECE.findall(text))
 
+    def location(self, host: str, port: str, path: str) -> str:
+        port_words = f"{self.port} {self.digits(port)}" if port else ""
+        return joined((self.address(host), port_words, self.address(unquote(path.rstrip("/")))))
+
     def name(self, identifier: str) -> str:
-        """An entity's id is its name in lower case, so its dots and underscores are silent."""
-        words = (word.upper() if word in _SPELLED else word for word in re.split(r"[._]+", identifier))
-        return re.sub(r"\bpm2 ?5\b", "PM2.5", " ".join(words))
+        """An entity's id is its name in lower case, so its dots and underscores are spaces."""
+        identifier = re.sub(r"(?<![a-z])pm2_?5(?!\d)", "pm_2.5", identifier)
+        words = re.findall(r"co2|[A-Za-z]+|(?<=pm_)2\.5|\d+", identifier)
+        return " ".join(self._word_of_a_name(word) for word in words)
+
+    def _word_of_a_name(self, word: str) -> str:
+        if word[0].isdigit():
+            return self.number(word) if len(word) < 4 else self.digits(word)
+        return f"C O {self.number('2')}" if word == "co2" else word.upper() if word in self.initials else word
 
     def _piece(self, piece: str) -> str:
         if piece.isdecimal():
             return self.number(piece) if len(piece) < 3 else self.digits(piece)
-        if piece.lower() in _SPELLED or (len(piece) == 1 and piece.isalpha()):
+        if piece.lower() in self.initials or (len(piece) == 1 and piece.isalpha()):
             return spelled(piece)
         return self.signs.get(piece, piece)
 
 
-def address_rules(words: AddressWords) -> tuple[Rule, ...]:
-    @rule(rf"(?<![\w.+-])(?:mailto:)?([\w.+&-]{{1,64}}@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{{2,}}(?:(?=/){_PATH})?)")
-    def email(match: Match) -> str:
-        return words.address(match[1])
-
-    @rule(rf"(?<![\w.])(?:https?://)?(\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?!\.?\d)(?::(\d{{1,5}}))?({_PATH})")
-    def ip_address(match: Match) -> str | None:
-        if _VERSION_CUE(match):
-            return None
-        return with_rest(words.address(match[1]), match[2], match[3])
-
-    @rule(
-        r"(?<![\w.@-])(?:(?i:https?)://([\w-]+(?:\.[\w-]+)*)"
-        r"|([a-z]{2,8}://[\w-]*(?:\.[\w-]+)*|(?i:www)(?:\.[\w-]+)+"
-        rf"|(?:[\w-]++\.)+(?:{_ENDINGS}|COM|ORG|NET)(?:\.[a-z]{{2}})?(?![\w-])))(?::(\d{{1,5}}))?({_PATH})"
+def add_network_rules(grammar: Grammar, words: AddressWords, version_precedes: Before) -> None:
+    grammar.define(
+        PATH=r"(?:[/?#](?:[\w/?#=&%+~.:@-]*[\w/])?)?",
+        REST=r"(?::(?P<port>\d{1,5}))?(?P<path>{PATH})",
+        LABELS=r"(?:\.[\w-]++)*",
+        HOST=r"[a-z]{2,8}://[\w-]*{LABELS}|(?i:www)\.[\w-]+{LABELS}|localhost(?=[:/]\w)"
+        r"|(?:[\w-]++\.)+{endings}(?:\.[a-z]{2})?(?![\w-])|[a-z][a-z-]++(?=:\d{4,5}/)",
+        OCTETS=r"\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)",
     )
-    def url(match: Match) -> str | None:
-        if _ENTITY_LIKE_A_HOST.fullmatch(match[0]):
+    entity = re.compile(grammar.expand(r"(?:{entity_domains}|[a-z]+_[a-z]+)\.(?:tv|ai|co|app|info|log|lan|local)"))
+
+    @grammar.rule(
+        r"(?<![\w.+-])(?P<silent_scheme>mailto:)?"
+        r"(?P<address>[\w.+&-]{1,64}@[\w-]+{LABELS}\.[A-Za-z]{2,}(?:(?=/){PATH})?)",
+        Evidence.CERTAIN,
+    )
+    def email(match: Match) -> str:
+        """jo@example.org => jo at example dot org
+        not: 3 @ $5.20
+        """
+        return words.address(match["address"])
+
+    @grammar.rule(r"{ALONE}(?P<silent_scheme>https?://)?(?P<host>{OCTETS}){REST}", Evidence.CERTAIN)
+    def ip_address(match: Match) -> str | None:
+        """at 10.0.0.15:80 => ten dot zero dot zero dot fifteen port eight zero
+        not: firmware 1.2.3.4
+        """
+        return None if version_precedes(match) else words.location(match["host"], match["port"], match["path"])
+
+    @grammar.rule(
+        r"(?<![\w.@-])(?P<silent_scheme>(?i:https?)://)?(?P<host>(?(silent_scheme)[\w-]+{LABELS}|{HOST})){REST}",
+        Evidence.CERTAIN,
+    )
+    def web_address(match: Match) -> str | None:
+        """https://example.com/help => example dot com slash help
+        localhost:81/config => localhost port eight one slash config
+        not: switch.tv
+        """
+        if entity.fullmatch(match.text, match.start, match.end):
             return None
-        return with_rest(words.address(match[1] or match[2]), match[3], match[4])
+        return words.location(match["host"], match["port"], match["path"])
 
-    def with_rest(host: str, port: str | None, path: str) -> str:
-        port_words = f"{words.port} {words.digits(port)}" if port else ""
-        return joined(filter(None, (host, port_words, words.address(unquote(path.rstrip("/"))))))
 
-    @rule(r"(?<![\w/.)%°²³\x80-\U0010ffff])~?(?:/[A-Za-z.][\w.-]*\w){2,}|\b[A-Z]:(?:\\[\w.-]*\w)+")
+def add_identifier_rules(grammar: Grammar, words: AddressWords) -> None:
+    grammar.define(
+        MAC=r"[0-9A-Fa-f]{2}(?:[:-][0-9A-Fa-f]{2}){5}",
+        UUID=r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
+        IPV_SIX=r"(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}",
+        SNAKE_CASE=r"(?:[A-Za-z]\w*\.)?[A-Za-z0-9]++(?:_+[A-Za-z0-9]++)+",
+    )
+
+    @grammar.rule(
+        r"(?<![\w/.)%°²³\x80-\U0010ffff])[~.]?(?:/[A-Za-z.][\w.-]*\w){2,}|\b[A-Z]:(?:\\[\w.-]*\w)+",
+        Evidence.CERTAIN,
+    )
     def path(match: Match) -> str:
+        """in /var/log => slash var slash log
+        not: red/green/blue
+        """
         return words.address(match[0])
 
-    @rule(
-        r"(?<![\w:-])(?:[0-9A-Fa-f]{2}(?:[:-][0-9A-Fa-f]{2}){5}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-        r"|(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}"
-        r"|0x[0-9A-Fa-f]{2,}|#(?=\d*[A-Fa-f])[0-9A-Fa-f]{6})(?!\w)"
+    @grammar.rule(
+        r"(?<![\w:-])(?:{MAC}|{UUID}|{IPV_SIX}|0x[0-9A-Fa-f]{2,}|#(?=\d*[A-Fa-f])[0-9A-Fa-f]{6})(?!\w)",
+        Evidence.CERTAIN,
     )
     def hexadecimal(match: Match) -> str:
+        """#FF8800 => F F eight eight zero zero
+        not: #123456
+        """
         return ", ".join(words.characters(group) for group in re.split("[:-]+", match[0].lstrip("#")))
 
-    @rule(
-        rf"(?<![\w.])(?:(?:{_ENTITY_DOMAINS})\.[a-z0-9]\w*+"
-        r"|(?:[A-Za-z]\w*\.)?[A-Za-z0-9]++(?:_+[A-Za-z0-9]++)+)(?:\.[a-z]\w*)*"
-    )
+    @grammar.rule(r"{ALONE}(?:{entity_domains}\.[a-z0-9]\w*+|{SNAKE_CASE})(?:\.[a-z]\w*)*", Evidence.CUE)
     def entity_id(match: Match) -> str:
+        """light.hall_2 => light hall two
+        not: the light. hall
+        """
         return words.name(match[0])
 
-    @rule(r"(?<!\w)(\d{0,6})(?:[xX]{4,12}[ -]?){1,4}(\d{2,4})(?!\w)")
+    @grammar.rule(
+        r"(?<!\w)(?P<head>\d{0,6})(?P<silent_mask>(?:[xX]{4,12}[ -]?){1,4})(?P<tail>\d{2,4})(?!\w)",
+        Evidence.CERTAIN,
+    )
     def masked_number(match: Match) -> str:
-        return ", ".join(words.digits(shown) for shown in match.groups() if shown)
+        """card xxxx0042 => zero zero four two
+        not: 4x42
+        """
+        return ", ".join(words.digits(shown) for shown in (match["head"], match["tail"]) if shown)
 
-    return masked_number, email, ip_address, url, path, entity_id, hexadecimal
+
+def add_literal_rules(grammar: Grammar, words: AddressWords) -> None:
+    """For text in which every sign counts."""
+    secret_precedes = grammar.before(r"{secrets}(?: is)?[是为]?[:：]? ?[\"“]?")
+
+    @grammar.rule(r"(?<![!-~])(?=[!-~]*[\d_])(?=[!-~]*[A-Za-z])[\w!#$%&*+@.-]{3,40}[\w#$%&*+@]", Evidence.CERTAIN)
+    def password(match: Match) -> str | None:
+        """The password is ab_12 => A B underscore one two
+        not: The password is wrong
+        """
+        return words.characters(match[0]) if secret_precedes(match) else None
+
+    @grammar.rule(r"(?<![!-~])(?P<dashes>--(?=[a-z]{2})|-(?=[A-Za-z]{1,3}(?![\w'-])))", Evidence.SHAPE)
+    def option(match: Match) -> str | None:
+        """run rm -rf now => dash
+        not: a well-known fact
+        """
+        is_in_a_command = match.start > 1 and match.text[match.start - 2].isascii()
+        return joined(words.signs["-"] for _ in match["dashes"]) if is_in_a_command else None

@@ -4,11 +4,14 @@ import re
 
 Parts = list[tuple[str, str]]
 
+_PART = r"(\d{1,4}(?:\.\d{1,3})?) ?(w(?=\d)|d|days?|h|hrs?|m|mins?|s|secs?)(?![A-Za-z])"
+LETTERED = rf"{_PART}(?:,? ?{_PART}){{1,3}}"
 
-def lettered_parts(part_pattern: str, written: str) -> Parts | None:
+
+def lettered_parts(written: str) -> Parts | None:
     """Of "1h 20min"; None unless the units go from large to small."""
-    parts = [(amount, unit[0]) for amount, unit in re.findall(part_pattern, written)]
-    order = ["dhms".index(unit) for _, unit in parts]
+    parts = [(amount, unit[0]) for amount, unit in re.findall(_PART, written)]
+    order = ["wdhms".index(unit) for _, unit in parts]
     return parts if order == sorted(set(order)) else None
 
 

@@ -5,8 +5,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from edge_tts.text.forms.choice import divide
 from edge_tts.text.forms.durations import Parts
 from edge_tts.text.forms.rules import Before, Rule
+from edge_tts.text.types import Stretch
 
 _PACKAGES = {"en": "english", "zh": "chinese"}
 LANGUAGES = frozenset(_PACKAGES)
@@ -23,11 +25,10 @@ class Reader:
     date: Callable[[int, int, str | None], str | None]  # month, day, year
     year: Callable[[str], str]
     duration: Callable[[Parts], str]
+    as_matched: Callable[[str], str] = str  # the spelling that the rules know, at the same length
 
-    def read(self, text: str) -> str:
-        for rule in self.rules:
-            text = rule.apply(text)
-        return text
+    def read(self, text: str, region: str | None = None) -> list[Stretch]:
+        return divide(text, self.as_matched(text), self.rules, region)
 
     def say_as(self, text: str, how: str) -> str:
         """`text` as SSML's "interpret-as:format" asks. What does not fit is left to the usual rules."""

@@ -1,67 +1,95 @@
-"""How spoken forms are written: a rule is a pattern and a function that gives the words, or declines.
+"""How spoken forms are written: a rule is a pattern and a function that offers words, or declines.
 
-A language is a list of rules, the most specific first. A rule's words hold no digits, so what one rule has
-read no later rule reads again.
+Every rule sees the text as written, never another rule's words, and `choice` picks among the offers by their
+evidence, so the order of rules means nothing. A rule's docstring holds its examples, which run as tests:
+
+    a $5 fee => five dollar     the rule reads part of this text, with these words
+    not: a 1:20 ratio           the rule reads none of this text
 """
 
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 
-Match = re.Match[str]
-Words = Callable[[Match], str | None]
+_REACH = 48  # characters that a cue may look at, which keeps the cost linear
+_SEPARATORS = frozenset(" .,:;/-–—~()[]'⁄，：（）、")
+_SILENT = "silent_"
 
-# Pieces of patterns. Rules are compiled as ASCII, so a Chinese character is never part of a `\w` word.
-UNSIGNED = r"(?:\d{1,3}(?:,\d{3})+(?!\d|,\d)|\d++)(?:\.\d++)?+|(?<![\w.])\.\d++"
-SIGN = r"(?:(?<![\w)%°])[-+±])?"
-NUMBER_START = r"(?<![\d.])(?<!\d,)"
-RANGE_DASH = r"(?:[-–—~]|--|——)"
 
-_CONTEXT = 48  # characters that a cue may look at, which keeps the cost linear
+class Evidence(IntEnum):
+    PLAIN = 1  # as written, which is never wrong
+    SHAPE = 2  # the form suggests the reading
+    CUE = 3  # so do the words around it
+    CERTAIN = 4  # it can be nothing else
+
+
+class Match:
+    """A pattern's match, which notes the groups that the rule has taken."""
+
+    def __init__(self, found: re.Match[str], region: str | None) -> None:
+        self._found = found
+        self._taken: set[str | int] = set()
+        self.text = found.string
+        self.start, self.end = found.span()
+        self.region = region  # such as "GB"
+
+    def __getitem__(self, group: str | int) -> str:
+        self._taken.add(group)
+        return self._found[group] or ""
+
+    def has(self, group: str) -> bool:
+        """Looks without taking."""
+        return bool(self._found[group])
+
+    @property
+    def silent(self) -> list[str]:
+        """The reasons why parts of it are not spoken: "scheme" for a group named `silent_scheme`."""
+        named = self._found.groupdict()
+        return [name.removeprefix(_SILENT) for name in named if name.startswith(_SILENT) and named[name]]
+
+    def is_accounted_for(self) -> bool:
+        """Whether all but separators is in a group that is taken, silent by name, or unnamed.
+
+        An unnamed group holds fixed notation that the wording stands for, such as the "th" of an ordinal.
+        """
+        if 0 in self._taken:
+            return True
+        pattern = self._found.re
+        untaken = {
+            index
+            for name, index in pattern.groupindex.items()
+            if name not in self._taken and not name.startswith(_SILENT)
+        }
+        rest = {index for index in range(self.start, self.end) if self.text[index] not in _SEPARATORS}
+        for group in set(range(1, pattern.groups + 1)) - untaken:
+            rest.difference_update(range(*self._found.span(group)))
+        return not rest
+
+
+Words = Callable[[Match], str | tuple[str, Evidence] | None]
 
 
 @dataclass(frozen=True)
 class Rule:
+    name: str
     pattern: re.Pattern[str]
+    evidence: Evidence  # unless `read` gives its own
     read: Words
-
-    def apply(self, text: str) -> str:
-        return self.pattern.sub(self._words, text)
-
-    def _words(self, match: Match) -> str:
-        words = self.read(match)
-        if words is None:
-            return match[0]
-        text, start, end = match.string, match.start(), match.end()
-        lead = " " if _touch(text[max(start - 1, 0) : start], words[:1]) else ""
-        return lead + words + (" " if _touch(words[-1:], text[end : end + 1]) else "")
-
-
-def _touch(left: str, right: str) -> bool:
-    """Whether two Latin words would run together."""
-    return all(each.isalnum() and each < "\u2000" for each in (left, right)) and not (left + right).isdigit()
-
-
-def rule(pattern: str) -> Callable[[Words], Rule]:
-    return lambda read: Rule(re.compile(pattern, re.ASCII), read)
-
-
-def replacing(pattern: str, words: str) -> Rule:
-    """A rule that always gives `words`, in which `\\1` is the first group."""
-    return rule(pattern)(lambda match: match.expand(words))
+    examples: str
 
 
 class Before:
-    """A cue that the text just before a match may end with. Case and the spaces between them do not count."""
+    """A cue that the text just before a match may end with. Case and a space between them do not count."""
 
     def __init__(self, pattern: str) -> None:
         self._pattern = re.compile(rf"(?:{pattern}) ?\Z", re.ASCII | re.IGNORECASE)
 
     def __call__(self, match: Match) -> bool:
-        return self._pattern.search(match.string, max(match.start() - _CONTEXT, 0), match.start()) is not None
+        return self._pattern.search(match.text, max(match.start - _REACH, 0), match.start) is not None
 
     def ends(self, text: str) -> bool:
-        return self._pattern.search(text, max(len(text) - _CONTEXT, 0)) is not None
+        return self._pattern.search(text, max(len(text) - _REACH, 0)) is not None
 
 
 class After:
@@ -71,29 +99,35 @@ class After:
         self._pattern = re.compile(rf" ?(?:{pattern})", re.ASCII | re.IGNORECASE)
 
     def __call__(self, match: Match) -> bool:
-        return self._pattern.match(match.string, match.end(), match.end() + _CONTEXT) is not None
+        return self._pattern.match(match.text, match.end, match.end + _REACH) is not None
+
+
+class Near:
+    """A cue that may stand anywhere within reach, and shows what the sentence is about."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = re.compile(pattern, re.ASCII | re.IGNORECASE)
+
+    def __call__(self, match: Match) -> bool:
+        return self._pattern.search(match.text, max(match.start - _REACH, 0), match.end + _REACH) is not None
 
 
 def any_of(alternatives: Iterable[str]) -> str:
     """A pattern for any of these strings, the longest first."""
-    return (
-        "(?:" + "|".join(re.escape(each) for each in sorted(alternatives, key=lambda s: (-len(s), s))) + ")"
+    by_first: dict[str, list[str]] = {}
+    for each in sorted(set(alternatives), key=lambda each: (-len(each), each)):
+        by_first.setdefault(re.escape(each[0]), []).append(re.escape(each[1:]))
+    # Grouped by first character, a long list compiles and fails several times as fast.
+    branches = (
+        first + (f"(?:{'|'.join(rests)})" if len(rests) > 1 else rests[0]) for first, rests in by_first.items()
     )
+    return f"(?:{'|'.join(branches)})"
 
 
 def joined(words: Iterable[str]) -> str:
     """With spaces, except beside Chinese."""
-    return re.sub(r"(?<=[^\x00-\u2e7f]) | (?=[^\x00-\u2e7f])", "", " ".join(words))
+    return re.sub(r"(?<=[^\x00-\u2e7f]) | (?=[^\x00-\u2e7f])", "", " ".join(filter(None, words)))
 
 
 def spelled(letters: str) -> str:
     return " ".join(letters.upper())
-
-
-def listed(text: str) -> list[str]:
-    return text.split()
-
-
-def table(text: str) -> dict[str, str]:
-    """A mapping from lines such as `key=value, key=value`."""
-    return dict(entry.strip().split("=") for entry in re.split(r"[,\n]", text) if entry.strip())

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from edge_tts.text.forms.rules import After, any_of
+from edge_tts.text.forms.rules import any_of
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,8 @@ class Unit:
 _TABLE = """
 % | percent/percent | 百分之
 ‰ | per mille/per mille | 千分之
-°C °c degC C | degree Celsius/degrees Celsius | 摄氏度
-°F °f degF F | degree Fahrenheit/degrees Fahrenheit | 华氏度
+°C °c °_C degC deg_C degrees_C 'C C | degree Celsius/degrees Celsius | 摄氏度
+°F °f °_F degF deg_F degrees_F 'F F | degree Fahrenheit/degrees Fahrenheit | 华氏度
 ° deg | degree | 度
 K °K | kelvin/kelvin | 开尔文
 m | meter | 米 | nμmc
@@ -42,9 +42,15 @@ L l | liter | 升 | μmcd
 cc | cubic centimeter | 毫升
 gal | gallon | 加仑
 qt | quart | 夸脱
-floz | fluid ounce | 液量盎司
+bbl | barrel | 桶
+kN | kilonewton | 千牛
+N | newton | 牛
+ft-lb ft-lbs lb-ft | foot pound | 英尺磅
+bp | basis point | 个基点
+dpi | D P I/D P I | D P I
+floz fl_oz fl._oz fl.oz | fluid ounce | 液量盎司
 tsp | teaspoon | 茶匙
-tbsp | tablespoon | 汤匙
+tbsp tbs | tablespoon | 汤匙
 CCF | hundred cubic feet/hundred cubic feet | 百立方英尺
 MCF | thousand cubic feet/thousand cubic feet | 千立方英尺
 s | second | 秒 | nμm
@@ -77,7 +83,7 @@ J | joule | 焦耳 | kMG
 cal | calorie | 卡 | kMG
 BTU | B T U/B T U | 英热单位
 hp | horsepower/horsepower | 马力
-Nm | newton meter | 牛米
+Nm N·m | newton meter | 牛米
 Hz | hertz/hertz | 赫兹 | mkMG
 Pa | pascal | 帕 | mhkM
 bar | bar/bar | 巴
@@ -107,7 +113,7 @@ iB | byte | 字节 | binary
 bit | bit | 比特 | kMG
 bps b/s | bit per second/bits per second | 比特每秒 | kMG
 Bps | byte per second/bytes per second | 字节每秒 | kMG
-rpm | R P M/R P M | 转每分钟
+rpm r/min | R P M/R P M | 转每分钟
 bpm | beat per minute/beats per minute | 次每分钟
 fps | frame per second/frames per second | 帧每秒
 cfm | cubic foot per minute/cubic feet per minute | 立方英尺每分钟
@@ -127,25 +133,7 @@ _BINARY_PREFIXES = dict(
 )
 _SPELLED_IN_CHINESE = ("KB", "kB", "GB", "TB", "PB")  # as people say them; MB is 兆
 _LENGTHS = ("mm", "cm", "m", "km", "in", "ft", "yd", "mi")
-_NEVER_UNITS = (
-    "ah",
-    "AH",
-    "pa",
-    "PA",
-    "MA",
-    "ma",
-    "IN",
-    "AC",
-    "HA",
-    "MI",
-    "MO",
-    "VAR",
-    "ATM",
-    "MS",
-    "CC",
-    "BAR",
-    "NM",
-)
+_NEVER_UNITS = frozenset(re.findall(r"\w+", "ah AH pa PA MA ma IN AC HA MI MO VAR ATM MS CC BAR NM KN Kn"))
 
 
 def _build() -> dict[str, Unit]:
@@ -154,7 +142,7 @@ def _build() -> dict[str, Unit]:
         symbols, english, chinese, *prefixes = line.split(" | ")
         one, _, many = english.partition("/")
         unit = Unit(one, many or f"{one}s", chinese)
-        for symbol in symbols.split():
+        for symbol in (each.replace("_", " ") for each in symbols.split()):
             if prefixes == ["binary"]:
                 for letter, name in _BINARY_PREFIXES.items():
                     units[letter + symbol] = Unit(name + one, name + unit.many, f"{letter} B")
@@ -173,6 +161,7 @@ def _build() -> dict[str, Unit]:
         ):
             power = Unit(f"{name} {unit.one}", f"{name} {unit.many}", chinese + unit.chinese)
             units.update({symbol + ending: power for ending in endings})
+            units.update({f"{name[:2]}{gap}{symbol}": power for gap in (" ", ". ", "-")})  # sq ft, cu. in
     return units
 
 
@@ -197,7 +186,7 @@ def _with_common_misspellings(units: dict[str, Unit]) -> dict[str, Unit]:
     )
     for symbol in (
         *everyday,
-        *(symbol for symbol in units if len(symbol) > 1 and symbol[0] not in "μ°nmcdpEZY"),
+        *(symbol for symbol in units if len(symbol) > 1 and symbol[0] not in "μ°nmcdpEZY'"),
     ):
         for spelling in (symbol.lower(), symbol.upper(), symbol.capitalize(), symbol[0].upper() + symbol[1:]):
             loose.setdefault(spelling, units[symbol])
@@ -226,17 +215,13 @@ def _with_common_misspellings(units: dict[str, Unit]) -> dict[str, Unit]:
 
 UNITS = _with_common_misspellings(_build())
 
-_SYMBOL = rf"(?:°(?: [CF]\b)|{any_of(UNITS)})(?:(?<![A-Za-z0-9])|(?![A-Za-z²³]))"
+_SYMBOL = rf"{any_of(UNITS)}(?:(?<![A-Za-z0-9])|(?![A-Za-z²³]))"
 _DIVISOR = r"/(?:\([A-Za-z·²]{1,12}\)|(?:100 ?)?[A-Za-zμ]{1,10}(?:\^?[23]|[²³])?(?![A-Za-z0-9]))"
 UNIT = rf"{_SYMBOL}(?:{_DIVISOR}){{0,2}}"
-
-# Not 18h or 18 hrs, which may be a time of day.
-measurement_follows = After(rf"[\d.,]+ ?(?!h\b|hrs?\b|in\b|[ap]\.?m\b)(?-i:{UNIT})")
 
 
 def parse_unit(written: str) -> tuple[Unit, list[Unit]] | None:
     """The unit and those that it is divided by: km/h, kWh/100km, BTU/(h·ft²)."""
-    written = written.replace(" ", "")
     if written in UNITS:
         return UNITS[written], []
     first, *rest = re.split(r"/\(?|·", written.rstrip(")"))

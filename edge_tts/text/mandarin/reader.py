@@ -12,7 +12,7 @@ from edge_tts.text.mandarin.polyphones import PolyphoneReader
 from edge_tts.text.mandarin.sandhi import spoken_tones
 from edge_tts.text.mandarin.segmenter import segmenter
 from edge_tts.text.mandarin.syllables import ERHUA
-from edge_tts.text.mandarin.traditional import simplified
+from edge_tts.text.traditional import simplified
 
 _RUN = re.compile(f"[{HAN}]+")
 _TAKES_ERHUA = "这那哪点会玩块事味孩边门空劲份头圈盖眼活天伴样片条面把瓶棍弯角尖缝口声个今明昨错法趣馅卷根"

@@ -18,7 +18,7 @@ _WRAPPED_CHINESE_LINE_WEIGHT = 90
 
 # These stand before something, so they never end a sentence.
 _LEADING = re.compile(
-    r"Mr|Mrs|Ms|Mx|Messrs|Prof|Rev|Hon|Capt|Sgt|Lt|Col|Gen|Gov|Sen|Rep|Pres|Mt|Mme|Mlle|Sra|Hr|Fr|Rs"
+    r"Mr|Mrs|Ms|Mx|Messrs|Prof|Rev|Hon|Capt|Sgt|Lt|Col|Gen|Gov|Sen|Rep|Pres|Mt|Maj|Cpl|Adm|Det|Supt|Mme|Mlle|Sra|Hr|Fr|Rs"
     r"|(?i:e\.g|i\.e|vs|cf|approx|incl|excl|viz|attn|fl|cu|sq|z\.b|bzw|ca|nr)"
 )
 _LEADING_HERE = re.compile(r"""(?:\b[A-Z][a-z]* |["”] | \()f(?:ea)?t\Z|(?:^|\b[a-z]+ )Dr\Z""")
@@ -28,8 +28,8 @@ _BEFORE_NAMES = re.compile(r"St|Dr|Ft|Jr|Sr|[A-Z]|(?:[A-Z]\.)+[A-Z]|Ph\.D|Inc|Lt
 _TRAILING = re.compile(
     r"(?i:etc|[ap]\.m|ave|blvd|rd|ln|hwy|pkwy|expy|ct|pl|cir|ter|st|apt|dept|ext|tel|est|min"
     r"|max|avg|temp|mins|hrs?|secs?|oz|lbs?|ft|tsp"
-    r"|tbsp|no|nos|vol|op|ep|pg|rte|extn|conf|doz|bal|pmt|fig|pp?|c|ch|rm|bldg|acct|appt|ref|qty|misc|al|mo|yrs?|wks?|pcs|deg|gal|mi|ver)"
-    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Mon|Tues?|Wed|Thu|Thurs?|Fri|Sat|Sun"
+    r"|tbsp|no|nos|vol|op|ep|pg|rte|extn|conf|doz|bal|pmt|fig|pp?|c|ch|rm|bldg|acct|appt|ref|qty|misc|al|mo|yrs?|wks?|pcs|deg|gal|mi|ver|plat|exp|chap|para|ea|esp|pt)"
+    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Mon|Tues?|Weds?|Thu|Thurs?|Fri|Sat|Sun"
     r"|jan|feb|apr|aug|sept?|oct|nov|dec|JAN|FEB|AUG|SEPT?|OCT|NOV|DEC|(?:[a-z]\.)+[a-z]"
 )
 _FIRST_WORDS = re.compile(

@@ -1,7 +1,8 @@
+import re
+
 import pytest
 
 from edge_tts.text import normalize
-from edge_tts.text.forms.rules import listed
 from edge_tts.text.forms.units import UNITS
 
 READINGS = """
@@ -119,7 +120,7 @@ LEFT_ALONE = [
     "Give me an IV.",
     "A well-known co-op.",
 ]
-HOME_ASSISTANT_UNITS = listed("""
+HOME_ASSISTANT_UNITS = re.findall(r"\S+", """
     g/m³ mg/m³ μg/m³ µg/ft³ mVA VA kVA m² cm² km² mm² in² ft² yd² mi² ac ha % mg/dL mmol/L ppm ppb S/cm
     mS/cm μS/cm A mA bit/s kbit/s Gbit/s B/s kB/s MB/s KiB/s GiB/s bit Mbit B kB TB PB EB ZB YB KiB MiB
     YiB mm cm m km in ft yd mi nmi d h min s ms μs J kJ MJ GJ mWh Wh kWh MWh GWh TWh cal kcal Mcal Gcal

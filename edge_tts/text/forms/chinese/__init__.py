@@ -1,34 +1,20 @@
 """Chinese spoken forms. Text in either script is understood; the words that are added are Simplified."""
 
-from edge_tts.text.forms import spellings
-from edge_tts.text.forms.addresses import AddressWords, address_rules
-from edge_tts.text.forms.chinese import codes, cues, dates, numbers, quantities, symbols, times
+from edge_tts.text.forms import addresses
+from edge_tts.text.forms.chinese import codes, cues, dates, measures, numbers, pairs, symbols, times
+from edge_tts.text.forms.chinese.grammar import chinese
 from edge_tts.text.forms.reader import Reader
-from edge_tts.text.forms.rules import table
 
-_SIGNS = table("""
-    .=点, /=斜杠, @=at, -=杠, _=下划线, :=冒号, ?=问号, &=and, +=加, #=井号, *=星号, %=百分号, ~=波浪号
-    \\=反斜杠, !=感叹号, $=美元符号
-""") | {"=": "等于"}
-_WORDS = AddressWords(_SIGNS, "端口", numbers.code, numbers.number)
+__all__ = ["READER", "measures", "pairs", "symbols"]
+
+_INITIALS = frozenset(chinese.words("spelled_in_addresses"))
+_WORDS = addresses.AddressWords(chinese.table("signs"), _INITIALS, "端口", numbers.code, numbers.number)
+addresses.add_network_rules(chinese, _WORDS, cues.version_precedes)
+addresses.add_identifier_rules(chinese, _WORDS)
+addresses.add_literal_rules(chinese, _WORDS)
 
 READER = Reader(
-    rules=(
-        *address_rules(_WORDS),
-        *spellings.RULES,
-        *dates.RULES,
-        *codes.TELEPHONE_RULES,
-        *times.RULES,
-        *quantities.MONEY_RULES,
-        *symbols.ARITHMETIC_RULES,
-        *codes.RULES,
-        *quantities.RULES,
-        codes.model,
-        quantities.plain_number,
-        quantities.per,
-        quantities.unit_without_number,
-        *symbols.RULES,
-    ),
+    rules=tuple(chinese.rules),
     code_cue=cues.code_precedes,
     characters=_WORDS.characters,
     telephone=codes.grouped_digits,
@@ -37,4 +23,5 @@ READER = Reader(
     date=dates.date,
     year=dates.year,
     duration=times.duration,
+    as_matched=cues.in_simplified,
 )

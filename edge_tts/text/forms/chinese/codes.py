@@ -2,26 +2,42 @@
 
 import re
 
-from edge_tts.text.forms.chinese.cues import after, before, code_precedes, counts_something
-from edge_tts.text.forms.chinese.dates import version_follows, version_precedes
-from edge_tts.text.forms.chinese.numbers import code, digits, number
-from edge_tts.text.forms.rules import Match, joined, rule, spelled
-from edge_tts.text.forms.spellings import MODEL
+from edge_tts.text.forms.chinese.cues import (
+    amount_precedes,
+    code_precedes,
+    counts_something,
+    version_follows,
+    version_precedes,
+)
+from edge_tts.text.forms.chinese.grammar import chinese
+from edge_tts.text.forms.chinese.numbers import cardinal, code, digits, number
+from edge_tts.text.forms.notation import roman_value
+from edge_tts.text.forms.rules import Evidence, Match, joined, spelled
 
-_code_follows = after(
-    r"(?:号(?:客服|坐席|话务员)|号?(?:房间?|(?:会议|办公|教|诊)?室|包[厢间]|病房|宿舍)(?![内外温])|分机|热线|客服|电话"
-    r"|次(?:列车|航班)|尾号|结尾|打[个来]?电话|来电|报警|急救|[是为]您的.{0,6}码|错误|路(?:公交|车|汽车|电车)|号为您|大促|晚会|购物节)"
+chinese.define(
+    NOT_AN_AMOUNT=r"(?<![\w.¥$])(?<!\d,)",
+    MOBILE=r"1[3-9]\d(?:[ -]?\d{4}){2}",
+    INTERNATIONAL=r"\+\d{1,3}(?:[ -]?\d){7,12}",
+    TOLL_FREE=r"[48]00[ -]?\d{3,4}[ -]?\d{3,4}",
+    LANDLINE=r"(?:[(（]0\d{1,3}[)）] ?|0\d{1,3}[ -])\d{3,4}[ -]?\d{3,4}(?:-\d{1,5})?",
+    IN_FOURS=r"\d{4}(?: \d{4}){2,7}(?: \d{1,3})?",
+    DIGIT_GROUPS=r"(?:\d{3,}|\d\d(?=[ -]\d{3}|(?: \d\d){2}))(?:[ -]\d{2,})*+",
+    WHOLE=r"(?![A-Za-z\d%°]|[.:/]\d|,\d{3})",
 )
-_another_code = before(
-    r"(?:[幺零二三四五六七八九]{3}|(?:打|拨|电话|分机)[是为：:]?\d{3,8})(?:或者?|还是|和|、|转)"
-)
-_amount_precedes = before(r"(?:额|费|价|数|量|计|共|分|率|值|达|约|剩|有)[为是：:]?")
-_SERVICE_NUMBER = re.compile(r"100(?:86|10)(?:11)?|123(?:06|15|45|33|66)|95\d{3}|96110")
-_store_precedes = before("去|在|到|家|附近的?|楼下的?|对面的?|旁边的?|路过|全家[、和或]")
-_store_follows = after("便利|超商|门[市店口]|店|取[货件]|买|的(?:店|门|便当|咖啡|饭团)|旁|对面|附近")
-_span_follows = after("[月日号点时楼]|之间|范围|区间")
-_setting_precedes = before("(?:[调升降达设定制持值度]|范围)[在到]")
-_keypad_precedes = before("[按拨入]打?")
+
+_code_follows = chinese.after(r"{named_by_a_code}|号?{rooms}(?![内外温])|[是为]您的.{0,6}码")
+_another_code = chinese.before(r"(?:打|拨|电话|分机){IS}?(?:\d{3,8}(?:或者?|还是|和|、|转))+")
+_money_follows = chinese.after("[元块万亿]|美元|人民币")
+_name_follows = chinese.after("[的是和与、，。]|$|{HAN}")
+_reaching_precedes = chinese.before("考[上进]了?|[打拨叫等]了?|属于|不是|一所|所|拒绝|今年|去年|每年")
+_destination_precedes = chinese.before("(?<![达涨增升降])[到至了]")
+_school_follows = chinese.after("大学|高校|院校|工程|学校|名校|毕业|本科|硕士")
+_store_precedes = chinese.before("去|在|到|家|附近的?|楼下的?|对面的?|旁边的?|路过|全家[、和或]")
+_store_follows = chinese.after("便利|超商|门[市店口]|店|取[货件]|买|的(?:店|门|便当|咖啡|饭团)|旁|对面|附近")
+_span_follows = chinese.after("[月日号点时楼]|之间|范围|区间")
+_setting_precedes = chinese.before("(?:[调升降达设定制持值度]|范围)[在到]")
+_keypad_precedes = chinese.before("[按拨入]打?")
+_factor_precedes = chinese.before(r"[\dm] ?\*")
 
 
 def grouped_digits(written: str) -> str:
@@ -37,69 +53,101 @@ def grouped_digits(written: str) -> str:
     return ("加" if written.startswith("+") else "") + "，".join(code(group) for group in groups if group)
 
 
-@rule(
-    r"(?<![\w.,¥$])(?:\+\d{1,3}(?:[ -]?\d){7,12}|1[3-9]\d(?:[ -]?\d{4}){2}|[48]00[ -]?\d{3,4}[ -]?\d{3,4}"
-    r"|(?:[(（]0\d{1,3}[)）] ?|0\d{1,3}[ -])\d{3,4}[ -]?\d{3,4}(?:-\d{1,5})?"
-    r"|\d{4}(?: \d{4}){2,4}(?: \d{1,3})?|\d+(?:-\d+){2,})"
-    r"(?!\d|\.\d)"
-)
+@chinese.rule(r"{NOT_AN_AMOUNT}(?:{INTERNATIONAL}|{MOBILE}|{TOLL_FREE}|{LANDLINE}|{IN_FOURS})(?!\d|\.\d)", Evidence.CUE)
 def _telephone(match: Match) -> str | None:
-    return None if match[0].isdigit() and counts_something(match) else grouped_digits(match[0])
+    """是13812345678张先生 => 幺三八，幺二三四，五六七八
+    not: 营收13812345678元
+    """
+    is_round = match[0].endswith("0000") and counts_something(match) and not code_precedes(match)
+    return None if match[0].isdigit() and (_money_follows(match) or is_round) else grouped_digits(match[0])
 
 
-@rule(
-    r"(?<![\w.¥$])(?<!\d,)(?<!\d-)(?<![A-Za-z]-)(?:\d{3,}|\d\d(?=[ -]\d{3}|(?: \d\d){2}))"
-    r"(?:[ -]\d{2,})*+(?![A-Za-z%°]|[.:/]\d|,\d{3})"
-)
+@chinese.rule(r"(?<![\w.-])(?P<letters>[A-Za-z]{0,4})(?P<rest>\d*+(?:-\d++){2,}|\d{3,}(?: \d{4}){2,})(?!\.\d)", Evidence.SHAPE)
+def _code_in_groups(match: Match) -> str:
+    """取件码A-12-3456 => A，幺二，三四五六
+    not: 2027-03-09
+    """
+    first, *rest = re.split("[ -]", match["letters"] + match["rest"])
+    return "，".join(filter(None, [_model(first) if match["letters"] else code(first), *map(code, rest)]))
+
+
+@chinese.rule(r"{NOT_AN_AMOUNT}(?<![\dA-Za-z]-){DIGIT_GROUPS}{WHOLE}", Evidence.CUE)
 def _code(match: Match) -> str | None:
-    written = match[0]
-    if _code_follows(match) and not _amount_precedes(match):
-        return grouped_digits(written)
-    if counts_something(match) and written[0] != "0":
-        return None
-    if code_precedes(match) or _another_code(match) or written[0] == "0":
-        return grouped_digits(written)
-    if not written.isdigit() or _amount_precedes(match):
-        return None
-    is_long = len(written) > 8 and not written.endswith("000")
-    return grouped_digits(written) if is_long or _SERVICE_NUMBER.fullmatch(written) else None
+    """分机是6035吗 => 六零三五
+    1206室 => 幺二零六
+    not: 请打110个电话
+    """
+    if _code_follows(match) and (_destination_precedes(match) or not amount_precedes(match)):
+        return grouped_digits(match[0])
+    if match[0][0] == "0" or ((code_precedes(match) or _another_code(match)) and not counts_something(match)):
+        return grouped_digits(match[0])
+    return None
 
 
-@rule(r"(?<![\d.])(?:(?<![A-Za-z])([vV]))?(\d++(?:\.\d++)++)")
+@chinese.rule(r"{NOT_AN_AMOUNT}(?<![\d第]-)(?<!第)(?:\d{9,}|95\d{3}|{famous_numbers}){WHOLE}(?!{DASH}\d)", Evidence.SHAPE)
+def _digits_as_a_name(match: Match) -> str | None:
+    """120马上就到 => 幺二零
+    考上了211大学 => 二幺幺
+    not: 心率120
+    not: 有110位
+    """
+    if counts_something(match) or match[0].endswith("000"):
+        return None
+    if _reaching_precedes(match) or _school_follows(match):
+        return grouped_digits(match[0])
+    opens_a_clause = not match.text[max(match.start - 1, 0) : match.start].strip("，。！？、；“ ")
+    is_name = len(match[0]) > 3 or (opens_a_clause and _name_follows(match))
+    is_name = is_name and (_destination_precedes(match) or not amount_precedes(match))
+    return grouped_digits(match[0]) if is_name else None
+
+
+@chinese.rule(r"(?<![\d.])(?P<v>(?<![A-Za-z])[vV])?(?P<parts>\d++(?:\.\d++)++)", Evidence.SHAPE)
 def _version(match: Match) -> str | None:
-    parts = match[2].split(".")
-    if not (match[1] or len(parts) > 2 or version_precedes(match) or version_follows(match)):
+    """升级到2026.12.3 => 二零二六点十二点三
+    not: 更新了1.25万条
+    """
+    parts = match["parts"].split(".")
+    is_cued = (match["v"] or version_precedes(match) or version_follows(match)) and not counts_something(match)
+    if len(parts) == 2 and not is_cued:
         return None
-    if len(parts) == 2 and counts_something(match):
-        return None
-    return ("V" if match[1] else "") + "点".join(
-        digits(part) if len(part) > 2 else number(part) for part in parts
-    )
+    return match["v"].upper() + "点".join(digits(part) if len(part) > 2 else number(part) for part in parts)
 
 
-@rule(r"(?<![\d#*])(?:#(\d+)(?![\d#])|(\d+)#(?=[楼樓栋棟门門机機柜櫃车車电電汽柴泵]))[号號]?")
+@chinese.rule(r"(?<![\d#*A-Za-z])(?:(#)(?P<after>\d+)(?![\d#])|(?P<before>\d+)(#)(?={numbered_things}))(号?)", Evidence.SHAPE)
 def _numbered(match: Match) -> str | None:
+    """3#楼 => 三号
+    not: 请按#3
+    """
     if _keypad_precedes(match):
         return None
-    written = match[1] or match[2]
+    written = match["after"] or match["before"]
     return code(written) if len(written) > 3 else f"{number(written)}号"
 
 
-@rule(r"(?<=[*#])\d+|(?<![\d.])\d+(?=#)")
+@chinese.rule(r"(?<=[*#])\d+(?![\d.])|(?<![\d.])\d+(?=#)", Evidence.SHAPE)
 def _keys(match: Match) -> str | None:
-    return (
-        None
-        if re.search(r"\d ?\*\Z", match.string[max(match.start() - 3, 0) : match.start()])
-        else code(match[0])
-    )
+    """拨打*100# => 幺零零
+    not: 3*100
+    """
+    return None if _factor_precedes(match) else code(match[0])
 
 
-@rule(MODEL)
-def model(match: Match) -> str:
-    """Letters and digits together, which no other rule has read: X-7, 5G, G1234, PM2.5, 京A12345."""
-    pieces = re.findall(r"[A-Za-z]+|\d+(?:\.\d+)?|(?<=\d)-(?=\d)", match[0])
-    is_serial = len(pieces) > 3 and not re.search("[.-]", match[0])
-    return joined(_piece_of_model(piece, is_serial=is_serial) for piece in pieces)
+@chinese.rule(r"{MODEL}", Evidence.PLAIN)
+def _letters_and_digits(match: Match) -> str:
+    """G1234次 => G幺二三四
+    5W-30机油 => 五W三十
+    not: 5kg
+    """
+    return _model(match[0])
+
+
+def _model(written: str) -> str:
+    pieces = re.findall(r"[A-Za-z]+|\d+(?:\.\d+)?|(?<=\d)-(?=\d)", written)
+    is_serial = len(pieces) > 3 and not re.search("[.-]", written)
+    words = [_piece_of_model(piece, is_serial=is_serial) for piece in pieces]
+    if len(pieces) == 2 and pieces[0].isdigit() and len(pieces[0]) < 5:  # it may be an amount: 512G
+        words[0] = number(pieces[0])
+    return joined(words)
 
 
 def _piece_of_model(piece: str, *, is_serial: bool) -> str:
@@ -112,22 +160,27 @@ def _piece_of_model(piece: str, *, is_serial: bool) -> str:
     return code(piece)
 
 
-@rule(r"(?<![\w-])[A-Za-z]{1,4}(?:\d*(?:-\d+){2,}|\d{3,}(?: \d{4}){2,})")
-def _lettered_code(match: Match) -> str:
-    first, *rest = re.split("[ -]", match[0])
-    return "，".join([model.apply(first), *map(code, rest)])
-
-
-@rule(r"(?<![\w.-])([1-9]\d?)-([1-9]\d?0[1-9])(?![\w.%°-])")
+@chinese.rule(r"(?<![\w.-])(?P<building>[1-9]\d?)-(?P<flat>[1-9]\d?0[1-9])(?![\w.%°-])", Evidence.CUE)
 def _building_and_flat(match: Match) -> str | None:
-    return None if counts_something(match) else f"{number(match[1])}杠{code(match[2])}"
+    """住在3-102 => 三杠幺零二
+    not: 3-102个
+    """
+    is_range = counts_something(match) and not _code_follows(match)
+    return None if is_range else f"{number(match['building'])}杠{code(match['flat'])}"
 
 
-@rule(r"(?<![\w.:/-])7-11(?![\w%°]|[.:/-]\d)")
+@chinese.rule(r"(?<![\w.:/-])(7-11)(?![\w%°]|[.:/-]\d)", Evidence.CUE)
 def _store(match: Match) -> str | None:
+    """去7-11取件 => 七幺幺
+    not: 保持在7-11
+    """
     is_range = counts_something(match) or _span_follows(match) or _setting_precedes(match)
     return code("711") if _store_follows(match) or (_store_precedes(match) and not is_range) else None
 
 
-TELEPHONE_RULES = (_lettered_code, _telephone, _building_and_flat, _store)
-RULES = (_numbered, _keys, _version, _code)
+@chinese.rule(r"(?<![\w.-])(?![LXV]\b){ROMAN}(?= ?{ranked})|(?<=第){ROMAN}\b|(?<={HAN})I{2,3}\b", Evidence.CUE)
+def _roman_numeral(match: Match) -> str:
+    """启动II级响应 => 二
+    not: V型
+    """
+    return cardinal(roman_value(match[0]))

@@ -1,36 +1,38 @@
 """Dates and years."""
 
-from edge_tts.text.forms.chinese.cues import after, before, code_precedes, counts_something, either_script
-from edge_tts.text.forms.chinese.numbers import cardinal, digits
-from edge_tts.text.forms.periods import period_rule
-from edge_tts.text.forms.rules import RANGE_DASH, Match, replacing, rule
+import re
 
-_NUMERAL = r"[\d零一二两三四五六七八九十]"
+from edge_tts.text.forms.chinese.cues import (
+    amount_precedes,
+    code_precedes,
+    counts_something,
+    version_follows,
+    version_precedes,
+)
+from edge_tts.text.forms.chinese.grammar import chinese
+from edge_tts.text.forms.chinese.numbers import cardinal, digits, number
+from edge_tts.text.forms.notation import split_period
+from edge_tts.text.forms.rules import Evidence, Match
 
-version_precedes = before(
-    r"(?:版本|固件|韧体|系统|软件|软体|升级|更新|Assistant|Core|ESPHome"
-    r"|iOS|Android|Python)号?[到至为是了：:]{0,2}"
+chinese.define(
+
+
+    SHORT_DATE=r"\d\d?(?P=mark)\d\d?",
 )
-version_follows = after("版")
-_date_precedes = before(
-    r"(?:日期|时间|生日|截止|截至|有效期|到期日?|[将定拟]于|今天|明天|今年"
-    r"|明年|周[一二三四五六日]|星期.)[是为至到：:]?"
-)
-_date_follows = after(
-    r"[日号]|[（(]?(?:周|星期)|到期|截止|之?前|起|当天|开始|[上下中]午|[早晚]上"
-    r"|凌晨|\d\d?[:点]|发货|送达|生效|出发|.{0,3}节(?!课)"
-)
-_card_expiry_precedes = before("卡[^，。]{0,8}有效期[为是至到：:]?")
-_money_precedes = before("[额费价数量计][为是：:]?")
-_day_word_follows = after("[日号]")
-_month_precedes = before("月")
-_pickup_code_precedes = before("(?:码|单号|编号)[是为：:]{0,2}")
-_clock_follows = after(r"\d\d?:\d\d")
-_span_precedes = before(
-    "(?:保修|保固|寿命|长达|历时|历经|距今|已有|超过|将近|持续|使用|用了|活了|有着|拥有)了?"
-)
-_span_follows = after("年(?:的?历史|之久|多(?!的))")
-_short_year_follows = after(r"年(?:\d\d?月|出生|生的|的?[款届]|毕业)")
+
+_date_precedes = chinese.before(r"(?:{date_words}|{WEEKDAY})[是为至到：:]?[（(]?")
+_date_follows = chinese.after(r"{after_a_date}|[（(]?{WEEKDAY}|\d\d?[:点]|.{0,3}节(?!课)")
+_card_expiry_precedes = chinese.before("卡{CLAUSE}{0,8}有效期[为是至到：:]?")
+_money_precedes = chinese.before("[额费价数量计]{IS}?")
+_day_word_follows = chinese.after("[日号]")
+_month_precedes = chinese.before("月")
+_pickup_code_precedes = chinese.before("(?:码|单号|编号){IS}{0,2}")
+_clock_follows = chinese.after(r"\d\d?:\d\d")
+_span_precedes = chinese.before("{spans_of_years}了?")
+_span_follows = chinese.after("年(?:的?历史|之久|多(?!的))")
+_short_year_follows = chinese.after(r"年(?:\d\d?月|出生|生的|的?[款届]|毕业)")
+_about_business = chinese.near("{about_business}")
+_calendar_precedes = chinese.before(r"{NUMERAL}[年月日号点时分]|点[半整钟]|{WEEKDAY}")
 
 
 def year(written: str) -> str:
@@ -44,127 +46,175 @@ def date(month: int, day: int, written_year: str | None = None) -> str | None:
 
 
 def _is_no_date(match: Match) -> bool:
-    if "." in match[0]:
+    if match["mark"] == ".":
         return version_precedes(match) or version_follows(match)
     return _pickup_code_precedes(match)
 
 
-@rule(
-    r"(?<![\w./])([12]\d{3})([-/.])(\d\d?)\2(\d\d?)(?![\d/]|\.\d|-\d{1,3}\b)"
-    r"(?:[T ](?=\d\d?:)|[日号號])?(-(?=\d))?"
+@chinese.rule(
+    r"(?<![\w./])(?P<year>[12]\d{3})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?![\d/]|\.\d|-\d{1,3}\b(?!\.))"
+    r"([T ](?=\d\d?:)|[日号])?(?P<to> ?{DASH} ?(?=\d))?",
+    Evidence.CERTAIN,
 )
 def _year_first(match: Match) -> str | None:
-    words = None if _is_no_date(match) else date(int(match[3]), int(match[4]), match[1])
-    return words and words + ("到" if match[5] else "")
+    """2026-12-24 => 二零二六年十二月二十四日
+    not: 升级到2026.12.3
+    """
+    words = None if _is_no_date(match) else date(int(match["month"]), int(match["day"]), match["year"])
+    return words and words + ("到" if match["to"] else "")
 
 
-@rule(r"(?<![\w./-])(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d)(?![\d/]|[.-]\d)")
+@chinese.rule(
+    r"(?<![\w./-])(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>(?:19|20)\d\d)(?![\d/]|[.-]\d)",
+    Evidence.CUE,
+)
 def _year_last(match: Match) -> str | None:
-    first, second = int(match[1]), int(match[3])
-    return None if _is_no_date(match) else date(first, second, match[4]) or date(second, first, match[4])
+    """12/25/2026 => 二零二六年十二月二十五日
+    not: 取件码6-1-2008
+    """
+    first, second = int(match["first"]), int(match["second"])
+    if match.region in ("HK", "MO", "SG", "MY"):
+        first, second = second, first
+    return None if _is_no_date(match) else date(first, second, match["year"]) or date(second, first, match["year"])
 
 
-@rule(
-    r"(?<![\w./¥$-])(?:((?:19|20)\d\d)[-/.](0[1-9]|1[0-2])|(0[1-9]|1[0-2])[-/.]((?:19|20)\d\d))"
-    r"(?![\d/]|[.-]\d)月?"
+@chinese.rule(r"(?<![\w./])(?P<year>1[01]\d)/(?P<month>0\d|1[0-2])/(?P<day>[0-3]\d)(?![\d/])", Evidence.CUE)
+def _date_of_taiwan(match: Match) -> str | None:
+    """115/01/15 => 一百一十五年一月十五日
+    not: 115/75/60
+    """
+    words = date(int(match["month"]), int(match["day"]))
+    return words and f"{number(match['year'])}年{words}"
+
+
+@chinese.rule(
+    r"(?<![\w./¥$])(?:(?:19|20)\d\d(?P<mark>[-/.])(?:0[1-9]|1[0-2])|(?<!-)(?:0[1-9]|1[0-2])[-/.](?:19|20)\d\d)"
+    r"(?![\d/]|\.\d|-\d{1,3}\b)月?(?P<to> ?{DASH} ?(?=\d{4}))?",
+    Evidence.CUE,
 )
 def _year_and_month(match: Match) -> str | None:
+    """至2027.06 => 二零二七年六月
+    not: 金额2027.06
+    """
     if _is_no_date(match) or counts_something(match) or ("." in match[0] and _money_precedes(match)):
         return None
-    return f"{year(match[1] or match[4])}{cardinal(int(match[2] or match[3]))}月"
+    month, written_year = sorted(re.findall(r"\d+", match[0]), key=len)
+    return f"{year(written_year)}{cardinal(int(month))}月{'到' if match['to'] else ''}"
 
 
-def _is_month_and_day(match: Match) -> bool:
+def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
     """12/25 and 08-08 may also be a fraction, a range or a decimal."""
-    month, mark, day = match.group(1, 2, 3)
+    mark = match["mark"]
     if counts_something(match) and not _date_follows(match):
         return False
-    padded = len(month) == len(day) == 2 and (month[0] == "0" or (day[0] == "0" and mark != "."))
+    padded = any(len(month + day) == 4 and (month[0] == "0" or (day[0] == "0" and mark != ".")) for month, day, _ in pairs)
     if mark == ".":
-        return padded or (_date_precedes(match) and _day_word_follows(match))
+        is_cued = _date_follows(match) and (_date_precedes(match) or len(pairs) > 1 or _day_word_follows(match))
+        return padded or (is_cued and not amount_precedes(match))
     if mark == "-":
         return _clock_follows(match) or (padded and not _day_word_follows(match))
-    unlike_a_fraction = padded or bool(match[4]) or (int(month) > 9 and int(day) > 20)
-    return unlike_a_fraction or _date_precedes(match) or _date_follows(match)
+    is_span = len(pairs) > 1 and any(int(day) > 8 for _, day, _ in pairs) and "、" not in match[0]
+    is_late = any(int(month) > 9 and int(day) > 20 for month, day, _ in pairs) and not amount_precedes(match)
+    return padded or is_span or is_late or _date_precedes(match) or _date_follows(match)
 
 
-@rule(rf"(?<![\w./:-])(\d\d?)([-/.])(\d\d?)(?:{RANGE_DASH}(\d\d?)/(\d\d?))?(?![\d/:]|[.-]\d)")
+@chinese.rule(
+    r"(?<![\w./:-])\d\d?(?P<mark>[-/.])\d\d?(?:(?:{DASH}|[、和到至]){SHORT_DATE}){0,8}(?![\d/:%]|[.-]\d)", Evidence.CUE
+)
 def _month_and_day(match: Match) -> str | None:
-    month, day = int(match[1]), int(match[3])
-    if _card_expiry_precedes(match) and 1 <= month <= 12 and day >= 20:
-        return f"{year(f'20{day}')}{cardinal(month)}月"
-    words = date(month, day) if _is_month_and_day(match) else None
-    if words and match[4]:
-        words += f"到{date(int(match[4]), int(match[5])) or f'{match[4]}/{match[5]}'}"
-    return words and (words[:-1] if _day_word_follows(match) else words)
+    """下周三（1/6） => 一月六日
+    1/6、1/8上午 => 一月六日、一月八日
+    not: 还剩1/6
+    """
+    pairs = re.findall(r"(\d+)\D(\d+)(\D*)", match[0])
+    if _card_expiry_precedes(match) and len(pairs) == 1 and 1 <= int(pairs[0][0]) <= 12 and int(pairs[0][1]) >= 20:
+        return f"{year('20' + pairs[0][1])}{cardinal(int(pairs[0][0]))}月"
+    days = [date(int(month), int(day)) for month, day, _ in pairs]
+    if not all(days) or not _are_days(match, pairs):
+        return None
+    words = "".join(f"{day}{re.sub('[-–—~]+', '到', link)}" for day, (*_, link) in zip(days, pairs, strict=True))
+    return words[:-1] if _day_word_follows(match) else words
 
 
-@rule(
-    either_script(
-        rf"(?<![\d.,])(?:(\d{{4}}) ?(?:{RANGE_DASH}|到|至|/) ?)?(\d{{4}}|\d\d) ?"
-        "(?=[学财新跨]?年|春节|元旦|》|赛季|款|届)"
-    )
+@chinese.rule(
+    r"(?<![\d.,])(?:(?P<first>\d{4}) ?({DASH}|到|至|/) ?)?(?P<year>\d{4}|\d\d) ?(?=[学财新跨]?年|春节|元旦|》|赛季|款|届|级新)",
+    Evidence.CUE,
 )
 def _year(match: Match) -> str | None:
-    value = int(match[2])
-    if len(match[2]) == 2:
-        is_year = match[1] or match[2][0] == "0" or (_short_year_follows(match) and value > 12)
+    """2019年买 => 二零一九
+    not: 1400年历史
+    """
+    value = int(match["year"])
+    if len(match["year"]) == 2:
+        is_year = match["first"] or match["year"][0] == "0" or (_short_year_follows(match) and value > 12)
     else:
         is_span = _span_precedes(match) or _span_follows(match)
         is_year = (1900 < value < 2100 and value != 2000) or (1000 < value < 2200 and not is_span)
-    if not is_year:
-        return None
-    return (f"{digits(match[1])}到" if match[1] else "") + digits(match[2])
+    return "到".join(digits(each) for each in (match["first"], match["year"]) if each) if is_year else None
 
 
-@rule(either_script(r"(?<![\d.])0(\d)(?= ?(?:[月日点时]|号(?![线楼]))(?!\w*码))"))
-def _padded(match: Match) -> str | None:
-    return cardinal(int(match[1])) if match.string[match.end()] != "号" or _month_precedes(match) else None
+@chinese.rule(r"(?<![\w.¥$-])(?:1[89]|20)\d\d(?:{DASH}(?:19|20)\d\d)?(?![\w%°]|[-.,:/]\d)", Evidence.SHAPE)
+def _year_without_its_word(match: Match) -> str | None:
+    """《流浪地球》（2019） => 二零一九
+    2026世界杯 => 二零二六
+    not: 余额2019
+    """
+    in_brackets = match.text[match.start - 1 : match.start] in ("（", "(") and match.text[match.end :][:1] in "）)"
+    is_recent = 2010 <= int(match[0][:4]) <= 2040 and not amount_precedes(match) and not counts_something(match)
+    return "到".join(map(digits, re.findall(r"\d+", match[0]))) if in_brackets or is_recent else None
 
 
-@rule(either_script(r"(?<![\d.])([05-9][05])(?=后(?![的台]?[，。]?[再自就开关]))"))
+@chinese.rule(r"(?<![\d.:])(0)(?P<value>\d)(?= ?(?:[月日点时车]|号(?![线楼]))(?!\w*码))", Evidence.CUE)
+def _padded_number(match: Match) -> str | None:
+    """3月05日 => 五
+    not: 请05号
+    """
+    return cardinal(int(match["value"])) if match.text[match.end] != "号" or _month_precedes(match) else None
+
+
+@chinese.rule(r"(?<![\d.:])[05-9][05](?=后(?![的台]?[，。]?[再自就开关]))", Evidence.CUE)
 def _generation(match: Match) -> str:
-    return digits(match[1])
+    """90后 => 九零
+    not: 到90后再说
+    """
+    return digits(match[0])
 
 
-@period_rule
-def _period(match: Match, kind: str, place: int, written_year: str) -> str | None:
-    if code_precedes(match):
+@chinese.rule(r"(?P<period>{PERIOD})(季度?)?", Evidence.CUE)
+def _quarter_or_half(match: Match) -> str | None:
+    """1H24营收 => 二零二四年上半年
+    not: 订单3Q22
+    """
+    kind, place, written_year = split_period(match["period"])
+    if code_precedes(match) or (kind == "H" and len(match["period"]) == 4 and not _about_business(match)):
         return None
     return year(written_year) + (f"第{cardinal(place)}季度" if kind == "Q" else f"{'上下'[place - 1]}半年")
 
 
-@rule(r"(?<=\bQ[1-4] )20\d\d(?![\w%°]|[.,]\d)")
-def _year_of_a_quarter(match: Match) -> str | None:
-    return None if counts_something(match) else digits(match[0])
+@chinese.rule(r"(?<![\d.])(?P<month>5|6|10)\.(1)(?=假期|长假|国庆|劳动节|儿童节)", Evidence.CERTAIN)
+def _holiday(match: Match) -> str:
+    """5.1假期 => 五一
+    not: 5.1声道
+    """
+    return f"{number(match['month'])}一"
 
 
-RULES = (
-    replacing(rf"(?<![\d.])(\d{{4}}[./]\d\d) ?{RANGE_DASH} ?(?=\d{{4}}[./]\d\d)", r"\1到"),
-    replacing(either_script(r"(?<![\d.])(5|6|10)\.1(?=假期|长假|国庆|劳动节|儿童节)"), r"\1一"),
-    replacing(r"\bS0?(\d\d?) ?E0?(\d{1,3})\b", r"第\1季第\2集"),
-    replacing(r"(?<![\w./])(1[01]\d)/(0\d|1[0-2])/([0-3]\d)(?![\d/])", r"\1年\2月\3日"),  # Taiwan's era
-    replacing(r"(?<![\w.])(\d\d(?:\d\d)?Q[1-4]|[1-4]Q\d\d(?:\d\d)?)季度?", r"\1"),
-    _period,
-    _year_of_a_quarter,
-    _year_first,
-    _year_last,
-    _year_and_month,
-    _month_and_day,
-    _year,
-    _padded,
-    _generation,
-    replacing(
-        either_script(
-            rf"(?:(?<={_NUMERAL}[年月日号点时分])|(?<=点[半整钟])) ?{RANGE_DASH} ?"
-            rf"(?={_NUMERAL}|[上下中]午|晚上|次日)(?![\d.]+ ?(?:[°%度]|dB|摄氏))"
-        ),
-        "到",
-    ),
-    replacing(
-        either_script(
-            rf"((?:周|星期|礼拜)[一二三四五六日天1-7]) ?{RANGE_DASH} ?(?=周|星期|礼拜|[一二三四五六日1-7])"
-        ),
-        r"\1至",
-    ),
+@chinese.rule(r"\b(S0?)(?P<season>\d\d?) ?(E0?)(?P<episode>\d{1,3})\b", Evidence.CUE)
+def _episode(match: Match) -> str:
+    """S02E05 => 第二季第五集
+    not: S25
+    """
+    return f"第{number(match['season'])}季第{number(match['episode'])}集"
+
+
+@chinese.rule(
+    r"(?<={HAN}|\d) ?{DASH} ?(?={NUMERAL}|{parts_of_day}|次日|周|星期|礼拜|日)(?![\d.]+ ?(?:[°%度]|dB|摄氏))", Evidence.CUE
 )
+def _between_dates(match: Match) -> str | None:
+    """5日-7日 => 到
+    周一-周五 => 至
+    not: 25日-8℃
+    """
+    if not _calendar_precedes(match):
+        return None
+    return "到" if match.text[match.start - 1] in "年月日号点时分半整钟" else "至"

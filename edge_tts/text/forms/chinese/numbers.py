@@ -2,12 +2,14 @@
 
 import re
 
+from edge_tts.text.forms.notation import split_number
+
 _DIGITS = "零一二三四五六七八九"
 _PLAIN = str.maketrans("0123456789", _DIGITS)
 _WITH_YAO = str.maketrans("0123456789", _DIGITS.replace("一", "幺"))
 _SCALES = ((10**8, "亿"), (10**4, "万"), (1000, "千"), (100, "百"), (10, "十"))
 _LONGEST_CARDINAL = 16
-_SIGNS = {"-": "负", "+": "正", "±": "正负"}
+SIGNS = {"": "", "-": "负", "+": "正", "±": "正负"}
 
 
 def digits(written: str) -> str:
@@ -37,12 +39,12 @@ def _full(value: int) -> str:
 
 def number(written: str) -> str:
     """A quantity as written: -1,204.5."""
-    whole, _, decimals = written.lstrip("-+±").replace(",", "").partition(".")
+    sign, whole, decimals = split_number(written)
     if len(whole) > _LONGEST_CARDINAL or (len(whole) > 1 and whole[0] == "0"):
         words = digits(whole)
     else:
         words = cardinal(int(whole or 0))
-    return _SIGNS.get(written[0], "") + words + (f"点{digits(decimals)}" if decimals else "")
+    return SIGNS[sign] + words + (f"点{digits(decimals)}" if decimals else "")
 
 
 def count(written: str) -> str:

@@ -1,77 +1,112 @@
-"""Signs: arithmetic, the keys of a telephone, and those that stand for a word."""
+"""Signs, the keys of a telephone, and the states that Home Assistant reports in English."""
 
-from edge_tts.text.forms.chinese.cues import after, before
-from edge_tts.text.forms.rules import Match, any_of, replacing, rule, table
-from edge_tts.text.forms.units import UNIT
+from edge_tts.text.forms.chinese.grammar import chinese
+from edge_tts.text.forms.chinese.numbers import count, number
+from edge_tts.text.forms.rules import Evidence, Match, any_of
 
-_COMPARISONS = {
-    "<=": "小于等于",
-    "≤": "小于等于",
-    ">=": "大于等于",
-    "≥": "大于等于",
-    "<": "小于",
-    ">": "大于",
-    "!=": "不等于",
-}
-_WORDS = table("""
-    &=和, @=艾特, %=百分号, +=加, ×=乘, ÷=除以, ±=正负, ≈=约等于, ≠=不等于, °=度, ²=平方, ³=立方, √=根号
-    ∞=无穷大, π=派, μ=微, Ω=欧姆, α=阿尔法, β=贝塔, γ=伽马, Δ=德尔塔, ©=版权, $=美元, €=欧元, £=英镑, ¥=元
-    ↑=上升, ↓=下降
-""") | {"=": "等于", "==": "等于"}
+_COMPARISONS, _SYMBOLS = chinese.table("comparisons"), chinese.table("symbols")
+_STATES = {state.replace(" ", "_"): words for state, words in chinese.table("states").items()}
+_PLAIN_STATES = chinese.table("plain_states")
 
-_key_precedes = before('[按拨入加以用]下?打?[“"]?|[*#幺零二三四五六七八九]|[和或]')
-_key_follows = after('[”"]?[键号]|结束|[幺零二三四五六七八九]+#')
-_digit_follows = after(r"[-¥$]?\.?\d")
-_value_precedes = before(r"[\d%C度元]")
+_key_precedes = chinese.before('[按拨入加以用]下?打?[“"]?|[*#\\d和或]')
+_key_follows = chinese.after('[”"]?[键号]|结束|\\d+#')
+_value_follows = chinese.after(r"[-¥$]?\.?\d|[a-z]\b")
+_value_precedes = chinese.before(r"[\d%C度元]")
+_factor_precedes = chinese.before(r"\d(?: ?(?-i:{UNIT})|{MEASURE}|[)）])?")
+_keypad_precedes = chinese.before(r"[按拨入]打?[*#\d]*")
+_about_menus = chinese.near("设置|菜单|点击|选择|打开|进入|选项")
+_about_words = chinese.near("{about_words}")
 
 
-@rule("([*#])([号號]?)")
+@chinese.rule(r"(?P<key>[*#])(号?)", Evidence.PLAIN)
 def _key(match: Match) -> str | None:
-    if match[2] or _key_precedes(match) or _key_follows(match) or match.string.strip(" 。") == match[0]:
-        return "星号" if match[1] == "*" else "井号"
-    return None
+    """按#号键 => 井号
+    not: 价格*仅供参考
+    """
+    is_key = match[0].endswith("号") or _key_precedes(match) or _key_follows(match)
+    return ("星号" if match["key"] == "*" else "井号") if is_key or match.text.strip(" 。") == match[0] else None
 
 
-@rule(rf"(?<![-=]){any_of(_COMPARISONS)}")
+@chinese.rule(r"(?<![-=]){comparisons}", Evidence.SHAPE)
 def _comparison(match: Match) -> str | None:
-    spaced = match.string[match.start() - 1 : match.end() + 1] == f" {match[0]} "
-    if _digit_follows(match) or len(match[0]) > 1 or match[0] in "≤≥" or (spaced and match[0] == "<"):
+    """≥100万 => 大于等于
+    设置 > 设备 => ，
+    not: <通知>
+    """
+    is_spaced = match.text[match.start - 1 : match.end + 1] == f" {match[0]} "
+    if _value_follows(match) or match[0] not in "<>" or (is_spaced and match[0] == "<"):
         return _COMPARISONS[match[0]]
-    return "，" if spaced else None  # 设置 > 设备
+    return "，" if is_spaced or (match[0] == ">" and _about_menus(match)) else None
 
 
-@rule("→|->|=>")
+@chinese.rule(r" ?(→|->|=>) ?", Evidence.SHAPE)
 def _arrow(match: Match) -> str:
-    return "到" if _value_precedes(match) and _digit_follows(match) else "，"
+    """20→25 => 到
+    设置→设备 => ，
+    not: 5>3
+    """
+    is_a_change = _value_precedes(match) and _value_follows(match)
+    is_one_step = sum(map(match.text.count, ("→", "->", "=>"))) == 1 and not _about_menus(match)
+    return "到" if is_a_change or (is_one_step and 0 < match.start < match.end < len(match.text)) else "，"
 
 
-@rule(any_of(_WORDS))
-def _word(match: Match) -> str:
-    text, start = match.string, match.start()
-    if match[0] == "&" and text[start - 1 : start].isascii() and text[start - 1 : start].isalpha():
-        return " and "
-    return _WORDS[match[0]]
+@chinese.rule(r"{symbols}", Evidence.PLAIN)
+def _symbol(match: Match) -> str:
+    """门锁：❌ => 否
+    R&D => and
+    not: 5%
+    """
+    before = match.text[match.start - 1 : match.start]
+    return " and " if match[0] == "&" and before.isascii() and before.isalpha() else _SYMBOLS[match[0]]
 
 
-ARITHMETIC_RULES = (
-    replacing(r"(?<=\d)( ?%) ?RH\b", r"\1"),
-    replacing(rf"(\d(?: ?{UNIT})??) ?[x×*] ?(?=\d)", r"\1乘"),
-    replacing(r"(?<=[^\x00-\x7f]) ?[x×](?=\d\d?(?![\w.]))", "乘"),
-    replacing(r"(?<![\w.])(\d+(?:\.\d+)?)[x×](?!\w)", r"\1倍"),
-    replacing(r"(?<=\d) ?- ?(?=[\d.]+ ?(?:=|等[于於]))", "减"),
-    replacing(r"(?<=\d) ?/ ?(?=[\d.]+ ?(?:=|等[于於]))", "除以"),
-    replacing(r"(?<=\d) ?\+ ?(?=\d)", "加"),
-    replacing(r"(?<=\d)\^(-?\d+)", r"的\1次方"),
-    replacing(r"(?:^|(?<=[，：:（(为為是需剩有]))~(?=\d)", "约"),
-    replacing(r"\b7乘24", "七乘二十四"),
-    _comparison,
-    _arrow,
-)
-RULES = (
-    _key,
-    replacing(r"\bpH\b", "P H"),
-    replacing(r"\b[Vv][Ss]\b\.?", "对"),
-    replacing(r"(?<=[^\x00-\x7f]) ?/ ?(?=[^\x00-\x7f])", "、"),
-    replacing(r"(?<=[^\x00-\x7f])~(?=[^\x00-\x7f])", "，"),
-    _word,
-)
+@chinese.rule(r"(?<=\S) ?(?P<sign>[x×*]) ?(?=\d)", Evidence.SHAPE)
+def _times(match: Match) -> str | None:
+    """55*40cm => 乘
+    鸡蛋x2 => 乘
+    not: 拨打*100#
+    """
+    is_a_count = match["sign"] != "*" and not match.text[match.start - 1].isascii()
+    return "乘" if (_factor_precedes(match) and not _keypad_precedes(match)) or is_a_count else None
+
+
+@chinese.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?!\w| ?[-+=*/\d])", Evidence.SHAPE)
+def _multiple(match: Match) -> str:
+    """快3x => 三倍
+    not: 3x+2=0
+    """
+    return f"{count(match['number'])}倍"
+
+
+@chinese.rule(r"(?<=[\w)])(\^)(?P<power>-?\d+(?:\.\d+)?|[a-z]\b)", Evidence.CUE)
+def _power(match: Match) -> str:
+    """2^10 => 的十次方
+    not: ^10
+    """
+    return f"的{match['power'] if match['power'].isalpha() else number(match['power'])}次方"
+
+
+@chinese.rule(rf"(?<![\w.-]){any_of(_STATES)}(?![\w-])", Evidence.CERTAIN)
+def _state(match: Match) -> str:
+    """天气是partlycloudy => 多云
+    not: sensor.not_home
+    """
+    return _STATES[match[0]]
+
+
+@chinese.rule(r"(?:(?<={HAN}|[：:，])|(?<={HAN} |[：:] )){plain_states}(?= ?(?:[^ -~]|[,.]?$|,))", Evidence.CUE)
+def _plain_state(match: Match) -> str | None:
+    """门锁状态是unlocked => 未上锁
+    not: 单词sunny的意思
+    """
+    return None if _about_words(match) else _PLAIN_STATES[match[0]]
+
+
+_say = chinese.saying
+_say("divided by", r"(?<=\d) ?/ ?(?=[\d.]+ ?(?:=|等于))", "除以", Evidence.CERTAIN, "10/5=2 => 除以", "not: 1/5")
+_say("plus", r"(?<=\d) ?\+ ?(?=\d)", "加", Evidence.SHAPE, "3 + 2 => 加", "not: +2")
+_say("about", r"(?:^|(?<=[，：:（(为是需剩有]))~(?=\d)", "约", Evidence.CUE, "还需~5分钟 => 约", "not: 3~5")
+_say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "会写C# => sharp", "not: 3#楼")
+_say("acidity", r"\bpH(?![A-Za-z])", "P H", Evidence.CUE, "pH值 => P H", "not: pHone")
+_say("versus", r"\b[Vv][Ss]\b\.?", "对", Evidence.CUE, "甲vs乙 => 对", "not: VSCode")
+_say("tilde", r"(?<={HAN})~(?={HAN})", "，", Evidence.PLAIN, "好的~马上 => ，", "not: 3~5")

@@ -1,36 +1,30 @@
-"""Times of day, durations written with colons or letters, and scores."""
+"""Times of day, and durations written with colons, marks or letters."""
 
 import re
 
-from edge_tts.text.forms.chinese.cues import after, before
-from edge_tts.text.forms.chinese.numbers import cardinal, count, number
-from edge_tts.text.forms.durations import Parts, lettered_parts, spoken_parts
-from edge_tts.text.forms.rules import RANGE_DASH, Match, replacing, rule
-from edge_tts.text.forms.units import measurement_follows
+from edge_tts.text.forms.chinese.grammar import chinese
+from edge_tts.text.forms.chinese.numbers import cardinal, count
+from edge_tts.text.forms.durations import LETTERED, Parts, lettered_parts, spoken_parts
+from edge_tts.text.forms.rules import Evidence, Match
 
-_MERIDIEM = r"(?:[AaPp]\.[Mm]\b\.?|[AaPp][Mm]\b)(?! ?(?:2\.5|10))"
-_PARTS = {"d": "天", "h": "小时", "m": "分钟", "s": "秒"}
-_PART = r"(\d{1,4}(?:\.\d{1,3})?) ?(d|h|hrs?|m|mins?|s|secs?)(?![A-Za-z])"
+_PARTS = {"w": "周", "d": "天", "h": "小时", "m": "分钟", "s": "秒"}
 
-_duration_precedes = before(
-    "(?:剩余|还剩|剩下|还有|还需|用时|耗时|时长|计时器?|已运行|运行了|已播放|持续|片长)"
-    "(?:时间)?[为是了约：:]{0,2}"
+chinese.define(
+    COLONS=r"(?<![\d:.])(?P<hour>\d{1,3})(?::| : )(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?",
+    NO_MORE=r"(?![\d%°度]|:\d)",
 )
-_appliance_precedes = before("(?:洗衣|烘干|干衣|洗碗|充电|电饭)[^。]{0,12}")
-_score_precedes = before(
-    "(?:比分|比例|比率|配比|大比分|总分|战成|打成|爆冷|领先|落后|赢|胜|负于|输)[^，。]{0,5}"
-)
-_score_follows = after(
-    "的?(?:比例|比分)|战胜|击败|获胜|领先|落后|战平|不敌|[胜负赢输]|[险大完][胜败]|稀释|兑|混合"
-)
-_name_precedes = before(
-    r"\b(?!(?:[a-z]{3,6}day|mon|tue|wed|thu|fri|sat|sun|today|tomorrow|tonight|at|by|from|to|until|before|after"
-    r"|due|deadline|ddl|eta|utc|gmt|[a-z]{1,2}[sd]t)\b)(?=\w*(?-i:[A-Z]))[a-z][a-z\d]*-?|[a-z]{3}(?! )"
-)
-_time_use_follows = after(
-    r"到(?!期)|至|[之以]?[前后]|左右|准时|整|起|开[始会播门]|结束|截止|出发|见|举行|下班|关门|有|要|会|来|的(?:会|课|航班)"
-)
-_part_of_day_precedes = before("[上下中]午|[早晚]上|凌晨|傍晚|[今明昨][早晚]|夜[里间]")
+
+_duration_precedes = chinese.before(r"{duration_words}(?:时间)?[为是了约：:]{0,2}")
+_about_races = chinese.near("{about_races}")
+_appliance_precedes = chinese.before("{about_appliances}[^。]{0,12}")
+_clock_precedes = chinese.before(r"(?:{parts_of_day}|时间|现在|[于在天日号]|{WEEKDAY}){IS}?|\d")
+_label_precedes = chinese.before(r"(?-i:\b(?!T)[A-Z]+)(?! )")
+_name_precedes = chinese.before(r"\b{makers}(?: \w+)?|(?-i:[A-Z]{2})-")
+_time_use_follows = chinese.after("(?!到期){after_a_time}")
+_part_of_day_precedes = chinese.before("{parts_of_day}")
+_time_precedes = chinese.before(r"\d:\d\d|\d ?{MERIDIEM}")
+_measurement_follows = chinese.after(r"[\d.,]+ ?(?!h\b|hrs?\b|[ap]\.?m\b)(?-i:{UNIT})")
+_height_precedes = chinese.before("身高{IS}?")
 
 
 def duration(parts: Parts) -> str:
@@ -38,7 +32,11 @@ def duration(parts: Parts) -> str:
     return re.sub("分钟(?=.)", "分", words)
 
 
-def _part_of_day(match: Match, hour: int, meridiem: str | None) -> str:
+def is_used_as_a_time(match: Match) -> bool:
+    return _clock_precedes(match) or _time_use_follows(match)
+
+
+def _part_of_day(match: Match, hour: int, meridiem: str) -> str:
     if not meridiem or _part_of_day_precedes(match):
         return ""
     if meridiem[0] in "Aa":
@@ -50,69 +48,88 @@ def _sixtieths(value: int, name: str) -> str:
     return ("零" if 0 < value < 10 else "") + cardinal(value) + name
 
 
-@rule(
-    r"(?<![\d:.])(\d{1,3}):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?"
-    r"((?:Z\b|[+-](?:0\d|1[0-4]):?[03]0(?![:\d]))?)|(Z\b))?"
-    rf"(?![\d%]|:\d)(?: ?({_MERIDIEM})|[点點](?![击擊])|分(?![钟鐘别別]))?"
+@chinese.rule(
+    r"{COLONS}(?(second)(?P<silent_fraction>\.\d+)?)(?:(?P<utc>Z\b|\+00:?00)"
+    r"|(?P<silent_offset>(?:(?<=:\d\d:\d\d)|(?<=T\d\d:\d\d)){OFFSET}))?{NO_MORE}(?!\.\d)"
+    r"(?: ?(?P<meridiem>{MERIDIEM})|(点(?![击火])|分(?![钟别])))?",
+    Evidence.SHAPE,
 )
-def _with_colons(match: Match) -> str | None:
-    hour, minute, second = int(match[1]), int(match[2]), int(match[3] or 0)
-    if not match[3] and (_score_precedes(match) or _score_follows(match)):
+def _clock(match: Match) -> tuple[str, Evidence] | None:
+    """2:20 PM => 下午两点二十分
+    2027-03-09T08:30+08:00 => 八点三十分
+    not: 比分21:15
+    not: 那是3:28:15
+    """
+    hour, minute, second = int(match["hour"]), int(match["minute"]), int(match["second"] or 0)
+    is_certain = bool(match["meridiem"] or match["utc"] or match.has("silent_offset") or _part_of_day_precedes(match))
+    if hour > 24 or (_label_precedes(match) and not is_certain):
         return None
-    if _duration_precedes(match) or (hour > 24 and match[3]):
-        units = "hms" if match[3] else "hm" if hour < 10 and _appliance_precedes(match) else "ms"
-        return duration(list(zip(filter(None, match.group(1, 2, 3)), units, strict=True)))
-    if hour > 24:
+    if len(match["hour"]) == 1 and match["second"] and not (is_certain or is_used_as_a_time(match)):
         return None
-    zone = "世界时" if (match[4] or match[5]) in ("Z", "+00:00", "+0000") else ""
-    words = f"{zone}{_part_of_day(match, hour, match[6])}{count(str(hour))}点"
+    words = f"{'世界时' if match['utc'] else ''}{_part_of_day(match, hour, match['meridiem'])}{count(str(hour))}点"
     if minute or second:
         words += _sixtieths(minute, "分")
-    return words + (_sixtieths(second, "秒") if second else "")
+    return words + (_sixtieths(second, "秒") if second else ""), Evidence.CERTAIN if is_certain else Evidence.SHAPE
 
 
-@rule(rf"(?<![\d:.])(1[0-2]|0?[1-9]) ?({_MERIDIEM})")
-def _with_meridiem(match: Match) -> str | None:
-    is_joined_capitals = match[0] == match[1] + match[2] and match[2] in ("AM", "PM")
-    if is_joined_capitals and _name_precedes(match) and not _time_use_follows(match):  # Shelly Plus 2PM
+@chinese.rule(r"{COLONS}(?P<fraction>\.\d{1,3})?{NO_MORE}", Evidence.CUE)
+def _duration(match: Match) -> str | None:
+    """全马成绩是3:28:15 => 三小时二十八分十五秒
+    洗衣机还剩1:20 => 一小时二十分钟
+    not: 马拉松7:30:00开始
+    """
+    hour, second = int(match["hour"]), match["second"]
+    is_a_result = _about_races(match) and not is_used_as_a_time(match) and bool(second or match["fraction"])
+    if not (_duration_precedes(match) or is_a_result or (hour > 24 and second)):
         return None
-    return f"{_part_of_day(match, int(match[1]), match[2])}{count(match[1].lstrip('0'))}点"
+    in_hours = hour < 10 and not match["fraction"] and (_appliance_precedes(match) or re.search("[全半]马|马拉松", match.text))
+    units = "hms" if second else "hm" if in_hours and not match.text.endswith("配速", 0, match.start) else "ms"
+    *amounts, last = filter(None, (match["hour"], match["minute"], second))
+    return duration(list(zip([*amounts, last + match["fraction"]], units, strict=True)))
 
 
-@rule(rf"(?<![\w.]){_PART}(?: ?{_PART}){{1,3}}")
-def _with_letters(match: Match) -> str | None:
-    parts = lettered_parts(_PART, match[0])
+@chinese.rule(r"""(?<![\w.'])(?P<large>\d{1,3})'(?:(?P<small>\d\d?(?:\.\d+)?)("|''|”)?(?!\d))""", Evidence.CUE)
+def _minutes_and_seconds(match: Match) -> str:
+    """配速6'30" => 六分三十秒
+    身高5'9" => 五英尺九英寸
+    not: 第6'
+    """
+    large, small = ("英尺", "英寸") if _height_precedes(match) else ("分", "秒")
+    return f"{count(match['large'])}{large}{count(match['small'])}{small}"
+
+
+@chinese.rule(r"(?<![\d:.])(?P<hour>1[0-2]|0?[1-9])(?P<gap> ?)(?P<meridiem>{MERIDIEM})", Evidence.CUE)
+def _hour_with_meridiem(match: Match) -> str | None:
+    """Zoom 3PM开会 => 下午三点
+    not: Shelly Plus 2PM已离线
+    """
+    if not match["gap"] and match["meridiem"].isupper() and _name_precedes(match) and not _time_use_follows(match):
+        return None
+    return f"{_part_of_day(match, int(match['hour']), match['meridiem'])}{count(match['hour'].lstrip('0'))}点"
+
+
+@chinese.rule("{ALONE}" + LETTERED, Evidence.CUE)
+def _duration_with_letters(match: Match) -> str | None:
+    """1h20min => 一小时二十分钟
+    not: 20m 1h
+    """
+    parts = lettered_parts(match[0])
     return duration(parts) if parts else None
 
 
-@rule(r"(?<=[点點时時])(00|0?[1-9])分(?![钟鐘])")
+@chinese.rule(r"(?<=[点时])(?<!小时)(?P<minute>00|0?[1-9])(分)(?!钟)", Evidence.CUE)
 def _minutes_after_the_hour(match: Match) -> str:
-    return _sixtieths(int(match[1]), "分") if int(match[1]) else "整"
+    """8点5分 => 零五分
+    not: 晚点5分钟
+    """
+    return _sixtieths(int(match["minute"]), "分") if int(match["minute"]) else "整"
 
 
-@rule(r"(?<![\w.:/-])\d+(?:\.\d+)?(?:(?: ?: ?\d+(?:\.\d+)?)+|-\d+(?![\d.-]))")
-def _score(match: Match) -> str | None:
-    if "-" in match[0] and not (_score_precedes(match) or _score_follows(match)):
+@chinese.rule(r"(?<=[\w.]) ?{DASH} ?(?=\d|{parts_of_day}|次日)", Evidence.CUE)
+def _until(match: Match) -> str | None:
+    """9:00-18:00 => 到
+    not: 9-18
+    """
+    if not _time_precedes(match):
         return None
-    if ": " in match[0] and " :" not in match[0]:  # a label and its value
-        return None
-    return "比".join(number(part.strip()) for part in re.split("[:-]", match[0]))
-
-
-@rule(
-    rf"(?<![:\d])(\d\d?:\d\d|\d\d?(?::\d\d)? ?{_MERIDIEM}) ?{RANGE_DASH}"
-    r" ?(?=\d|[上下中]午|晚上|次日|凌晨)"
-)
-def _until(match: Match) -> str:
-    return match[1] + ("，" if measurement_follows(match) else "到")
-
-
-RULES = (
-    _until,
-    replacing(rf"(?<=:\d\d:\d\d){RANGE_DASH}(?=\d\d?:\d\d:\d\d)", "到"),
-    _with_colons,
-    _with_meridiem,
-    _with_letters,
-    _minutes_after_the_hour,
-    _score,
-)
+    return "，" if _measurement_follows(match) else "到"

@@ -1,7 +1,6 @@
 """English spoken forms."""
 
-from edge_tts.text.forms import spellings
-from edge_tts.text.forms.addresses import AddressWords, address_rules
+from edge_tts.text.forms import addresses
 from edge_tts.text.forms.english import (
     abbreviations,
     codes,
@@ -10,57 +9,32 @@ from edge_tts.text.forms.english import (
     fractions,
     measures,
     money,
+    names,
     numbers,
     quantities,
-    ranges,
     symbols,
     times,
+    years,
 )
+from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.reader import Reader
-from edge_tts.text.forms.rules import table
 
-_SIGNS = table("""
-    .=dot, /=slash, @=at, -=dash, _=underscore, :=colon, ?=question mark, &=and, +=plus, #=pound, *=star
-    %=percent, ~=tilde, \\=backslash, !=exclamation mark, $=dollar
-""") | {"=": "equals"}
-_WORDS = AddressWords(_SIGNS, "port", numbers.digits, numbers.number)
+__all__ = ["READER", "abbreviations", "fractions", "measures", "money", "names", "quantities", "symbols", "years"]
+
+_INITIALS = frozenset(english.words("spelled_in_addresses"))
+_WORDS = addresses.AddressWords(english.table("signs"), _INITIALS, "port", numbers.digits, numbers.number)
+addresses.add_network_rules(english, _WORDS, cues.version_precedes)
+addresses.add_identifier_rules(english, _WORDS)
+addresses.add_literal_rules(english, _WORDS)
 
 READER = Reader(
-    rules=(
-        *address_rules(_WORDS),
-        fractions.share_of_storage,
-        *spellings.RULES,
-        *abbreviations.EARLY_RULES,
-        ranges.between,
-        *dates.RULES,
-        *times.RULES,
-        *abbreviations.LATE_RULES,
-        *codes.TELEPHONE_RULES,
-        *money.RULES,
-        ranges.named_pair,
-        *codes.RULES,
-        measures.feet_and_inches,
-        *symbols.ARITHMETIC_RULES,
-        dates.lone_year,
-        *measures.SPELLING_RULES,
-        quantities.scientific,
-        ranges.dash,
-        quantities.millions,
-        fractions.pair_that_is_no_fraction,
-        measures.measure,
-        fractions.plain_fraction,
-        *quantities.RULES,
-        codes.model,
-        quantities.plain_number,
-        measures.unit_without_number,
-        *symbols.RULES,
-    ),
+    rules=tuple(english.rules),
     code_cue=cues.code_precedes,
     characters=_WORDS.characters,
     telephone=codes.grouped_digits,
     number=numbers.number,
     ordinal=numbers.ordinal,
     date=dates.date,
-    year=dates.year,
+    year=numbers.year,
     duration=times.duration,
 )

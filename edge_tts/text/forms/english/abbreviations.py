@@ -1,161 +1,169 @@
 """Abbreviated words. Those that are also words, or that have two meanings, need a cue."""
 
-from edge_tts.text.forms.rules import After, Before, Match, any_of, replacing, rule, spelled, table
+from edge_tts.text.forms.english.cues import full_stop, number_precedes
+from edge_tts.text.forms.english.grammar import english
+from edge_tts.text.forms.english.numbers import number
+from edge_tts.text.forms.rules import Evidence, Match, spelled
 
-_TITLES = table("""
-    Mr=Mister, Mrs=Missus, Ms=Miz, Prof=Professor, Rev=Reverend, Capt=Captain, Sgt=Sergeant, Lt=Lieutenant
-    Col=Colonel, Gen=General, Gov=Governor, Sen=Senator, Rep=Representative, Pres=President, Mt=Mount
-    Ft=Fort
-""")
-_AFTER_A_NAME = table("""
-    Ave=Avenue, Rd=Road, Blvd=Boulevard, Ln=Lane, Hwy=Highway, Pkwy=Parkway, Expy=Expressway, Ct=Court
-    Pl=Place, Sq=Square, Cir=Circle, Ter=Terrace, Jr=Junior, Sr=Senior, Inc=Incorporated, Ltd=Limited
-    Corp=Corporation, Co=Company, Bros=Brothers
-""")
-_BEFORE_A_NUMBER = table("""
-    no=number, nos=numbers, apt=apartment, ste=suite, rm=room, fl=floor, ext=extension, extn=extension
-    vol=volume, ch=channel, fig=figure, p=page, pp=pages, pg=page, ver=version, hwy=highway, rte=route
-    ref=reference, ep=episode, tel=telephone, ph=phone, min=minimum, max=maximum, est=estimated, ca=about
-    conf=confirmation, sec=section, op=opus
-""")
-_NEED_THEIR_DOT = ("no", "nos", "p", "ca", "sec", "ph", "est", "fig", "op")
-_ANYWHERE = table("""
-    e.g=for example, i.e=that is, etc=et cetera, vs=versus, approx=approximately, appt=appointment
-    dept=department, bldg=building, acct=account, qty=quantity, avg=average, misc=miscellaneous
-    incl=including, excl=excluding, attn=attention, msg=message, msgs=messages, pkg=package
-    govt=government, intl=international, pls=please, amt=amount, pymt=payment, mgr=manager, w/o=without
-    b/c=because, n/a=not available, a/c=A C, and/or=and or, 24/7=twenty four seven, ph.d=P H D
-    asap=A S A P, a.k.a=also known as, c/o=care of, hrs=hours, mins=minutes, p.a=per annum, doz=dozen
-    m-f=Monday to Friday, partlycloudy=partly cloudy, pmt=payment
-    m/w/f=Monday Wednesday Friday
-""")
-_COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
-_FORMULAS = table(
-    "CO2=C O two, O2=O two, O3=O three, H2O=H two O, NO2=N O two, SO2=S O two, N2O=N two O, CH4=C H four"
-)
+_TITLES, _COMPASS = english.table("titles"), english.table("compass")
+_AFTER_A_NAME = english.table("after_a_name") | english.table("roads")
+_BEFORE_A_NUMBER, _NEED_THEIR_DOT = english.table("before_a_number"), english.words("need_their_dot")
+_ANYWHERE, _WITH_A_DOT = english.table("anywhere"), english.table("with_a_dot")
+_TERMS = english.table("formulas") | english.table("states")
 
-_name_precedes = Before(r"(?-i:(?:\b[A-Z][a-z]+(?:'s)?|\d(?:st|nd|rd|th)|&|\bCo\.)),?")
-_name_follows = After(r"(?-i:(?!(?:N|S|E|W|[NS][EW]|Apt|Suite|Unit|The|It|Please|Turn)\b)[A-Z])")
-_inner_name_precedes = Before(r"(?-i:[a-z,] [A-Z][a-z]+|\d(?:st|nd|rd|th))")
-_saint_follows = After(r"Louis|Paul|Peter|John|Mary|George|Patrick|James|Joseph|Luke|Andrew|Thomas|[a-z]+'s")
-_answer_precedes = Before(r"^|\b(?:said|says?|is)")
-_count_follows = After(r"\d+ (?:[a-z]+ )?(?:[a-z]{3,}s|people|are|of)\b")
-_house_number_precedes = Before(r"\d+(?: [a-z]+\.?){1,3}")
-_wind_precedes = Before(
-    r"\b(?:winds?|gusts?|breeze|heading|bearing|direction|facing|mph|km/h|m/s|knots)\b[^.]{0,24}"
-)
-_wind_follows = After(r"(?:winds?|breeze)\b")
-_number_precedes = Before(r"\d")
-_address_starts = Before(r"\d|\b(?:on|onto|at|to|and|from)")
-_street_follows = After(r"\w+ (?:Street|Avenue|Road|Boulevard|Drive|Lane)\b")
-_place_precedes = Before(r"(?-i:Street|Avenue|Road|Boulevard|\b(?:I|US)-\d+)|\d ?(?:km|mi|miles)")
-_one_precedes = Before(r"(?<![\d.,])1(?: [a-z]+){0,2}")
+_name_precedes = english.before(r"(?-i:(?:\b[A-Z][a-z]+(?:'s)?|\d(?:st|nd|rd|th)|&|\bCo\.)),?")
+_name_follows = english.after(r"(?-i:(?!{after_a_street}\b)[A-Z])")
+_inner_name_precedes = english.before(r"(?-i:[a-z,] (?!Mount|Port|Fort|Lake)[A-Z][a-z]+|\d(?:st|nd|rd|th))")
+_saint_follows = english.after(r"{saints}\b|[a-z]+'s")
+_house_number_precedes = english.before(r"\d+(?: (?-i:[A-Z\d])\w*\.?){1,3}")
+_ordinal_precedes = english.before(r"\d(?:st|nd|rd|th)")
+_answer_precedes = english.before(r"^|\b(?:said|says?|is)")
+_count_follows = english.after(r"\d+ (?:[a-z]+ )?(?:[a-z]{3,}s|people|are|of)\b")
+_about_books = english.near(r"\b{about_books}")
+_wind_precedes = english.before(r"\b{about_wind}\b[^.]{0,24}")
+_wind_follows = english.after(r"(?:winds?|breeze)\b")
+_address_starts = english.before(r"\d|\b(?:on|onto|at|to|and|from)")
+_street_follows = english.after(r"(?-i:[A-Z\d])\w* {streets}\b")
+_place_precedes = english.before(r"(?-i:\b{streets}\.?|\b(?:I|US)-\d+)|\d ?(?:km|mi|miles)")
+_one_precedes = english.before(r"(?<![\d.,])1(?: [a-z]+){0,2}")
 
 
-def _stop(match: Match) -> str:
-    """An abbreviation's dot at the end of a sentence is also its full stop."""
-    return "." if match[0].endswith(".") and match.end() == len(match.string) else ""
-
-
-@rule(r"\b(St|Dr)\b\.?")
+@english.rule(r"\b(?P<word>St|Dr|(?<=\d[a-z]{2} )st)\b\.?", Evidence.CUE)
 def _saint_or_street(match: Match) -> str:
-    title, road = ("Saint", "Street") if match[1] == "St" else ("Doctor", "Drive")
-    in_a_street_name = _name_precedes(match) and _house_number_precedes(match)
-    if match[1] == "St" and _inner_name_precedes(match) and not _saint_follows(match):  # the Main St. Bakery
-        in_a_street_name = True
-    if (_name_follows(match) and not in_a_street_name) or match.string.startswith("-", match.end()):
+    """Visit Mount St. Helens => Saint
+    the Main St. Bakery => Street
+    12 Elm Dr., Apt. 4 => Drive
+    not: 12 st
+    """
+    title, road = ("Doctor", "Drive") if match["word"] == "Dr" else ("Saint", "Street")
+    in_a_street_name = _ordinal_precedes(match) or (_name_precedes(match) and _house_number_precedes(match))
+    if title == "Saint" and not _ordinal_precedes(match):
+        in_a_street_name = (in_a_street_name or _inner_name_precedes(match)) and not _saint_follows(match)
+    if (_name_follows(match) and not in_a_street_name) or match.text.startswith("-", match.end):
         return title
-    return (road if _name_precedes(match) or match[1] == "St" else title) + _stop(match)
+    return (road if _name_precedes(match) or title == "Saint" else title) + full_stop(match)
 
 
-@rule(rf"\b({any_of(_TITLES)})(\.| (?=[A-Z]))(?= ?(?:[A-Z]|and |& ))")
+@english.rule(r"\b(?P<word>{titles})(?P<dot>\.|(?= [A-Z]))(?= ?(?:[A-Z]|and |& ))", Evidence.CUE)
 def _title(match: Match) -> str | None:
-    if _number_precedes(match) or (match[2] == " " and match[1] in ("Gen", "Col", "Rep", "Rev")):
-        return None
-    return _TITLES[match[1]]
+    """Gen. Lee => General
+    not: Gen Z
+    """
+    is_a_word = not match["dot"] and match["word"] not in ("Mr", "Mrs", "Ms", "Prof", "Mt", "Sgt", "Capt", "Lt")
+    is_a_unit = match["word"] in ("Ft", "Ms", "Mt") and number_precedes(match)
+    return None if is_a_word or is_a_unit else _TITLES[match["word"]]
 
 
-@rule(rf"\b({any_of(_AFTER_A_NAME)})\b(?!-)\.?")
+@english.rule(r"\b(?P<word>{after_a_name}|{roads})\b(?!-)\.?", Evidence.CUE)
 def _after_a_name(match: Match) -> str | None:
-    return _AFTER_A_NAME[match[1]] + _stop(match) if _name_precedes(match) else None
+    """Acme Corp. said => Corporation
+    not: an Ave Maria
+    """
+    return _AFTER_A_NAME[match["word"]] + full_stop(match) if _name_precedes(match) else None
 
 
-@rule(rf"(?i)(?<![\w.'/])({any_of(_BEFORE_A_NUMBER)})(\.?)(?=:? ?[#$(+-]?\d)")
+@english.rule(r"(?<![\w.'/])(?P<word>(?i:{before_a_number}))(?P<dot>\.?)(?=:? ?[#$(+-]?\d)", Evidence.CUE)
 def _before_a_number(match: Match) -> str | None:
-    word = match[1].lower()
-    if not match[2] and (word in _NEED_THEIR_DOT or (match[1].isupper() and word != "ext")):
+    """in No. 2 => number
+    Read ch. 4 => chapter
+    not: No. 2 doors are open
+    """
+    word = match["word"].lower()
+    if not match["dot"] and (word in _NEED_THEIR_DOT or (match["word"].isupper() and word != "ext")):
         return None
-    if _number_precedes(match) and word in ("min", "sec", "p", "fl", "est"):
+    if number_precedes(match) and word in ("min", "sec", "p", "fl", "est", "wk"):
         return None
-    if word == "no" and _answer_precedes(match) and _count_follows(match):  # No. 2 windows are open.
+    if word == "no" and _answer_precedes(match) and _count_follows(match):
         return None
-    return _BEFORE_A_NUMBER[word]
+    return "chapter" if word == "ch" and _about_books(match) else _BEFORE_A_NUMBER[word]
 
 
-@rule(rf"(?i)(?<![\w./])({any_of(_ANYWHERE)})(?![\w/])\.?")
-def _anywhere(match: Match) -> str | None:
-    if match[1].lower() in ("hrs", "mins") and _number_precedes(match):
+@english.rule(r"(?<![\w./])(?P<word>(?i:{anywhere}))(?![\w/])\.?", Evidence.SHAPE)
+def _abbreviation(match: Match) -> str | None:
+    """approx. 5 => approximately
+    not: 5 hrs
+    """
+    word = match["word"].lower()
+    if word in ("hrs", "mins", "yrs", "wks", "tsp", "tbsp") and number_precedes(match):
         return None
-    return _ANYWHERE[match[1].lower()] + _stop(match)
+    return _ANYWHERE[word] + full_stop(match)
 
 
-@rule(r"(?<![\w.])(?:[A-Z]\.){1,5}[A-Z]\b\.?|(?<![\w.])(?:[a-z]\.){1,5}[a-z]\b\.?")
+@english.rule(
+    r"\b(?P<word>(?i:{with_a_dot}))\.(?= [a-z]|[,)])|\b(?P<label>[Tt]emp|[Bb]al)(?=:|\.? (?:is\b|of\b|[-$]?\d))\.?",
+    Evidence.SHAPE,
+)
+def _shortened_word(match: Match) -> str | None:
+    """the max. speed => maximum
+    not: hire a temp today
+    """
+    word = match["word"] or match["label"]
+    return None if word == "min" and number_precedes(match) else word[0] + _WITH_A_DOT[word.lower()][1:]
+
+
+@english.rule(r"{ALONE}(?:(?:[A-Z]\.){1,5}[A-Z]|(?:[a-z]\.){1,5}[a-z])\b\.?", Evidence.PLAIN)
 def _dotted_letters(match: Match) -> str:
-    return spelled(match[0].replace(".", "")) + _stop(match)
+    """the U.S. Navy => U S
+    not: e.g. this
+    """
+    return spelled(match[0].replace(".", "")) + full_stop(match)
 
 
-@rule(r"(?<![\w°/'-])(?:[NSEW]?[NS][EW]|[NSEW])(?![\w'-])\.?")
+@english.rule(r"{ALONE}(?P<letter>[A-Z])\.(?= [A-Z])", Evidence.PLAIN)
+def _initial(match: Match) -> str:
+    """J. Smith => J
+    not: Plan B.
+    """
+    return match["letter"]
+
+
+@english.rule(r"(?<![\w/'-])(?P<point>[NSEW]?[NS][EW]|[NSEW])(?![\w'/-])\.?", Evidence.CUE)
 def _compass_point(match: Match) -> str | None:
-    point = match[0].rstrip(".")
-    on_a_street = _address_starts(match) and _street_follows(match)
-    if (
-        on_a_street
+    """350 W. 42nd St. => west
+    wind 270° WSW => west south west
+    not: Size S is out
+    """
+    is_a_direction = (
+        (_address_starts(match) and _street_follows(match))
+        or match.text[max(match.start - 2, 0) : match.start].rstrip().endswith("°")
         or _place_precedes(match)
-        or (_wind_precedes(match) and not _number_precedes(match))
+        or (_wind_precedes(match) and not number_precedes(match))
         or _wind_follows(match)
-    ):
-        return " ".join(_COMPASS[letter] for letter in point) + _stop(match)
-    return None
+    )
+    return " ".join(_COMPASS[letter] for letter in match["point"]) + full_stop(match) if is_a_direction else None
 
 
-@rule(r"(?<=\d°) ?([NSEW]{1,3})\b")
-def _bearing(match: Match) -> str:
-    return " " + " ".join(_COMPASS[letter] for letter in match[1])
+@english.rule(r"\b(?:{formulas}|(?i:{states}))\b", Evidence.CUE)
+def _term(match: Match) -> str:
+    """It is partlycloudy => partly cloudy
+    not: CO22
+    """
+    return _TERMS.get(match[0]) or _TERMS[match[0].lower()]
 
 
-@rule(rf"\b{any_of(_FORMULAS)}\b")
-def _formula(match: Match) -> str:
-    return _FORMULAS[match[0]]
-
-
-@rule(r"\b([A-Za-z]+)\((e?s)\)")
+@english.rule(r"\b(?P<word>[A-Za-z]+)\((?P<ending>e?s)\)", Evidence.SHAPE)
 def _optional_plural(match: Match) -> str:
-    return match[1] if _one_precedes(match) else match[1] + match[2]
+    """1 new message(s) => message
+    not: part (a)
+    """
+    return match["word"] + match["ending"] * (not _one_precedes(match))
 
 
-# These run before times, which have their own use for "a.m.", and the rest after.
-EARLY_RULES = (
-    _saint_or_street,
-    _title,
-    _after_a_name,
-    _before_a_number,
-    _anywhere,
-    _bearing,
-    _compass_point,
-    _formula,
+@english.rule(r"\b(S0?)(?P<season>\d\d?) ?(E0?)(?P<episode>\d{1,3})\b", Evidence.CUE)
+def _episode(match: Match) -> str:
+    """S02E05 => season two, episode five
+    not: S25 Ultra
+    """
+    return f"season {number(match['season'])}, episode {number(match['episode'])}"
+
+
+english.saying("with", r"\b[Ww]/(?= |[a-z]{3}|[A-Z][a-z])", "with", Evidence.CUE, "for 4 w/ a view => with", "not: 5 W/m²")
+english.saying(
+    "featuring",
+    r"(?:(?<=[A-Za-z\"”] )(?<!sq )|(?<=\())f(?:ea)?t\.(?= [A-Z])",
+    "featuring",
+    Evidence.CUE,
+    "Stay ft. Drake => featuring",
+    "not: 6 ft. Then",
 )
-LATE_RULES = (
-    _dotted_letters,
-    replacing(r"(?<![\w.])([A-Z])\.(?= [A-Z])", r"\1"),  # an initial
-    replacing(r"(?<!\d )\bw/(?= ?[a-z]{2})", "with"),
-    replacing(r"\bpH\b", "P H"),
-    replacing(r"\b([Tt])emp\b(?:\.(?= .)|(?=:| is\b| of\b| -?\d))", r"\1emperature"),
-    replacing(r"\b([Ee])st\.(?= [a-z])", r"\1stimated"),
-    replacing(r"\b([Bb])al\b(?:\.(?= .)|(?=:))", r"\1alance"),
-    replacing(r"\b([Mm])ax\.(?= [a-z])", r"\1aximum"),
-    replacing(r"(?<!\d )\b([Mm])in\.(?= [a-z])", r"\1inimum"),
-    replacing(r"(?:(?<=[A-Za-z\"”] )(?<!sq )|(?<=\())f(?:ea)?t\.(?= [A-Z])", "featuring"),
-    replacing(r"\bS0?(\d\d?) ?E0?(\d{1,3})\b", r"season \1, episode \2"),
-    replacing(r"\bc\.(?= ?\d{4}\b)", "circa"),
-    _optional_plural,
-)
+english.saying("circa", r"\bc\.(?= ?\d{4}\b)", "circa", Evidence.CUE, "built c. 1850 => circa", "not: 2 c. milk")

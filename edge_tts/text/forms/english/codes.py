@@ -1,40 +1,39 @@
-"""Digits that name something instead of counting it: telephones, codes, rooms, versions and models."""
+"""Digits that a listener may write down: telephones, codes, rooms and houses."""
 
 import re
 
 from edge_tts.text.forms.english.cues import (
-    any_number_precedes,
     code_precedes,
     counts_something,
     follows_a_label,
+    number_precedes,
+    street_follows,
 )
-from edge_tts.text.forms.english.numbers import cardinal, digits, in_pairs, number, ordinal
-from edge_tts.text.forms.rules import After, Before, Match, listed, replacing, rule, spelled
-from edge_tts.text.forms.spellings import MODEL
+from edge_tts.text.forms.english.grammar import english
+from edge_tts.text.forms.english.numbers import digits, in_pairs, number
+from edge_tts.text.forms.rules import Evidence, Match
 
-_code_follows = After(
+english.define(
+    NOT_AN_AMOUNT=r"(?<![\w$€£¥])(?<!\d[.,])",
+    AMERICAN=r"(?:\+?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}[ .-]\d{3}[ .-])\d{4}(?:-\d+)*",
+    INTERNATIONAL=r"\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d){7,12}",
+    NATIONAL=r"\(?0\d{1,4}\)?[ -]\d{3,8}(?:[ -]\d{3,4})?",
+    IN_FOURS=r"\d{4}(?: \d{4}){2,7}(?: \d{1,3}(?! [a-z]+s\b))?",
+    DIGIT_GROUPS=r"(?:\d{3,}|\d\d(?=[ -]\d\d|(?: \d+){2}))(?:[ -]\d{2,}| \d(?= \d))*+",
+)
+
+_code_follows = english.after(
     r"is (?:your|the) [a-z -]{0,24}(?:code|pin|password|otp)|(?:error|to (?:verify|confirm|sign in|log in))\b"
 )
-_list_of_codes = Before(
-    r"\b(?:extensions?|codes?|ports?|dial|call) (?:[\d a-z]{3,30},? (?:or|and)|[\d ]{3,8},)"
+_list_of_codes = english.before(
+    r"\b(?:extensions?|codes?|ports?|dial|call|ring) (?:[\d a-z]{3,30},? (?:or|and)|[\d ]{3,8},)"
 )
-_street_follows = After(
-    r"(?-i:(?:(?:north|south|east|west|[A-Z][a-z]*|\d+[a-z]{2}) ){1,3}"
-    r"(?:Street|Avenue|Road|Boulevard|Drive|Lane|Court|Place|Way|Parkway"
-    r"|Expressway|Highway|Terrace|Circle))\b"
-)
-_state_precedes = Before(r"(?-i:[a-z], [A-Z]{2})")
-_version_cue = Before(r"\b(?:version|firmware|release|build|python|ios|android|core|os)(?: is| to)?")
-_keypad_cue = Before(r"\b(?:press|dial|enter)")
-_number_word_precedes = Before(r"\bnumber")
-_card_precedes = Before(r"\b(?:card|account|visa|mastercard|amex|checking|savings)")
-_digit_precedes = Before(r"\d")
-_ROMAN_ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-_SERIES = listed("part chapter phase stage type level class episode mark act volume war")
-_MONARCHS = listed("""
-    Henry Louis Charles Elizabeth George Edward William James Richard Paul Benedict Leo
-""")
-_multiplied = After(r"[=x×*+] ?\d")
+_state_precedes = english.before(r"(?-i:[a-z],? [A-Z]{2},?)")
+_any_number_precedes = english.before(r"\bnumber{LINK}")
+_keypad_precedes = english.before(r"\b(?:press|dial|enter)")
+_number_word_precedes = english.before(r"\b(?:number|no\.)")
+_card_precedes = english.before(r"\b(?:card|account|visa|mastercard|amex|checking|savings)")
+_multiplied = english.after(r"[=x×*+] ?\d")
 
 
 def grouped_digits(written: str) -> str:
@@ -45,148 +44,110 @@ def grouped_digits(written: str) -> str:
         groups = [run[:-10], run[-10:-7], run[-7:-4], run[-4:]]
     elif len(groups) == 1 and len(groups[0]) > 11:
         groups = re.findall(r"\d{1,4}", groups[0])
-    return ("plus " if written.startswith("+") else "") + ", ".join(
-        digits(group) for group in groups if group
-    )
+    return ("plus " if written.startswith("+") else "") + ", ".join(digits(group) for group in groups if group)
 
 
-@rule(
-    r"(?<![\w.,$€£])(?:(?:\+?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}[ .-]\d{3}[ .-])\d{4}(?:-\d+)*"
-    r"|\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d){7,12}|\(?0\d{1,4}\)?[ -]\d{3,8}(?:[ -]\d{3,4})?"
-    r"|\d{4}(?: \d{4}){2,4}(?: \d{1,3}(?! [a-z]+s\b))?|\d+(?:-\d+){2,})(?!\d|[.,]\d)(?: ?x ?(\d{1,5}))?"
+@english.rule(
+    r"{NOT_AN_AMOUNT}(?P<main>{AMERICAN}|{INTERNATIONAL}|{NATIONAL}|{IN_FOURS})(?!\d|[.,]\d)"
+    r"(?:( ?x ?)(?P<extension>\d{1,5}))?",
+    Evidence.CUE,
 )
 def _telephone(match: Match) -> str:
-    main = match[0].partition("x")[0]
-    if re.fullmatch(r"\d\d?(?:-\d\d?)+", main):  # a combination, or a countdown
-        return ", ".join(map(number, main.split("-")))
-    words = grouped_digits(main).replace(
-        "one, eight zero zero,", "one, eight hundred,", main.lstrip("+")[0] == "1"
-    )
-    return words + (f", extension {digits(match[1])}" if match[1] else "")
+    """(555) 010-0199 x12 => five five five, zero one zero, zero one nine nine, extension one two
+    not: 555-010
+    """
+    words = grouped_digits(match["main"])
+    if match["main"].lstrip("+")[0] == "1":
+        words = words.replace("one, eight zero zero,", "one, eight hundred,", 1)
+    return words + (f", extension {digits(match['extension'])}" if match["extension"] else "")
 
 
-@rule(r"(?<![\w.-])1-(8\d\d)((?:-[A-Z0-9]+)+)\b")
+@english.rule(r"{NOT_AN_AMOUNT}(?<!-)\d++(?:-\d++){2,}(?![.,:]\d)", Evidence.SHAPE)
+def _hyphenated_numbers(match: Match) -> str:
+    """a 4-4-2 formation => four, four, two
+    not: 2027-03-09
+    """
+    groups = match[0].split("-")
+    return ", ".join(map(number, groups)) if max(map(len, groups)) < 3 else grouped_digits(match[0])
+
+
+@english.rule(r"(?<![\w.-])(1)-(?P<area>8\d\d)(?P<rest>(?:-[A-Z0-9]+)+)\b", Evidence.CUE)
 def _vanity_number(match: Match) -> str:
-    rest = re.sub(r"\d+", lambda run: f" {digits(run[0])} ", match[2].replace("-", " "))
-    return f"one, {'eight hundred' if match[1] == '800' else digits(match[1])},{rest}"
+    """1-800-FLOWERS => one, eight hundred, FLOWERS
+    not: 1-800 people
+    """
+    rest = (digits(run) or run for run in re.findall(r"\d+|[A-Z]+", match["rest"]))
+    return f"one, {'eight hundred' if match['area'] == '800' else digits(match['area'])}, {' '.join(rest)}"
 
 
-@rule(r"(?<![\w.,$€£-])(\d{3})-(\d{4})(?![\w%°]|[.,]\d)")
+@english.rule(r"{NOT_AN_AMOUNT}(?<!-)\d{3}-\d{4}{END}", Evidence.CUE)
 def _local_telephone(match: Match) -> str | None:
-    is_range = counts_something(match) or (
-        match[1].endswith("0") and match[2].endswith("00") and match[2][0] != "0"
-    )
+    """555-0199 => five five five, zero one nine nine
+    not: 500-1000 steps
+    """
+    is_range = counts_something(match) or re.fullmatch(r"\d\d0-[1-9]\d00", match[0])
     return None if is_range and not code_precedes(match) else grouped_digits(match[0])
 
 
-@rule(
-    r"(?<![\w,$€£¥])(?<!(?<!\.)\.)(?<![A-Za-z]-)(?:\d{3,}|\d\d(?=[ -]\d\d|(?: \d+){2}))"
-    r"(?:[ -]\d{2,}| \d(?= \d))*+(?![\w%°]|[.,:/]\d)"
-)
+@english.rule(r"{NOT_AN_AMOUNT}(?<![A-Za-z]-){DIGIT_GROUPS}{END}(?!/\d)", Evidence.CUE)
 def _code(match: Match) -> str | None:
-    if (counts_something(match) and not _street_follows(match)) or _multiplied(match):
+    """Your code is 1200 => one two zero zero
+    Austin, TX, 78701 => seven eight seven zero one
+    not: Order 150 filters
+    """
+    if counts_something(match) or _multiplied(match):
         return None
-    if code_precedes(match) or _code_follows(match) or _list_of_codes(match) or _state_precedes(match):
-        return grouped_digits(match[0])
-    if match[0].isdigit() and (follows_a_label(match) or _street_follows(match)):
-        return in_pairs(match[0])
-    longest_amount = 9 if match[0].endswith("000") else 4 if any_number_precedes(match) else 8
-    is_long = match[0].isdigit() and len(match[0]) > longest_amount
-    return grouped_digits(match[0]) if is_long or match[0] == "911" else None
+    is_zip = _state_precedes(match) and re.fullmatch(r"\d{5}(?:-\d{4})?", match[0])
+    is_code = code_precedes(match) or _code_follows(match) or _list_of_codes(match) or is_zip
+    return grouped_digits(match[0]) if is_code else None
 
 
-@rule(r"(?<![\w.])([vV](?=\d+\.\d|\d\d?\b))?(\d++(?:\.\d++)*+)(\.x\b)?")
-def _version(match: Match) -> str | None:
-    parts = match[2].split(".")
-    if not (match[1] or match[3] or len(parts) > 2 or (len(parts) == 2 and _version_cue(match))):
-        return None
-    if match[1] == "V" and len(parts) == 1:  # a model, such as a V8
-        return None
-    words = " point ".join(in_pairs(part) if len(part) == 4 else number(part) for part in parts)
-    return (
-        ("version " if match[1] and not _version_cue(match) else "")
-        + words
-        + (" point X" if match[3] else "")
-    )
+@english.rule(r"{NOT_AN_AMOUNT}(?:\d{5,}|911){END}", Evidence.SHAPE)
+def _long_digits(match: Match) -> str | None:
+    """It is 123456789 => one two three four five six seven eight nine
+    not: the total is 1000001
+    """
+    longest_amount = 9 if match[0].endswith("000") else 4 if _any_number_precedes(match) else 8
+    is_code = len(match[0]) > longest_amount or match[0] == "911"
+    return grouped_digits(match[0]) if is_code and not counts_something(match) else None
 
 
-@rule(r"#(\d+)\b(?![.,]\d)")
-def _numbered(match: Match) -> str:
+@english.rule(r"{NOT_AN_AMOUNT}(?P<number>\d{3,5})(?P<letter>[A-Z]?){END}", Evidence.CUE)
+def _room_or_house(match: Match) -> str | None:
+    """room 305 => three oh five
+    1200 K St => twelve hundred
+    not: a table 300 cm long
+    """
+    if street_follows(match) or (follows_a_label(match) and not counts_something(match)):
+        return f"{in_pairs(match['number'])} {match['letter']}".rstrip()
+    return None
+
+
+@english.rule(r"(#)(?P<number>\d+)\b(?![.,]\d)", Evidence.SHAPE)
+def _numbered(match: Match) -> tuple[str, Evidence]:
+    """Field #3 => number three
+    not: press #3
+    """
+    written = match["number"]
+    is_code = len(written) > 3 or (code_precedes(match) and len(written) > 2)
     word = "" if _number_word_precedes(match) else "number "
-    return word + (
-        digits(match[1])
-        if len(match[1]) > 3 or (code_precedes(match) and len(match[1]) > 2)
-        else number(match[1])
-    )
+    return word + (digits(written) if is_code else number(written)), Evidence.CUE if is_code else Evidence.SHAPE
 
 
-@rule(MODEL)
-def model(match: Match) -> str:
-    """Letters and digits together, which no other rule has read: RV-7, 4B, UA1234, PM2.5, 1Z999AA1."""
-    pieces = re.findall(r"[A-Za-z]+|\d+(?:\.\d+)?", match[0])
-    is_serial = (len(pieces) > 3 and not re.search("[.-]", match[0])) or (
-        len(pieces) > 2 and code_precedes(match)
-    )
-    if len(pieces) == 2 and pieces[0].isdigit() and (follows_a_label(match) or _street_follows(match)):
-        return f"{in_pairs(pieces[0])} {pieces[1]}"
-    if re.fullmatch(r"[A-Z][A-Za-z]*-\d{3}|FY20\d\d", match[0]) and not code_precedes(match):
-        return f"{pieces[0]} {in_pairs(pieces[1])}"
-    words = [_piece_of_model(piece, is_serial=is_serial) for piece in pieces]
-    # The hyphen shows that a first "A" is a letter, not an article.
-    return " ".join(words).replace("A ", "A-", words[0] == "A")
-
-
-def _piece_of_model(piece: str, *, is_serial: bool) -> str:
-    if piece[0].isalpha():
-        return (
-            spelled(piece)
-            if len(piece) == 1 or (is_serial and (piece.isupper() or len(piece) < 4))
-            else piece
-        )
-    if "." in piece or (not is_serial and re.fullmatch(r"\d\d?(?:00)?", piece)):
-        return number(piece)
-    return digits(piece)
-
-
-@rule(r"\b([A-Za-z][a-z]+) (X{0,2}(?:IX|IV|V?I{0,3}))\b(?<=[IVX])(?![-'])")
-def _roman(match: Match) -> str | None:
-    tens, ones = match[2].partition(match[2].lstrip("X") or " ")[:2]
-    value = 10 * len(tens) + _ROMAN_ONES.index(ones)
-    if match[2] == "I" or (
-        len(match[2]) == 1 and match[1].lower() not in ("part", "episode", "chapter", "act")
-    ):
-        return None
-    if match[1] in _MONARCHS:
-        return f"{match[1]} the {ordinal(value)}"
-    is_numeral = match[1].lower() in _SERIES or (
-        match[1].istitle() and ("II" in match[2] or len(match[1]) > 4)
-    )
-    return f"{match[1]} {cardinal(value)}" if is_numeral else None
-
-
-@rule(r"(?<![\w.])(?:(480|720|1080|1440|2160)([pi])|x(\d{3,5})|(\d{4})[x×](720|768|1080|1440|2160))\b")
-def _resolution_or_extension(match: Match) -> str | None:
-    if match[1]:
-        return f"{in_pairs(match[1])} {match[2].upper()}"
-    if match[4]:
-        return f"{in_pairs(match[4])} by {in_pairs(match[5])}"
-    word = "ending in" if _card_precedes(match) else "extension"
-    return None if _digit_precedes(match) else f"{word} {digits(match[3])}"
-
-
-@rule(r"(?<![\w*#])([*#])(\d{1,4})(#?)")
+@english.rule(r"(?<![\w*#])(?P<key>[*#])(?P<number>\d{1,4})(?P<end>#?)", Evidence.CERTAIN)
 def _feature_code(match: Match) -> str | None:
-    if match[1] == "#" and not _keypad_cue(match):
+    """dial *72 => star seven two
+    not: 6 *72
+    """
+    if not _keypad_precedes(match) and (match["key"] == "#" or number_precedes(match)):
         return None
-    return f"{'star' if match[1] == '*' else 'pound'} {digits(match[2])}{' pound' if match[3] else ''}"
+    return f"{'star' if match['key'] == '*' else 'pound'} {digits(match['number'])}{' pound' * len(match['end'])}"
 
 
-TELEPHONE_RULES = (_vanity_number, _telephone, _local_telephone, _feature_code)
-RULES = (
-    _numbered,
-    _version,
-    _roman,
-    _resolution_or_extension,
-    replacing(r"\b401\(?k\)?", "four oh one K"),
-    _code,
-)
+@english.rule(r"{ALONE}(x)(?P<number>\d{3,5})\b", Evidence.SHAPE)
+def _extension(match: Match) -> str | None:
+    """Visa x4821 => ending in four eight two one
+    not: 20 x400
+    """
+    word = "ending in" if _card_precedes(match) else "extension"
+    return None if number_precedes(match) else f"{word} {digits(match['number'])}"

@@ -1,78 +1,47 @@
-"""Dates, years and decades. A date of numbers alone is month first, unless only day first makes sense."""
+"""Days and months. Numbers alone are in the order of the region, unless only the other makes sense."""
 
 import re
 
-from edge_tts.text.forms.english.cues import code_precedes, counts_something, follows_a_label, unit_follows
-from edge_tts.text.forms.english.numbers import in_pairs, ordinal, plural, two_digits
-from edge_tts.text.forms.periods import period_rule
-from edge_tts.text.forms.rules import RANGE_DASH, After, Before, Match, listed, replacing, rule, spelled
+from edge_tts.text.forms.english.cues import counts_something, the_precedes, version_precedes
+from edge_tts.text.forms.english.grammar import english
+from edge_tts.text.forms.english.numbers import number, ordinal, year
+from edge_tts.text.forms.rules import Evidence, Match, spelled
 
-MONTHS = listed("""
-    January February March April May June July August September October November December
-""")
-_DAYS = listed("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
+MONTHS = english.words("months")
+_DAYS = english.words("weekdays")
+_MONTH_FIRST = (None, *english.words("month_first_regions"))
 
-_MONTH = rf"(?i:{'|'.join(MONTHS)}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b"
-_WEEKDAY = rf"(?:{'|'.join(_DAYS)}|Mon|Tues?|Weds?|Thu(?:rs?)?|Fri|Sat|Sun|MON|TUE|WED|THU|FRI|SAT|SUN)\b"
-_DAY = r"(3[01]|[12]\d|0?[1-9])(?i:st|nd|rd|th)?(?![\w%°]|[.:,]\d)"
-_YEAR = r"(?:1[0-9]|2[01])\d\d(?![\w%°]|[.,:]\d)"
-_DOT = r"(?:\.(?= ?\S))?"  # not the full stop of the sentence
+english.define(
+    MONTH=r"(?i:{months}|{short_months})\b",
+    WEEKDAY=r"(?:{weekdays}|{short_weekdays})\b",
+    DAY=r"(?:3[01]|[12]\d|0?[1-9])(?i:st|nd|rd|th)?{END}",
+    YEAR=r"(?:1[0-9]|2[01])\d\d{END}",
+    DOT=r"(?:\.(?= ?[^\sA-Z]| {WEEKDAY}| {MONTH}))?",  # not the full stop of the sentence
+    AT=r"(?:T|,? )(?=\d\d?:\d\d)",
+    PART=r" ?(?:of|cups?|inch|miles?|full|empty|tsp|tbsp|teaspoons?|tablespoons?)\b",
+    SHORT_DATE=r"\d\d?/\d\d?(?![\w/]|\.\d)",
+)
 
-_date_cue = Before(
-    r"\b(?:on|by|due|until|till|from|since|before|after|through|dated?:?"
-    rf"|expires?|starts?|ends?|{_WEEKDAY},?)"
+_date_precedes = english.before(r"\b(?:{date_words}:?|(?:deadline|birthday|date) is|{WEEKDAY}\.?,?) ?\(?")
+_named_date_precedes = english.before(r"\b(?:due(?: on)?|dated?:?|{WEEKDAY},?)")
+_day_precedes = english.before(
+    r"\b(?:{date_words}|every|next|last|this|to|and|or|open|closed)|{WEEKDAY}\.?(?:,| ?[&/])|\d ?[ap]\.?m\.?|:\d\d"
+    r"|\d(?:st|nd|rd|th)"
 )
-_day_cue = Before(
-    rf"\b(?:on|every|next|last|this|until|till|by|through|from|to|and|open|closed|due)|{_WEEKDAY},"
-    r"|\d ?[ap]\.?m\.?|:\d\d"
+_day_context_follows = english.after(
+    r"[,:]? ?(?:\d|{MONTH}|{WEEKDAY}|at \d|morning|afternoon|evening|night|(?:and|to|thru|through|or|[&/]) ?{WEEKDAY})"
 )
-_day_context_follows = After(
-    rf"[,:]? ?(?:\d|{_MONTH}|{_WEEKDAY}|at \d|morning|afternoon|evening|night|(?:and|to|&) {_WEEKDAY})"
-)
-_the_precedes = Before(r"\b(?:the|a|your)")
-_year_cue = Before(
-    r"\b(?:in|since|year(?: is)?|until|till|before|after|during|circa"
-    r"|early|late|mid-?|spring|summer|fall|autumn"
-    rf"|winter|copyright|{_MONTH}(?: of)?,?|Q[1-4])|©"
-)
-_amount_cue = Before(
-    r"\b(?:is|are|(?<!it )was|were|reads?|at|total|count|about|around|reached"
-    r"|than|only|now|exactly|ha(?:ve|s)|got)"
-    r"|[:=$€£¥#+-]"
-)
-_decade_cue = Before(
-    r"\b(?:the|their|his|her|your|my|low|high|upper|lower|mid|early|late|(?:\d0s|ties) (?:and|or|to))[ -]?"
-)
-_preposition_precedes = Before(
-    r"\b(?:in|for|of|since|until|by|from|to|during|through|before|after|than|versus|over|with|between|and)"
-)
-_timer_follows = After(r"timer|delay|timeout")
 # A card gives month and year, while an offer that "expires 12/31" gives month and day.
-_expiry_cue = Before(
+_expiry_precedes = english.before(
     r"(?:(?:^|\b(?:card|visa|mastercard)\b.*)expir(?:es?|ed|ing)(?: in| on)?"
     r"|\b(?:exp\.?|expiry|expiration|valid thru)(?: date)?(?: is)?):?"
 )
-_factor_cue = Before(
+_factor_precedes = english.before(
     r"\b(?:multipl|divid|reduc|increas|cut|lower|rais|dropp?|dimm?|fell|rose)\w*(?: \w+){0,2} by"
 )
-_time_follows = After(r"(?:at )?\d\d?(?::\d\d| ?[ap]\.?m)")
-_era_follows = After(r"(?-i:B ?C|A ?D|C ?E)")
-_part_follows = After(r"(?:of|cups?|inch|miles?|full|empty|tsp|tbsp|teaspoons?|tablespoons?)\b")
-_version_cue = Before(
-    r"\b(?:version|firmware|release|build|core|assistant|esphome|update[ds]? to|upgraded? to)(?: is)?"
-)
-
-
-def _month_name(written: str) -> str:
-    return next(month for month in MONTHS if month.lower().startswith(written[:3].lower()))
-
-
-def _day_name(written: str) -> str:
-    return next(day for day in _DAYS if day.lower().startswith(written[:3].lower()))
-
-
-def year(written: str) -> str:
-    return in_pairs(written) if len(written) == 4 else two_digits(int(written))
+_time_follows = english.after(r"(?:at )?\d\d?(?::\d\d| ?[ap]\.?m)")
+_part_follows = english.after(r"(?:(?:to|or|-) ?\d/\d+)?{PART}")
+_month_or_day_precedes = english.before(r"\d(?:st|nd|rd|th)?(?: {MONTH})?|{MONTH}|{WEEKDAY}\.?")
 
 
 def date(month: int, day: int, written_year: str | None = None) -> str | None:
@@ -81,173 +50,186 @@ def date(month: int, day: int, written_year: str | None = None) -> str | None:
     return f"{MONTHS[month - 1]} {ordinal(day)}" + (f", {year(written_year)}" if written_year else "")
 
 
+def _in_order(first: str, second: str, written_year: str | None, *, day_first: bool) -> str | None:
+    month, day = (int(second), int(first)) if day_first else (int(first), int(second))
+    if not day_first or month > 12:
+        return date(month, day, written_year) or date(day, month, written_year)
+    return date(month, day, written_year)
+
+
+def _full_name(written: str, names: list[str]) -> str:
+    return next(name for name in names if name.lower().startswith(written[:3].lower()))
+
+
+def _day(written: str) -> str:
+    return ordinal(int(re.sub(r"\D", "", written)))
+
+
 def _is_a_verb(month: str) -> bool:
     return month in ("may", "march", "mar")
 
 
-@rule(rf"\b({_WEEKDAY})\.? ?{RANGE_DASH} ?({_WEEKDAY}){_DOT}")
-def _weekday_range(match: Match) -> str:
-    return f"{_day_name(match[1])} to {_day_name(match[2])}"
-
-
-@rule(rf"\b({_WEEKDAY}){_DOT}")
+@english.rule(r"\b(?P<day>{short_weekdays})\b{DOT}", Evidence.SHAPE)
 def _weekday(match: Match) -> str | None:
-    if match[1] in _DAYS:
+    """Open Sat thru Mon. => Saturday
+    not: The Sun is out
+    """
+    is_a_word = match["day"].title() in ("Sat", "Sun", "Wed", "Mon")
+    if is_a_word and (the_precedes(match) or not (_day_precedes(match) or _day_context_follows(match))):
         return None
-    is_a_word = match[1].title() in ("Sat", "Sun", "Wed", "Mon")
-    if is_a_word and (_the_precedes(match) or not (_day_cue(match) or _day_context_follows(match))):
-        return None
-    return _day_name(match[1])
+    return _full_name(match["day"], _DAYS)
 
 
-@rule(r"(?<![\w./-])(\d{4})([-/.])(\d\d?)\2(\d\d?)(?![\d/]|\.\d|-\d{1,3}\b)(T(?=\d)|,? (?=\d\d?:\d\d))?")
+@english.rule(r"\b(?P<first>{WEEKDAY})\.? ?{DASH} ?(?P<last>{WEEKDAY}){DOT}", Evidence.CUE)
+def _weekday_range(match: Match) -> str:
+    """Mon-Fri => Monday to Friday
+    not: Sun-dried
+    """
+    return f"{_full_name(match['first'], _DAYS)} to {_full_name(match['last'], _DAYS)}"
+
+
+@english.rule(
+    r"(?<![\w./])(?P<year>[12]\d{3})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)"
+    r"(?![\d/]|\.\d|-\d{1,3}\b)(?P<at>{AT})?(?P<to> ?{DASH} ?(?=\d{4}-))?",
+    Evidence.CUE,
+)
 def _year_first(match: Match) -> str | None:
-    words = date(int(match[3]), int(match[4]), match[1])
-    if words is None or (match[2] == "." and _version_cue(match)):
-        return None
-    return words + (" at " if match[5] else "")
+    """2027-03-09T08:30 => March ninth, twenty twenty seven at
+    not: You are on 2026.11.1
+    """
+    if match["mark"] == ".":  # versions are numbered like this too, but are not padded
+        is_padded = "0" in (match["month"][0], match["day"][0])
+        if version_precedes(match) or not (is_padded or match["at"] or _named_date_precedes(match)):
+            return None
+    words = date(int(match["month"]), int(match["day"]), match["year"])
+    return words and words + (" at " if match["at"] else " to " if match["to"] else "")
 
 
-@rule(r"(?<![\w./-])(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d|\d\d)(?![\d/]|[.-]\d)(,? (?=\d\d?:\d\d))?")
+@english.rule(
+    r"(?<![\w./])(?<!(?<!\d{4})-)(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>(?:19|20)?\d\d)"
+    r"(?![\d/]|\.\d|-\d+(?![\d/]))(?P<at>{AT})?",
+    Evidence.CUE,
+)
 def _year_last(match: Match) -> str | None:
-    if len(match[4]) == 2 and match[2] != "/" and not _date_cue(match):
+    """25/12/2026 => December twenty fifth, twenty twenty six
+    not: the combination 12-10-24
+    not: a 10/20/70 split
+    """
+    if len(match["year"]) == 2 and not _date_precedes(match):
+        is_split = sum(int(match[part]) for part in ("first", "second", "year")) == 100
+        if match["mark"] != "/" or is_split:
+            return None
+    if match["mark"] == "." and (version_precedes(match) or len(match["year"] + match["second"]) < 4):
         return None
-    first, second = int(match[1]), int(match[3])
-    if match[2] == "." and first <= 31 and second <= 12:  # dots are the European way
-        first, second = second, first
-    words = date(first, second, match[4]) or date(second, first, match[4])
-    return words and words + (" at " if match[5] else "")
+    day_first = match["mark"] == "." or match.region not in _MONTH_FIRST  # dots are the European way
+    words = _in_order(match["first"], match["second"], match["year"], day_first=day_first)
+    return words and words + (" at " if match["at"] else "")
 
 
-@rule(rf"(?<![\w./-])(\d\d?)/(\d\d?)(?: ?{RANGE_DASH} ?| to )(\d\d?)/(\d\d?)(?![\w/])")
-def _span_of_days(match: Match) -> str | None:
-    first, last = date(int(match[1]), int(match[2])), date(int(match[3]), int(match[4]))
-    are_fractions = _part_follows(match) or counts_something(match)
-    return f"{first} to {last}" if first and last and not are_fractions else None
-
-
-@rule(r"(?<![\w./-])(\d\d?)/(\d\d?|20\d\d)(?![\w/]|\.\d)")
-def _month_and_one_number(match: Match) -> str | None:
-    first, second = int(match[1]), int(match[2])
-    is_expiry = _expiry_cue(match) and len(match[1]) == 2 and second >= 20
-    if (second > 2000 or is_expiry) and 1 <= first <= 12:
-        return f"{MONTHS[first - 1]} {year('20' + match[2][-2:])}"
-    padded = "0" in (match[1][0], match[2][0]) and first > 0
-    if (
-        not (padded or _date_cue(match) or _time_follows(match))
-        or _part_follows(match)
-        or _factor_cue(match)
-        or counts_something(match)
-    ):
+@english.rule(r"(?<![\w./-]){SHORT_DATE}(?:(?: ?{DASH} ?|,? (?:to|and|or) |, ){SHORT_DATE}(?!{PART})){0,8}", Evidence.CUE)
+def _month_and_day(match: Match) -> str | None:
+    """due 1/4 and 2/8 => January fourth and February eighth
+    12/24-12/26 => December twenty fourth to December twenty sixth
+    not: cut it by 1/3
+    """
+    pairs = re.findall(r"(\d+)/(\d+)([^\d]*)", match[0])
+    is_padded = any("0" in (first[0], second[0]) for first, second, _ in pairs)
+    is_span = len(pairs) > 1 and any(second not in ("2", "3", "4", "8", "10", "16") for _, second, _ in pairs)
+    is_span = is_span and "," not in match[0] and " and " not in match[0]
+    if not (is_padded or is_span or _date_precedes(match) or _time_follows(match)):
         return None
-    return date(first, second) or date(second, first)
-
-
-@rule(
-    rf"(?<![\w:.,])(?:{_DAY} ?{RANGE_DASH} ?)?{_DAY}(?: of |[ -])({_MONTH})"
-    rf"(?!\.? \d\d?\b(?!:)){_DOT}(?:,? ?-?({_YEAR}))?"
-)
-def _day_first(match: Match) -> str | None:
-    if _is_a_verb(match[3]) and not (match[4] or " of " in match[0]):
+    if _part_follows(match) or _factor_precedes(match) or (counts_something(match) and not is_padded):
         return None
-    days = " to the ".join(ordinal(int(day)) for day in (match[1], match[2]) if day)
-    words = f"{days} of {_month_name(match[3])}" + (f" {year(match[4])}" if match[4] else "")
-    return words if _the_precedes(match) else f"the {words}"
-
-
-@rule(
-    rf"\b({_MONTH})\.?[ -](?:the )?{_DAY}(?:(?: ?{RANGE_DASH} ?| to | (and) ){_DAY}(?! ?[ap]\.?m))?"
-    rf"(?:(?:,? |-)({_YEAR}))?"
-)
-def _month_first(match: Match) -> str | None:
-    if _is_a_verb(match[1]) and not (match[5] or _date_cue(match)):
-        return None
-    words = f"{_month_name(match[1])} {ordinal(int(match[2]))}"
-    if match[4]:
-        words += f" {match[3] or 'to'} " + (match[4] if counts_something(match) else ordinal(int(match[4])))
-    if match[5]:
-        words += f", {match[5] if counts_something(match) else year(match[5])}"
+    # One order for the whole list: a day above twelve settles it.
+    day_first = any(int(first) > 12 for first, _, _ in pairs) or (
+        match.region not in _MONTH_FIRST and all(int(second) <= 12 for _, second, _ in pairs)
+    )
+    words = ""
+    for first, second, link in pairs:
+        if (day := _in_order(first, second, None, day_first=day_first)) is None:
+            return None
+        words += day + re.sub(r" ?[-–—~]+ ?", " to ", link)
     return words
 
 
-@rule(rf"\b({_MONTH})(?:\.? ?{RANGE_DASH} ?({_MONTH})|\.?,? ({_YEAR}))")
-def _month_without_day(match: Match) -> str | None:
-    if _is_a_verb(match[1]):
+@english.rule(r"(?<![\w./-])(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:20)?[2-9]\d|20[01]\d)(?![\w/]|\.\d)", Evidence.CERTAIN)
+def _month_and_year(match: Match) -> str | None:
+    """Your card expires 11/28 => November twenty twenty eight
+    not: The offer expires 12/31
+    """
+    is_expiry = _expiry_precedes(match) and len(match["month"]) == 2
+    if not is_expiry and (len(match["year"]) == 2 or match["year"] == "2000" or counts_something(match)):
         return None
-    return _month_name(match[1]) + (f" to {_month_name(match[2])}" if match[2] else f" {year(match[3])}")
+    return f"{MONTHS[int(match['month']) - 1]} {year('20' + match['year'][-2:])}"
 
 
-@rule(r"(?<=\b(?:in|of|to) )(Feb|Apr|Aug|Sept?|Oct|Nov|Dec|(?<=in )(?:Jan|Mar|Jun|Jul))\b" + _DOT)
-def _month_alone(match: Match) -> str:
-    return _month_name(match[1])
-
-
-@rule(r"(?<![\w.])('?)((?:1\d|20)\d0|\d0)'?s\b")
-def _decade(match: Match) -> str | None:
-    if len(match[2]) == 2 and not match[1] and (not _decade_cue(match) or _timer_follows(match)):
-        return None
-    return plural(in_pairs(match[2])).removeprefix("one ")
-
-
-@rule(rf"(?<![\w.,$€£¥-])((?:1[5-9]|20)\d\d) ?{RANGE_DASH} ?((?:1[5-9]|20)\d\d|\d\d)(?![\w%°-]|[.,]\d)")
-def _two_years_or_year_and_month(match: Match) -> str | None:
-    first, second = match[1], match[2]
-    if counts_something(match) or (first.endswith("00") and second.endswith("00") and not _year_cue(match)):
-        return None
-    if len(second) == 2 and 1 <= int(second) <= 12 and int(second) != int(first[2:]) + 1:
-        return f"{MONTHS[int(second) - 1]} {year(first)}"
-    return f"{year(first)} to {year(second)}"
-
-
-@rule(rf"(?<![\w.,/]){_YEAR}(?![/-]\d)")
-def lone_year(match: Match) -> str | None:
-    recent = 1900 <= int(match[0]) < 2100
-    if _era_follows(match):
-        return year(match[0])
-    if unit_follows(match) or (counts_something(match) and not (recent and _year_cue(match))):
-        return None
-    return year(match[0]) if _year_cue(match) or (recent and not _amount_cue(match)) else None
-
-
-@period_rule
-def _period(match: Match, kind: str, place: int, written_year: str) -> str | None:
-    if code_precedes(match) or follows_a_label(match) or unit_follows(match):
-        return None
-    name = f"{ordinal(place)} {'quarter' if kind == 'Q' else 'half'}"
-    if _preposition_precedes(match):
-        return f"the {name} of {year(written_year)}"
-    return f"{name} {'of ' if _the_precedes(match) else ''}{year(written_year)}"
-
-
-@rule(r"(?i)\b(under|over)-(\d\d?)s\b")
-def _age_group(match: Match) -> str:
-    return f"{match[1]} {plural(in_pairs(match[2]))}"
-
-
-@rule(r"\b(?:MM|DD|YYYY)(?:[/.-](?:MM|DD|YYYY|YY)){1,2}\b")
-def _layout(match: Match) -> str:
-    return ", ".join(map(spelled, re.split("[/.-]", match[0])))
-
-
-RULES = (
-    replacing(rf"(?:(?<=\d)|(?<=\d(?:st|nd|rd|th))) ?{RANGE_DASH} ?(?={_MONTH}\.? \d)", " to "),
-    replacing(r"(?<=\d{4}-\d\d-\d\d)(?: - | ?[–~] ?)(?=\d{4}-)", " to "),
-    replacing(rf"(\d(?:st|nd|rd|th)? {_MONTH}) ?{RANGE_DASH} ?(?=\d\d?(?:st|nd|rd|th)? {_MONTH})", r"\1 to "),
-    _layout,
-    _period,
-    _span_of_days,
-    _weekday_range,
-    _weekday,
-    _year_first,
-    _year_last,
-    _month_and_one_number,
-    _day_first,
-    _month_first,
-    _month_without_day,
-    _month_alone,
-    replacing(rf"(?<=\d0s){RANGE_DASH}(?=\d\d)", " to "),
-    _decade,
-    _age_group,
-    replacing(r"(?<=[a-z] )'(\d\d)\b(?![^']*'(?!\w))", r"\1"),
-    _two_years_or_year_and_month,
+@english.rule(
+    r"(?<![\w:.,])(?:(?P<first>{DAY}) ?{DASH} ?)?(?P<day>{DAY})(?P<link> of |[ -])(?P<month>{MONTH})"
+    r"(?!\.? \d\d?\b(?![:.]| ?[ap]m)){DOT}(?:,? ?-?(?P<year>{YEAR}))?",
+    Evidence.CUE,
 )
+def _day_first(match: Match) -> str | None:
+    """on 3 Mar 2027 => the third of March twenty twenty seven
+    not: all 3 may go
+    """
+    if _is_a_verb(match["month"]) and not (match["link"] == " of " or match["year"]):
+        return None
+    days = " to the ".join(_day(day) for day in (match["first"], match["day"]) if day)
+    words = f"{days} {match['link'].strip(' -') or 'of'} {_full_name(match['month'], MONTHS)}"
+    words += f" {year(match['year'])}" if match["year"] else ""
+    return words if the_precedes(match) else f"the {words}"
+
+
+@english.rule(
+    r"\b(?P<month>{MONTH})\.?[ -](the )?(?P<day>{DAY})"
+    r"(?:(?P<link> ?{DASH} ?| to | and | & )(?P<last>{DAY})(?! ?{MERIDIEM}| [a-z]{3,}[^s\W]s\b))?"
+    r"(?:(?:,? |-)(?P<year>{YEAR}))?",
+    Evidence.CUE,
+)
+def _month_first(match: Match) -> str | None:
+    """Dec 24-26 => December twenty fourth to twenty sixth
+    not: they march 5 abreast
+    """
+    if _is_a_verb(match["month"]) and not (match["year"] or _date_precedes(match)):
+        return None
+    words = f"{_full_name(match['month'], MONTHS)} {_day(match['day'])}"
+    if match["last"]:
+        words += f" {'and' if match['link'] in (' and ', ' & ') else 'to'} {_day(match['last'])}"
+    if match["year"]:
+        words += f", {(number if counts_something(match) else year)(match['year'])}"
+    return words
+
+
+@english.rule(r"\b(?P<month>{MONTH})(?:\.? ?{DASH} ?(?P<last>{MONTH})(?!\.? \d\d?\b)|\.?,? (?P<year>{YEAR}))", Evidence.SHAPE)
+def _month_without_day(match: Match) -> str | None:
+    """Jan-Mar => January to March
+    not: we march 2000 strong
+    """
+    if _is_a_verb(match["month"]):
+        return None
+    rest = f"to {_full_name(match['last'], MONTHS)}" if match["last"] else year(match["year"])
+    return f"{_full_name(match['month'], MONTHS)} {rest}"
+
+
+@english.rule(r"\b(?P<month>Feb|Apr|Aug|Sept?|Oct|Nov|Dec|(?<=\bin )(?:Jan|Mar|Jun|Jul))\b(?!-[a-z]){DOT}", Evidence.PLAIN)
+def _month_alone(match: Match) -> str:
+    """in Jan => January
+    not: to Jan
+    """
+    return _full_name(match["month"], MONTHS)
+
+
+@english.rule(r"(?<=\w) ?{DASH} ?(?=(?:{WEEKDAY},? )?(?:{MONTH}\.? \d|{DAY} {MONTH}))", Evidence.SHAPE)
+def _between_dates(match: Match) -> str | None:
+    """Dec 23 – Jan 2 => to
+    not: Party - Jan 2
+    """
+    return " to " if _month_or_day_precedes(match) else None
+
+
+@english.rule(r"\b(?:MM|DD|YYYY)(?:[/.-](?:MM|DD|YYYY|YY)){1,2}\b", Evidence.CERTAIN)
+def _date_layout(match: Match) -> str:
+    """as MM/DD/YY => M M, D D, Y Y
+    not: 5 MM
+    """
+    return ", ".join(map(spelled, re.split("[/.-]", match[0])))

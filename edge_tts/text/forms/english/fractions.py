@@ -1,31 +1,40 @@
-"""Two numbers with a slash: a fraction, a tally or a blood pressure."""
+"""Slashes: a fraction, a tally, a blood pressure, a rate, or a choice."""
 
 import re
 
-from edge_tts.text.forms.english.numbers import cardinal, fraction, number
-from edge_tts.text.forms.rules import SIGN, After, Before, Match, replacing, rule
+from edge_tts.text.forms.english.cues import number_precedes
+from edge_tts.text.forms.english.grammar import english
+from edge_tts.text.forms.english.numbers import SIGNS, cardinal, fraction, number
+from edge_tts.text.forms.notation import split_number
+from edge_tts.text.forms.rules import Evidence, Match
+from edge_tts.text.forms.units import UNITS, divisor
 
-FRACTION = r"(?:\d{1,3}[ -]+)?\d{1,4}[/⁄]\d{1,4}(?![\d/]|\.\d)"
 _USUAL_DENOMINATORS = (2, 3, 4, 8, 16, 32)
-_pressure_cue = Before(r"\b(?:pressure|BP)\b[^.]{0,24}")
-_out_of_before = Before(
-    r"\b(?:step|page|track|item|attempt|try|part|question|stage|message|episode|cycle|zone)"
-)
-_rating_before = Before(r"\b(?:rated|rating|scored?|signal|quality)\b[^.]{0,16}")
-_mercury_follows = After("mmHg")
-_tallied_follows = After(r"(?:stars|lights|doors|windows|locks|devices|sensors|tasks|items|people)\b")
-_whole_follows = After(r"(?:of|th|full|empty|charged|done|complete)\b")
-_digit_precedes = Before(r"\d")
 
-share_of_storage = replacing(r"(\d ?[KMGT]i?B) ?/ ?(?=[\d.]+ ?[KMGT]i?B)", r"\1 of ")
+english.define(FRACTION=r"(?:\d{1,3}[ -]+(?=\d\d?⁄|[1-7]/(?:[2348]|16)\b))?\d{1,4}[/⁄]\d{1,4}(?![\d/]|\.\d)")
+
+_pressure_precedes = english.before(r"\b(?:pressure|BP)\b[^.]{0,24}")
+_mercury_follows = english.after("mmHg")
+_step_precedes = english.before(r"\b{counted_steps}")
+_rating_precedes = english.before(r"\b(?:rated?|rating|scored?|signal|quality|got|gave|give)\b[^.]{0,16}")
+_tallied_follows = english.after(
+    r"(?!(?:cups|inches|miles|pounds|hours|\w+spoons|\w*ths|is|was|has)\b)[a-z]{3,}s\b|people|(?-i:[KMGT]i?B)\b"
+)
+_whole_follows = english.after(r"(?:of|th|full|empty|charged|done|complete)\b")
+_about_odds = english.near(r"\b(?:odds|favou?rite|bet|outsider)")
+_about_music = english.near(r"\d/\d time\b|\b{about_music}\b")
+_quantity_precedes = english.before(r"\d(?:k|p|c|¢| ?[a-zA-Z$€£]{1,12})?")
+_bare_number_precedes = english.before(r"\d[kp¢]?")
+_storage_precedes = english.before(r"\d ?(?-i:[KMGT]i?B)")
+_storage_follows = english.after(r"[\d.]+ ?(?-i:[KMGT]i?B)")
 
 
 def amount(written: str, unit: str = "") -> str:
     """A number or a fraction. Less than one of a `unit` is "half an inch" or "three quarters of an inch"."""
-    parts = re.fullmatch(r"([-+±]?)(?:(\d+)[ -]+)?(\d+)[/⁄](\d+)", written)
+    parts = re.fullmatch(r"(\D*)(?:(\d+)[ -]+)?(\d+)[/⁄](\d+)", written)
     if parts is None:
         return f"{number(written)} {unit}".rstrip()
-    sign, words = "minus " if parts[1] == "-" else "", fraction(int(parts[3]), int(parts[4]))
+    sign, words = SIGNS[split_number(parts[1] + "1")[0]], fraction(int(parts[3]), int(parts[4]))
     if parts[2]:
         words = re.sub(r"^one (?=[^e])", "a ", words)
         return f"{sign}{cardinal(int(parts[2]))} and {words} {unit}".rstrip()
@@ -35,25 +44,85 @@ def amount(written: str, unit: str = "") -> str:
     return f"{sign}half {article} {unit}" if words == "one half" else f"{sign}{words} of {article} {unit}"
 
 
-@rule(r"(?<![\w./,])(\d{1,6}(?:\.\d+)?) ?/ ?(\d{1,6})(?![\d/]|\.\d)")
-def pair_that_is_no_fraction(match: Match) -> str | None:
-    top, bottom = float(match[1]), int(match[2])
-    if _pressure_cue(match) or _mercury_follows(match):
-        return f"{match[1]} over {match[2]}"
-    if _out_of_before(match):
-        return f"{match[1]} of {match[2]}"
-    if top == bottom == 50 or top > bottom > 4:
-        return f"{match[1]} {match[2]}" if top + bottom == 100 else f"{match[1]} over {match[2]}"
-    is_tally = top in (0, bottom) or "." in match[1] or _rating_before(match) or _tallied_follows(match)
-    is_part = top == 1 or bottom in _USUAL_DENOMINATORS or _whole_follows(match) or _digit_precedes(match)
-    return f"{match[1]} out of {match[2]}" if top <= bottom and (is_tally or not is_part) else None
+def is_a_part(written: str) -> bool:
+    """Whether a FRACTION looks like one, as 3/4 does and 120/80 does not."""
+    top, bottom = map(int, re.findall(r"\d+", written)[-2:])
+    return "⁄" in written or (0 < top < bottom and (top == 1 or bottom in _USUAL_DENOMINATORS))
 
 
-@rule(
-    rf"({SIGN}(?<![\w./,]){FRACTION})(?i:(?:st|nd|rd|th)s?\b)?"
-    r"(?: (cup|teaspoon|tablespoon|inch|mile|pound|hour)\b)?"
+@english.rule(r"(?<![\w./])(?<!\d,)(?P<top>{NUMBER}) ?/ ?(?P<bottom>{NUMBER})(?![\w/°])", Evidence.PLAIN)
+def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
+    """BP 120/80 => one hundred twenty over eighty
+    rated 4.5/5 => four point five out of five
+    split 60/40 => sixty forty
+    not: 3/4 of it
+    """
+    top, bottom = (float(f"0{whole}.{rest}") for _, whole, rest in map(split_number, (match["top"], match["bottom"])))
+    link, evidence = " over " if top > bottom else " out of ", Evidence.PLAIN
+    if _pressure_precedes(match) or _mercury_follows(match):
+        link, evidence = " over ", Evidence.CUE
+    elif _about_odds(match):
+        link, evidence = " to ", Evidence.CUE
+    elif top + bottom == 100 or (top == 20 and bottom > 10 and "vision" in match.text.lower()) or _about_music(match):
+        link, evidence = " ", Evidence.SHAPE + _about_music(match)
+    elif top <= bottom and _step_precedes(match):
+        link, evidence = " of ", Evidence.CUE
+    elif top <= bottom and (_rating_precedes(match) or _tallied_follows(match)) and not number_precedes(match):
+        evidence = Evidence.CUE
+    return number(match["top"]) + link + number(match["bottom"]), Evidence(evidence)
+
+
+@english.rule(
+    r"(?P<amount>{SIGN}?(?<![\w./])(?<!\d,){FRACTION})(?P<ending>(?i:st|nd|rd|th)s?\b)?"
+    r"(?:(?P<gap>[ -])(?P<unit>cup|teaspoon|tablespoon|inch|mile|pound|hour)\b)?",
+    Evidence.SHAPE,
 )
-def plain_fraction(match: Match) -> str:
-    if match[2] and not re.search(r"\d[ -]", match[1]):
-        return amount(match[1], match[2])
-    return f"{amount(match[1])} {match[2] or ''}".rstrip()
+def _fraction(match: Match) -> str | None:
+    """1/2 cup => half a cup
+    is -3/4 => minus three quarters
+    not: 17/20
+    """
+    written = match["amount"]
+    is_mixed = re.search(r"\d[ -]", written)
+    if not (match["ending"] or is_mixed or is_a_part(written) or _whole_follows(match) or written[0] == "-"):
+        return None
+    if match["unit"] and not is_mixed and match["gap"] == " ":
+        return amount(written, match["unit"])
+    if written == "1/2" and match.text.startswith((" a ", " an "), match.end):
+        return "half"
+    return f"{amount(written)} {match['unit']}".rstrip()
+
+
+@english.rule(r" ?/ ?(?P<unit>(?:100 ?)?[A-Za-z]{1,12}[²³23]?)(?![\w/]|\.\w)", Evidence.SHAPE)
+def _per(match: Match) -> str | None:
+    """$5/night => per night
+    8:15/mi => per mile
+    not: 5 cats/dogs
+    """
+    unit = match["unit"]
+    is_known = unit in UNITS or unit in english.words("periods") or unit.startswith("100")
+    if unit in english.words("periods") and not match.text.endswith("day", 0, match.start):
+        return f" per {unit}"
+    if (is_known and _quantity_precedes(match)) or (unit.islower() and _bare_number_precedes(match)):
+        return f" per {divisor(unit).one}"
+    return None
+
+
+@english.rule(r"(?<=[\w%°]) ?/ ?(?=[-$€£]?\d)", Evidence.PLAIN)
+def _slash_before_a_number(match: Match) -> str:
+    """1.5GB/2GB => of
+    72°F / 22°C => ,
+    not: he/she
+    """
+    return " of " if _storage_precedes(match) and _storage_follows(match) else ", "
+
+
+english.saying(
+    "or",
+    r"(?:(?<=\bon)|(?<=\b[Yy]es)|(?<=\bopen)|(?<=\bup)|(?<=\btrue)|(?<=\bhe)|(?<=\bhi[sm])|(?<=\bstart))/(?=[A-Za-z])",
+    " or ",
+    Evidence.SHAPE,
+    "on/off => or",
+    "not: iron/steel",
+)
+english.saying("slash", r"(?<![\w/])/(?![\w/ ])|(?<=the )/", " slash ", Evidence.PLAIN, "the / key => slash", "not: a / b")

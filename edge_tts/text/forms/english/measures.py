@@ -1,129 +1,198 @@
-"""Numbers with a unit."""
+"""Numbers with a unit. A lone letter or mark is a unit only where something in the sentence supports it."""
 
 import re
 
-from edge_tts.text.forms.english.cues import crowd_follows, follows_a_label, is_attributive
-from edge_tts.text.forms.english.fractions import FRACTION, amount
-from edge_tts.text.forms.rules import (
-    NUMBER_START,
-    SIGN,
-    UNSIGNED,
-    After,
-    Before,
-    Match,
-    replacing,
-    rule,
+from edge_tts.text.forms.english.cues import (
+    clause_ends,
+    crowd_follows,
+    determiner_precedes,
+    follows_a_label,
+    is_attributive,
+    noun_follows,
+    plural_follows,
 )
-from edge_tts.text.forms.units import UNIT, UNITS, Unit, parse_unit
+from edge_tts.text.forms.english.fractions import amount, is_a_part
+from edge_tts.text.forms.english.grammar import english
+from edge_tts.text.forms.english.numbers import number
+from edge_tts.text.forms.rules import Evidence, Match
+from edge_tts.text.forms.units import UNITS, Unit, parse_unit
 
-_clause_ends = After(r"[.,;:!?)]|\Z|(?:so far|today|yesterday|overnight|last night)\b")
-_value_precedes = Before(r"\b(?:is|was|of|at|about|to|by|reads|measures|measured|reached)|[:x]")
-_rain_precedes = Before(
-    r"\b(?:rain|rainfall|snow|snowfall|precipitation|depth|width|height|length)\b[^.]{0,30}"
-)
-_time_precedes = Before(
-    r"\b(?:in|for|after|every|timer|took|takes|wait|ETA|left|remaining|last|next|uptime):?"
-)
-_time_follows = After(r"(?:ago|left|remaining|timer|late|early|delay)\b")
-_distance_follows = After(r"(?:,? turn|away|of|from|long|wide|high|deep|tall)\b")
-_data_precedes = Before(r"\b(?:size|bytes?|free|used|data|file|payload)\b[^.]{0,20}")
-_size_follows = After(r"of\b|deep|wide|long|tall|high|thick|by \d")
-_range_precedes = Before(r"\d to")
-_quote_precedes = Before(r"(?:(?<!\w)'|‘)[^']*")
-_the_precedes = Before(r"\bthe")
-_per_precedes = Before("per|each|every")
-_place_follows = After(r"(?:the|an?|your|my|our|this|total)\b")
-_word_follows = After(r"[A-Za-z]")
-
-
-def _is_unit(match: Match, symbol: str) -> bool:
-    """Whether letters that are also a word, a seat or a grade are a unit here."""
-    written, joined = match["amount"], not match["gap"]
-    if symbol == "in":
-        stands_alone = _clause_ends(match) and (_rain_precedes(match) or _value_precedes(match))
-        return (
-            joined
-            or match[0].endswith(".")
-            or stands_alone
-            or _size_follows(match)
-            or _is_precise_length(match)
-        )
-    if len(symbol) > 1 or not symbol.isalpha():
-        return True
-    if follows_a_label(match) and symbol.isupper() and "." not in written:
-        return False
-    if symbol in "AC" and joined and _the_precedes(match) and _clause_ends(match):  # take the 7C
-        return False
-    if symbol == "K":
-        return float(re.sub(r"[^\d.]", "", written) or 0) >= 200 and not crowd_follows(match)
-    if symbol == "B":
-        return _data_precedes(match) or (not joined and "." not in written and not _word_follows(match))
-    if symbol == "d" and joined and written in ("2", "3"):
-        return _time_follows(match)
-    return not (symbol == "S" and joined)
-
-
-def _is_precise_length(match: Match) -> bool:
-    """ "0.3 in fell", but not "21.5 in the bedroom"."""
-    return (
-        not match["amount"].isdigit()
-        and not _place_follows(match)
-        and (_rain_precedes(match) or not _word_follows(match))
+_TOPICS = {
+    letter: cue
+    for letters, topic in (
+        ("Ww", "power"), ("VvA", "current"), ("CF", "heat"), ("K", "light"), ("Ll", "volume"),
+        ("NJ", "force"), ("B", "data"), ("t", "mass"), ("d", "days"),
     )
+    for cue in [english.near(rf"\b{{about_{topic}}}")]
+    for letter in letters
+}  # fmt: skip
+
+english.define(MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))")
+
+_name_precedes = english.before(r"(?<![\w°])(?<!\d )(?-i:[A-Z])[a-z]*-")
+_product_precedes = english.before(r"(?-i:[a-z] [A-Z]\w+|\bi[A-Z]\w+)")
+_street_follows = english.after(r"\.? ?(?-i:[A-Z\d])\w* {streets}\b")
+_grade_follows = english.after(r"-\d+\b(?![.,]\d| ?(?-i:{UNIT}))")
+_value_precedes = english.before(r"\b{value_verbs}|[:=~-]")
+_length_precedes = english.before(r"\b(?:{value_verbs}|at|to|by)|[:x]")
+_depth_precedes = english.before(r"\b(?:rain|rainfall|snow|snowfall|precipitation|depth|width|height|length)\b[^.]{0,30}")
+_feet_precede = english.before(r"\d ?(?:ft\.?|feet|foot)")
+_time_precedes = english.before(r"\b(?:in|for|after|every|timer|took|takes|wait|ETA|left|remaining|last|next|uptime):?")
+_time_follows = english.after(r"(?:ago|left|remaining|timer|late|early|delay)\b")
+_distance_follows = english.after(r"(?:,? ?turn|away|of|from|long|wide|high|deep|tall|above|below)\b")
+_size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|(?:by|x) \d")
+_range_precedes = english.before(r"\d ?(?:to|[-–~])")
+_place_follows = english.after(r"(?:the|an?|your|my|our|this|total)\b")
+_word_follows = english.after(r"[A-Za-z]")
+_per_precedes = english.before("per|each|every")
+_population_precedes = english.before(r"\bpopulation\b[^.,]{0,24}")
+_about_football = english.near(r"\b{about_football}")
+_about_rates = english.near(r"\b{about_rates}")
+_about_pace = english.near(r"\b(?:pace|lap|split)")
+_about_cooking = english.near(r"\b(?:flour|sugar|milk|water|butter|cream|rice|broth|stock|oats|berries|beer|oil)\b")
+_angle_precedes = english.before(r"\d°|\d° ?\d+'")
+_quote_precedes = english.before(r"(?:(?<!\w)'|‘)[^']*")
+_quantity_precedes = english.before(r"\d|per")
+
+
+def _is_inches(match: Match) -> bool:
+    if not match["gap"] or match["gap"] == "-" or match["dot"] or _size_follows(match):
+        return True
+    if _place_follows(match):
+        return False
+    is_precise = not match["amount"].isdigit() and (_depth_precedes(match) or not _word_follows(match))
+    stands_alone = clause_ends(match) and (_depth_precedes(match) or _length_precedes(match))
+    return is_precise or stands_alone or _feet_precede(match)
+
+
+def _letter_is_a_unit(match: Match, letter: str) -> bool:
+    is_whole, is_spaced = match["amount"].isdigit(), bool(match["gap"])
+    if (is_whole and follows_a_label(match) and not is_spaced) or _grade_follows(match):
+        return False
+    if letter in "NSW" and is_spaced and _street_follows(match):
+        return False
+    if letter in "ghms":
+        return letter != "s" or is_spaced or len(match["amount"]) > 1 or not _product_precedes(match)
+    if letter == "K":
+        is_hot = len(re.sub(r"\D", "", match["amount"])) > 2 or is_spaced
+        return is_hot and not crowd_follows(match) and (_TOPICS["K"](match) or is_spaced)
+    if letter == "B":
+        return _TOPICS["B"](match) or (is_spaced and is_whole and clause_ends(match))
+    if letter == "d" and not is_spaced and match["amount"] in ("2", "3"):
+        return _time_follows(match)
+    if letter in _TOPICS and _TOPICS[letter](match):
+        return not (letter == "A" and is_spaced and plural_follows(match) and not is_attributive(match))
+    if letter in "WVLl" and (clause_ends(match) or is_spaced or (determiner_precedes(match) and noun_follows(match))):
+        return True
+    is_a_value = _value_precedes(match) and (is_spaced or letter in "CFWVL")
+    return is_a_value or (not is_whole and letter != "S") or (is_spaced and clause_ends(match) and letter != "S")
 
 
 def _meaning(match: Match, symbol: str) -> tuple[Unit, list[Unit]] | None:
     if symbol == "m" and not _distance_follows(match):
-        is_a_time = _time_follows(match) or (_time_precedes(match) and not match["gap"])
-        return UNITS["min" if is_a_time else "m"], []
-    return parse_unit(symbol) if _is_unit(match, symbol) else None
+        is_many = crowd_follows(match) or _population_precedes(match)
+        if is_many or ("." in match["amount"] and not match["gap"] and plural_follows(match) and not is_attributive(match)):
+            return Unit("million", "million", ""), []
+        if _time_follows(match) or (_time_precedes(match) and not match["gap"] and len(match["amount"]) < 3):
+            symbol = "min"
+    if symbol == "mb" and re.fullmatch(r"(?:9|10|1,0)\d\d(?:\.\d)?", match["amount"]):
+        symbol = "mbar"  # a barometer's, not megabytes
+    if symbol == "bps" and _about_rates(match):
+        symbol = "bp"
+    if (symbol == "in" and not _is_inches(match)) or (
+        len(symbol) == 1 and symbol.isascii() and symbol.isalpha() and not _letter_is_a_unit(match, symbol)
+    ):
+        return None
+    return parse_unit(symbol)
 
 
-@rule(
-    rf"(?P<amount>{SIGN}{NUMBER_START}(?<![A-Za-z])(?<![A-Za-z]-)(?:{FRACTION}|{UNSIGNED}))"
-    rf"(?P<scale> (?:thousand|million|billion))?(?P<gap>[ -]?)(?P<unit>{UNIT})"
-    r"(?!\d|(?<=[A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]*\d|-shirt)"
-    r"(?:(?<=[a-z])\.(?= [a-z]))?"
+def _with_unit(match: Match, written: str, unit: Unit, scale: str = "", *, singular: bool = False) -> str:
+    is_part = re.fullmatch(r"\d{1,2}[/⁄]\d{1,2}", written) is not None
+    is_one = written.lstrip("-–+± ") == "1" and not scale and not _range_precedes(match)
+    name = unit.one if is_one or is_part or singular or is_attributive(match) else unit.many
+    words = amount(written, f"{scale} {name}".lstrip())
+    if is_part and is_attributive(match):  # a half inch pipe
+        words = re.sub(r"^one | (?:of )?an?(?= )", "", words)
+    return words
+
+
+@english.rule(
+    r"(?P<amount>{SIGN}?{MEASURED}(?:{FRACTION}|{NUMBER}))(?P<scale> {scale_words})?(?P<gap>[ -]?)(?P<unit>{UNIT})"
+    r"(?!\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d))(?P<dot>(?<=[a-z])\.(?= [a-z(]|,))?",
+    Evidence.SHAPE,
 )
-def measure(match: Match) -> str | None:
+def _measure(match: Match) -> str | None:
+    """a 9 V battery => nine volt
+    It is 7C => seven degrees Celsius
+    5m ago => five minutes
+    not: take the 7C.
+    not: 21.5 in the den
+    not: 10W-40 oil
+    """
+    written = match["amount"]
+    if _name_precedes(match) or (re.search(r"\d/", written) and not is_a_part(written)):
+        return None
     meaning = _meaning(match, match["unit"])
     if meaning is None:
         return None
-    unit, divisors = meaning
-    written = match["amount"]
-    is_part = re.fullmatch(r"\d{1,2}[/⁄]\d{1,2}", written) is not None
-    is_one = written.lstrip("-+±") == "1" and not match["scale"] and not _range_precedes(match)
-    name = unit.one if is_one or is_part or match["gap"] == "-" or is_attributive(match) else unit.many
-    words = amount(written, f"{match['scale'] or ''} {name}".lstrip())
-    if is_part and is_attributive(match):  # a half inch pipe
-        words = re.sub(r"^one | (?:of )?an?(?= )", "", words)
-    return " per ".join([words, *(each.one for each in divisors)])
+    words = _with_unit(match, written, meaning[0], match["scale"].strip(), singular=match["gap"] == "-")
+    return " per ".join([words, *(each.one for each in meaning[1])])
 
 
-@rule(rf"""(?<![\w.'"])(?:(\d\d?)' ?(\d\d?)(?:"|'')?(?!\w)|({UNSIGNED})("|'(?![a-wyz])))""")
-def feet_and_inches(match: Match) -> str | None:
-    if match[1]:
-        return f"{match[1]} ft {match[2]}in"
-    if match[4] == "'":
-        return None if _quote_precedes(match) else f"{match[3]} ft"
-    quoted = match.string.count('"', 0, match.start()) % 2
-    return None if quoted else f"{match[3]}in"
+@english.rule(r"{ALONE}(?P<amount>{FRACTION}|{NUMBER}) ?(?P<unit>c|pt|st)(?:\.(?= [a-z])|\b(?!\.\w))", Evidence.SHAPE)
+def _household_measure(match: Match) -> str | None:
+    """2 c. flour => two cups
+    He weighs 12 st => twelve stone
+    not: a 12 pt font
+    """
+    if match["unit"] == "st":
+        return _with_unit(match, match["amount"], Unit("stone", "stone", "")) if " st" in match[0] else None
+    name = "cup" if match["unit"] == "c" else "pint"
+    return _with_unit(match, match["amount"], Unit(name, f"{name}s", "")) if _about_cooking(match) else None
 
 
-@rule(rf"(?<![\w/°])(?:(?<=per )|(?=[^ ]*[/°²³μ])|(?=k?Wh|kW|hPa|kg|km|mph|ppm|dB))({UNIT})(?![\w/])")
-def unit_without_number(match: Match) -> str | None:
-    meaning = parse_unit(match[1])
+@english.rule(r"""(?<![\w.'"])(?P<large>\d\d?)' ?(?P<small>\d\d?(?:\.\d+)?)("|'')?(?![\w'])""", Evidence.CUE)
+def _feet_and_inches(match: Match) -> str:
+    """She is 5'11" => five feet eleven inches
+    a pace of 6'30" => six minutes thirty seconds
+    not: 12' x 14'
+    """
+    large, small = ("min", "s") if _about_pace(match) or _angle_precedes(match) else ("ft", "in")
+    parts = ((match["large"], UNITS[large]), (match["small"], UNITS[small]))
+    return " ".join(f"{number(size)} {unit.one if size == '1' else unit.many}" for size, unit in parts)
+
+
+@english.rule(r"""{MEASURED}(?P<amount>{FRACTION}|{NUMBER})(?P<mark>"|''|'(?![A-Za-wyz\d]))""", Evidence.SHAPE)
+def _length_mark(match: Match) -> str | None:
+    """10" x 8" => ten inches
+    not: He said "room 10" twice
+    not: a goal at 78'
+    """
+    if match["mark"] == "'":
+        if _quote_precedes(match) or _about_football(match):
+            return None
+        return _with_unit(match, match["amount"], UNITS["min" if _angle_precedes(match) else "ft"])
+    closes_a_quote = re.search(r'(?<![\w\'])"(?=\S)[^"]*\Z', match.text[max(match.start - 400, 0) : match.start])
+    return None if closes_a_quote else _with_unit(match, match["amount"], UNITS["in"])
+
+
+@english.rule(
+    r"(?:(?<![\w/°])|(?=°))(?:(?<=per )|(?=[^ ]{0,8}[/°²³μ])|(?=k?Wh|kW|hPa|kg|km|mph|ppm|dB|mmHg|[KMGT]B)){UNIT}(?![\w/])",
+    Evidence.PLAIN,
+)
+def _unit_without_number(match: Match) -> str | None:
+    """priced per kWh => kilowatt hour
+    not: A/B
+    """
+    meaning = parse_unit(match[0])
     if meaning is None or not all(each in UNITS.values() for each in meaning[1]):
         return None
-    if len(match[1].partition("/")[0]) == 1 and match[1] not in ("m/s", "L/min", "W/m²"):
+    if len(match[0].partition("/")[0]) == 1 and match[0] not in ("m/s", "L/min", "W/m²"):
+        return None
+    if match[0] in ("KB", "MB", "GB", "TB") and not _quantity_precedes(match):
         return None
     unit, divisors = meaning
     return " per ".join([unit.one if _per_precedes(match) else unit.many, *(each.one for each in divisors)])
 
 
-SPELLING_RULES = (
-    replacing(r"(?<=\d)( ?%) ?(?i:RH)\b", r"\1 relative humidity"),
-    replacing(r"(?<=\d) st\b", " stone"),
-    replacing(r"\b100s(?= of)", "hundreds"),
-    replacing(r"\b10s(?= of (?:thous|mill))", "tens"),
-)
+english.saying("humidity", r"(?<=%) ?(?i:RH)\b", " relative humidity", Evidence.CUE, "45% RH => relative humidity", "not: RH side")

@@ -1,19 +1,25 @@
 """Amounts of money."""
 
-from edge_tts.text.forms.currencies import CURRENCIES, CURRENCY, Currency
+from edge_tts.text.forms.currencies import CURRENCIES, Currency
 from edge_tts.text.forms.english.cues import is_attributive
-from edge_tts.text.forms.english.numbers import cardinal, number
-from edge_tts.text.forms.rules import NUMBER_START, RANGE_DASH, UNSIGNED, Match, replacing, rule
-from edge_tts.text.forms.units import divisor
+from edge_tts.text.forms.english.grammar import english
+from edge_tts.text.forms.english.numbers import SIGNS, cardinal, number
+from edge_tts.text.forms.notation import split_number
+from edge_tts.text.forms.rules import Evidence, Match, any_of
 
-_SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
-_SCALE = r"(?P<scale>(?: (?:thousand|million|billion|trillion)|[kKmMbBT]| ?bn| [MBb])\b)?"
-_PER = r"(?: ?/ ?(?P<per>[A-Za-z]{1,12}[²³23]?)(?!\w))?"
-_SIGN = r"(?P<sign>(?<![\w)])[-+])?"
+_SCALES = english.table("scales")
+
+english.define(
+    SCALE=r"(?:[ -](?i:{scale_words})|{scales}| (?:bn|mn|[MBK](?![\w.-])))\b",
+    ISO_CODE=any_of(code for code in CURRENCIES if len(code) == 3 and code.isalpha()) + r"\b",
+)
+
+_about_gems = english.near(r"\b(?:diamond|ring|stone|gem|gold|carat|pack|box|count)")
+_about_yuan = english.near(r"[\u4e00-\u9fff]|\b(?:China|Chinese|Beijing|Shanghai|Shenzhen|RMB|Alipay|WeChat)\b")
 
 
 def amount(written: str, currency: Currency, *, singular: bool = False) -> str:
-    whole, _, decimals = written.replace(",", "").partition(".")
+    _, whole, decimals = split_number(written)
     whole, decimals = whole.lstrip("0"), decimals.rstrip("0")
     if decimals and (len(decimals) > 2 or currency.cent is None):
         return f"{number(written)} {currency.one if singular else currency.many}"
@@ -26,51 +32,61 @@ def amount(written: str, currency: Currency, *, singular: bool = False) -> str:
     return small if not whole else f"{main} {small}" if singular else f"{main} and {small}"
 
 
-def _read(match: Match, symbol: str, sign: str | None) -> str:
-    if symbol == "¥" and "." not in match["first"]:  # the yen has no hundredths
+def _scaled(written: str, scale: str) -> str:
+    scale = scale.strip(" -")
+    return f"{number(written)} {_SCALES.get(scale, scale.lower())}".rstrip()
+
+
+def _read(match: Match, symbol: str, sign: str) -> str:
+    first, second = match["first"], match["second"]
+    if symbol == "¥" and "." not in first and not _about_yuan(match):  # the yen has no hundredths
         symbol = "JPY"
     currency, singular = CURRENCIES[symbol], is_attributive(match)
-    low, last = (match["first"], match["second"]) if match["second"] else (None, match["first"])
     if match["scale"]:
-        name = currency.one if singular else currency.many
-        words = f"{number(last)} {_SCALES[match['scale'].strip()[0].lower()]} {name}"
+        words = f"{_scaled(second or first, match['scale'])} {currency.one if singular else currency.many}"
     else:
-        words = amount(last, currency, singular=singular)
-    if low:
-        words = f"{amount(low, currency) if '.' in low and not match['scale'] else number(low)} to {words}"
-    if match["per"]:
-        words += f" per {divisor(match['per']).one}"
-    return {"-": "minus ", "+": "plus "}.get(sign or "", "") + words
+        words = amount(second or first, currency, singular=singular)
+    if second:
+        has_cents = "." in first and not match["scale"] and not match["first_scale"]
+        words = f"{amount(first, currency) if has_cents else _scaled(first, match['first_scale'])} to {words}"
+    return SIGNS[split_number(sign + "1")[0]] + words
 
 
-@rule(
-    rf"{_SIGN}(?:US (?=\$))?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-)?(?P<first>{UNSIGNED})"
-    rf"(?:(?:{RANGE_DASH}(?P=currency)?| {RANGE_DASH} (?P=currency))(?P<second>{UNSIGNED}))?{_SCALE}"
-    rf"(?: (?P<code>[A-Z]{{2}}D)\b| dollars\b)?{_PER}"
+@english.rule(
+    r"(?P<sign>{SIGN})?(?P<country>US (?=\$))?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-)?(?P<first>{NUMBER})"
+    r"(?:(?P<first_scale>{SCALE})?({DASH}(?P=currency)?| {DASH} (?P=currency))(?P<second>{NUMBER})(?![%/]\d|%))?"
+    r"(?P<scale>{SCALE})?(?: (?P<code>{ISO_CODE})|(?P<name> dollars\b))?",
+    Evidence.CUE,
 )
-def _sign_first(match: Match) -> str:
-    symbol = match["code"] if match["code"] in CURRENCIES else match["currency"]
+def _currency_first(match: Match) -> str | None:
+    """$12 thousand => twelve thousand dollars
+    a $40 LED bulb => forty dollar
+    $5-10k => five to ten thousand dollars
+    not: Oak ct 5
+    """
+    symbol = match["code"] or ("USD" if match["country"] else "") or match["currency"]
+    if match["currency"] == "ct" or (match["name"] and "$" not in symbol and symbol != "USD"):
+        return None
     return _read(match, symbol, match["sign"] or match["inner_sign"])
 
 
-@rule(
-    rf"{_SIGN}{NUMBER_START}(?<![A-Za-z])(?P<first>{UNSIGNED})(?:{RANGE_DASH}(?P<second>{UNSIGNED}))?{_SCALE}"
-    rf" ?(?P<currency>{CURRENCY})(?! ?\d){_PER}"
+@english.rule(
+    r"(?P<sign>{SIGN})?{START}(?<![A-Za-z])(?P<first>{NUMBER})(?:(?P<first_scale>{SCALE})?{DASH}(?P<second>{NUMBER}))?"
+    r"(?P<scale>{SCALE})?(?: ?(?P<currency>{CURRENCY})(?! ?\d)|(?<=\.\d\d)( dollars\b)|(?P<cent>c)(?=/[A-Za-z]))",
+    Evidence.SHAPE,
 )
-def _sign_last(match: Match) -> str:
-    return _read(match, match["currency"], match["sign"])
+def _currency_last(match: Match) -> str | None:
+    """1.200,50 € => one thousand two hundred euros and fifty cents
+    not: a 2 ct diamond
+    """
+    if match["currency"] == "ct" and _about_gems(match):
+        return None
+    return _read(match, match["currency"] or ("¢" if match["cent"] else "$"), match["sign"])
 
 
-@rule(r"(?<![\w.:])(\d\d?(?:\.\d+)?)p\b(?!\.m)(?:/([A-Za-z]{1,12})\b)?")
+@english.rule(r"(?<![\w.:])(?P<amount>\d\d?(?:\.\d+)?)(p)\b(?!\.m)", Evidence.SHAPE)
 def _pence(match: Match) -> str:
-    words = f"{number(match[1])} {'penny' if match[1] == '1' else 'pence'}"
-    return f"{words} per {divisor(match[2]).one}" if match[2] else words
-
-
-RULES = (
-    replacing(r"(?<![\w.,$])(\d[\d,]*+\.\d\d) dollars\b", r"$\1"),
-    replacing(r"(?<=\d)c(?=/[A-Za-z])", "¢"),
-    _sign_last,
-    _sign_first,
-    _pence,
-)
+    """34.5p/kWh => thirty four point five pence
+    not: at 2:15p
+    """
+    return f"{number(match['amount'])} {'penny' if match['amount'] == '1' else 'pence'}"

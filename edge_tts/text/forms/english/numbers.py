@@ -1,26 +1,24 @@
 """English words for numbers, in American style: no "and" after the hundreds."""
 
-from edge_tts.text.forms.rules import listed
+from edge_tts.text.forms.english.grammar import english
+from edge_tts.text.forms.notation import split_number
 
-_SMALL = listed("""
-    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen
-""")
-_TENS = listed("- - twenty thirty forty fifty sixty seventy eighty ninety")
+_SMALL = english.words("small_numbers")
+_TENS = english.words("tens")
 _SCALES = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hundred"))
 _IRREGULAR_ORDINALS = {
     "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth",
     "twelve": "twelfth",
 }  # fmt: skip
 _LONGEST_CARDINAL = 15
-_SIGNS = {"-": "minus ", "+": "plus ", "±": "plus or minus "}
+SIGNS = {"": "", "-": "minus ", "+": "plus ", "±": "plus or minus "}
 
 
 def cardinal(value: int) -> str:
     if value < 20:
         return _SMALL[value]
     if value < 100:
-        head, rest = _TENS[value // 10], value % 10
+        head, rest = _TENS[value // 10 - 2], value % 10
     else:
         size, name = next(scale for scale in _SCALES if value >= scale[0])
         head, rest = f"{cardinal(value // size)} {name}", value % size
@@ -33,13 +31,12 @@ def digits(written: str) -> str:
 
 def number(written: str) -> str:
     """A quantity as written: -1,204.5."""
-    sign = _SIGNS.get(written[0], "")
-    whole, _, decimals = written.lstrip("-+±").replace(",", "").partition(".")
+    sign, whole, decimals = split_number(written)
     if len(whole) > _LONGEST_CARDINAL or (len(whole) > 1 and whole[0] == "0"):
         words = digits(whole)
     else:
         words = cardinal(int(whole)) if whole else ""
-    return sign + (f"{words} point {digits(decimals)}".lstrip() if decimals else words)
+    return SIGNS[sign] + (f"{words} point {digits(decimals)}".lstrip() if decimals else words)
 
 
 def ordinal(value: int) -> str:
@@ -64,6 +61,10 @@ def in_pairs(written: str) -> str:
     if len(written) == 4 and high % 10 == 0 and low < 10:
         return cardinal(int(written))
     return f"{cardinal(high)} {two_digits(low) if low else 'hundred'}"
+
+
+def year(written: str) -> str:
+    return in_pairs(written) if len(written) > 2 else two_digits(int(written))
 
 
 def fraction(numerator: int, denominator: int) -> str:

@@ -1,48 +1,96 @@
-"""Numbers without a unit: ordinals, 10k, 1e-5, and whatever no other rule has read."""
+"""Numbers without a unit, and the dashes between numbers."""
 
-from edge_tts.text.forms.english.cues import counts_something, crowd_follows, follows_a_label
+import re
+
+from edge_tts.text.forms.english.cues import counts_something, crowd_follows, follows_a_label, plural_follows
+from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import number, ordinal
-from edge_tts.text.forms.rules import SIGN, UNSIGNED, After, Before, Match, rule
-from edge_tts.text.forms.units import UNITS, divisor
+from edge_tts.text.forms.rules import Evidence, Match
 
-_SCALES = {"k": "thousand", "K": "thousand", "M": "million", "B": "billion"}
-_people_follow = After(r"(?:views|users|people|followers|subscribers|downloads|customers|homes)\b")
-_population_precedes = Before(r"\bpopulation\b[^.,]{0,24}")
-_race_follows = After(r"(?:run|race|walk|resolution|video|TV|display|screen)")
+_SCALES = english.table("scales")
+_NUMBER = re.compile(r"-?\d*\.?\d+")
 
-
-@rule(r"(?<![\w.])(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?i:st|nd|rd|th)\b")
-def _ordinal(match: Match) -> str:
-    return ordinal(int(match[1].replace(",", "")))
-
-
-@rule(rf"(?<![\w.-])({UNSIGNED})([kKMB])\b")
-def _scaled(match: Match) -> str | None:
-    is_name = _race_follows(match) or (
-        match[0] in ("2K", "4K", "4k", "5K", "8K") and not crowd_follows(match)
-    )
-    is_seat = match[2] in "BM" and "." not in match[1] and not counts_something(match)
-    return None if is_name or is_seat or follows_a_label(match) else f"{number(match[1])} {_SCALES[match[2]]}"
+_named_follows = english.after(r"run|race|walk|resolution|video|TV|display|screen|gold|monitor|camera")
+_heading_precedes = english.before(r"\b{headings} \d+")
+_between_precedes = english.before(r"\bbetween \$?[\d:.]{1,8}(?: ?[ap]m)?")
+_second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
+_amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
+_name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|\d(?-i:[A-Z])")
+_same_letter_follows = english.after(r"[\d.]+(?-i:[A-Z])\b")
+_result_follows = english.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|(?:is|equals) -?\d)")
+_about_sums = english.near(r"\b(?:what is|what's|solve|calculate|subtract)\b|[=÷]")
 
 
-@rule(rf"(?<![\w.])({UNSIGNED})[eE]([-+]\d{{1,2}})\b")
-def scientific(match: Match) -> str:
-    return f"{number(match[1])} times ten to the power of {number(str(int(match[2])))}"
-
-
-@rule(rf"{SIGN}(?:{UNSIGNED})")
-def plain_number(match: Match) -> str:
+@english.rule(r"{SIGN}?(?<!\d){NUMBER}", Evidence.PLAIN)
+def _number(match: Match) -> str:
+    """-1,204.5 => minus one thousand two hundred four point five
+    21,5 degrees => twenty one point five
+    not: the 21st
+    """
     return number(match[0])
 
 
-@rule(r"(?<=\d) ?/ ?([A-Za-z]{1,12})\b")
-def _per(match: Match) -> str:
-    return f" per {divisor(match[1]).one}" if match[1].islower() or match[1] in UNITS else f", {match[1]}"
+@english.rule(r"{ALONE}(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,15})((?i:st|nd|rd|th))\b", Evidence.SHAPE)
+def _ordinal(match: Match) -> str:
+    """the 112th => one hundred twelfth
+    not: 5thx
+    """
+    return ordinal(int(match["number"].replace(",", "")))
 
 
-@rule(rf"(?<![\w.-])({UNSIGNED})m\b")
-def millions(match: Match) -> str | None:
-    return f"{number(match[1])} million" if _people_follow(match) or _population_precedes(match) else None
+@english.rule(r"(?<![\w.])(?<![A-Za-z]-)(?P<number>{NUMBER})(?P<scale>[kKMB]|bn|mn)\b", Evidence.SHAPE)
+def _scaled_number(match: Match) -> str | None:
+    """8.3M users => eight point three million
+    not: a 4K screen
+    not: seat 12B
+    """
+    scale = match["scale"]
+    is_name = _named_follows(match) or (match[0] in ("2K", "4K", "4k", "5K", "8K") and not crowd_follows(match))
+    is_seat = scale in "BM" and "." not in match["number"] and not (plural_follows(match) or crowd_follows(match))
+    return None if is_name or is_seat or follows_a_label(match) else f"{number(match['number'])} {_SCALES[scale]}"
 
 
-RULES = (_ordinal, _scaled, _per)
+@english.rule(r"{ALONE}(?P<number>{NUMBER})([eE])(?P<power>[-+]\d{1,2}|(?<=\.\de)\d\d?|(?<=\.\d\de)\d\d?)\b", Evidence.CUE)
+def _scientific(match: Match) -> str:
+    """1e-05 => one times ten to the power of minus five
+    not: seat 1e
+    """
+    return f"{number(match['number'])} times ten to the power of {number(str(int(match['power'])))}"
+
+
+@english.rule(r"""(?<=[\w%°²³"'])(?P<lead> ?)(?P<dash>{DASH})(?P<trail> ?)(?=[-+$€£]?\.?\d)""", Evidence.SHAPE)
+def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
+    """won 11-9, 8-11 => to
+    between 2-4 PM => and
+    5-3=2 => minus
+    Zone 2 - 45% => ,
+    not: Sensor 2 -5°C
+    """
+    if not _amount_precedes(match):
+        return None
+    is_spaced = bool(match["lead"])
+    if match["dash"] in "-–" and (_result_follows(match) or (is_spaced and match["trail"] and _about_sums(match))):
+        return " minus ", Evidence.CUE
+    if is_spaced and not match["trail"] and match["dash"] in "-~":
+        return None
+    if _name_precedes(match) and not _same_letter_follows(match) and not counts_something(match):
+        return None
+    if _between_precedes(match) and not _second_range_follows(match):
+        return " and ", Evidence.CERTAIN
+    if is_spaced and match["dash"] != "~" and (_heading_precedes(match) or not _rises(match)):
+        return ", "
+    return " to "
+
+
+def _rises(match: Match) -> bool:
+    before = _NUMBER.findall(match.text[max(match.start - 24, 0) : match.start].replace(",", ""))
+    after = _NUMBER.search(match.text[match.end : match.end + 24].replace(",", ""))
+    return bool(before and after and float(before[-1]) <= float(after[0]))
+
+
+@english.rule(r"(?<=[(\[])[12]?\d?\d(?:,[12]?\d?\d){2}(?=[)\]])", Evidence.SHAPE)
+def _colour(match: Match) -> str:
+    """rgb(255,100,100) => two hundred fifty five, one hundred, one hundred
+    not: 255,100,100 people
+    """
+    return ", ".join(map(number, match[0].split(",")))

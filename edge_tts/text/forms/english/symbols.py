@@ -1,84 +1,115 @@
 """Signs: arithmetic, the keys of a telephone, and those that stand for a word."""
 
-from edge_tts.text.forms.english.cues import SIZED_THINGS
-from edge_tts.text.forms.rules import After, Before, Match, any_of, replacing, rule, table
-from edge_tts.text.forms.units import UNIT
+from edge_tts.text.forms.english.grammar import english
+from edge_tts.text.forms.english.numbers import number
+from edge_tts.text.forms.rules import Evidence, Match
 
-_COMPARISONS = {
-    "<": "less than", "<=": "less than or equal to", "≤": "less than or equal to",
-    ">": "greater than", ">=": "greater than or equal to", "≥": "greater than or equal to",
-    "!=": "not equal to", "≠": "not equal to",
-}  # fmt: skip
-_WORDS = table("""
-    &=and, @=at, %=percent, +=plus, ×=times, ÷=divided by, ±=plus or minus, ≈=about, °=degrees, ²=squared
-    ³=cubed, √=the square root of, ∞=infinity, π=pi, μ=micro, Ω=ohms, Δ=delta, α=alpha, β=beta, γ=gamma
-    §=section, ©=copyright, $=dollars, €=euros, £=pounds, ¥=yuan, ↑=up, ↓=down, →=to, ->=to, \\=backslash
-    ‰=per mille
-""") | {"=": "equals", "==": "equals", "=>": "to"}
+_COMPARISONS, _SYMBOLS = english.table("comparisons"), english.table("symbols")
 
-_key_precedes = Before(r"\b(?:press|pressing|dial|hit|enter|tap|then|by|with|or|and|just|the|use)")
-_key_follows = After(r"(?:key|button|sign|symbol|to|for)\b")
-_size_follows = After(rf"[\d.]+ ?(?:[x×]|(?-i:{UNIT})|(?:inch|feet|foot|pixel|grid|room))")
-_sum_follows = After(r"[\d.]+ ?(?:=|is\b|equals)")
-_item_follows = After(rf"[\d.]+ ?(?:(?:m?l|[km]?g|oz|lbs?|k?W|[GT]B)\b|[a-z]+ {SIZED_THINGS})")
-_label_precedes = Before(r"(?-i:[A-Z])[a-z]+")
+_key_precedes = english.before(r"\b{key_verbs}")
+_key_follows = english.after(r"(?:key|button|sign|symbol|to|for)\b")
+_factor_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|["')])?""")
+_size_follows = english.after(r"""[\d.]+ ?(?:[x×"']|(?-i:{UNIT})|inch|feet|foot|pixel|grid|room)""")
+_sum_follows = english.after(r"[\d.]+(?: ?(?:=|is\b|equals)|\^)")
+_item_follows = english.after(r"[\d.]+ ?(?:(?:m?l|[km]?g|oz|lbs?|k?W|[GT]B)\b|[a-z]+ {SIZED})")
+_menu_precedes = english.before(r"(?-i:[A-Z])[a-z]+")
+_menu_follows = english.after(r"(?-i:[A-Z])")
+_about_menus = english.near(r"\b(?:settings|menu|tap|click|select|open|go to|choose|options|file|preferences)\b")
+_about_meetings = english.near(r"\b(?:meeting|manager|call|with|sync|chat|session|weekly)\b|\bw/")
+_ratio_near = english.near(r"\b{ratio_words}")
 
 
-@rule(rf"(\d(?: ?{UNIT})??) ?[x×*] ?(?=\d)")
-def _times_or_by(match: Match) -> str:
-    is_product = _sum_follows(match) or _item_follows(match) or " * " in match[0]
-    is_product = is_product or ("x" not in match[0] and not _size_follows(match))
-    return f"{match[1]} {'times' if is_product else 'by'} "
+@english.rule(r"""(?<=[\w"')²³]) ?(?P<sign>[x×*]) ?(?=[-$]?\.?\d)""", Evidence.SHAPE)
+def _times_or_by(match: Match) -> str | None:
+    """a 3 x 2 m rug => by
+    3 x 2 = 6 => times
+    not: a box 12 deep
+    """
+    sign = match["sign"]
+    if not _factor_precedes(match):
+        return None
+    is_product = _sum_follows(match) or _item_follows(match) or match[0] == " * "
+    return " times " if is_product or (sign != "x" and not _size_follows(match)) else " by "
 
 
-@rule(r"(?<![\w*#])[*#](?![\w*#])")
+@english.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?!\w| ?[-+=*/] ?[\da-z]| \d)", Evidence.SHAPE)
+def _multiple(match: Match) -> str:
+    """3x faster => three times
+    not: 3x + 1
+    """
+    return f"{number(match['number'])} times"
+
+
+@english.rule(r"(?<![\w*#])[*#](?![\w*#])|(?<=[a-z\d])#(?!\w)", Evidence.PLAIN)
 def _key(match: Match) -> str | None:
-    if _key_precedes(match) or _key_follows(match) or match.string.strip(" .") == match[0]:
+    """Press * to stop => star
+    not: terms apply * see below
+    """
+    is_attached = match.text[match.start - 1 : match.start].isalnum()
+    if is_attached or _key_precedes(match) or _key_follows(match) or match.text.strip(" .") == match[0]:
         return "star" if match[0] == "*" else "pound"
     return "number" if match[0] == "#" else None
 
 
-@rule(any_of(_COMPARISONS))
+@english.rule(r"(?<![-=]){comparisons}", Evidence.SHAPE)
 def _comparison(match: Match) -> str | None:
-    text, start, end = match.string, match.start(), match.end()
-    before, after = text[max(start - 1, 0) : start], text[end : end + 1]
-    if before in ("-", "=") or (match[0] == ">" and before.isalpha() and not after.isalnum()):
-        return None  # an arrow, or the end of <something>
-    if match[0] == "<" and after.isalpha() and not before.isalnum():
+    """p < 0.05 => less than
+    Settings > Devices => ,
+    not: Press <Enter> now
+    """
+    before, after = match.text[match.start - 1 : match.start], match.text[match.end : match.end + 1]
+    if (match[0] == ">" and before.isalpha() and not after.isalnum() and "<" in match.text[: match.start][-40:]) or (
+        match[0] == "<" and after.isalpha() and not before.isalnum()
+    ):
         return None
-    if match[0] == ">" and _label_precedes(match) and text[end : end + 2].strip()[:1].isupper():
-        return ", "  # Settings > Devices
-    return f" {_COMPARISONS[match[0]]} " if text[end:].strip() else None
+    if match[0] == ">" and _menu_precedes(match) and _menu_follows(match):
+        return ", "
+    return f" {_COMPARISONS[match[0]]} " if after else None
 
 
-@rule(any_of(_WORDS))
-def _word(match: Match) -> str:
-    return f" {_WORDS[match[0]]} "
+@english.rule(r"{symbols}", Evidence.PLAIN)
+def _symbol(match: Match) -> str:
+    """R&D => and
+    Door locked: ❌ => no
+    Settings → Devices => ,
+    not: 5%
+    """
+    if match[0] in ("→", "->") and _menu_precedes(match) and _menu_follows(match) and _about_menus(match):
+        return ", "
+    return f" {_SYMBOLS[match[0]]} "
 
 
-ARITHMETIC_RULES = (
-    replacing(r"(?<![\w.])(\d+(?:\.\d+)?)[x×](?![\w]| \d)", r"\1 times"),
-    _times_or_by,
-    replacing(r"(?<=[a-z] )[x×](?=\d\d?\b)", "times "),
-    replacing(r"(?<=\d) ?- ?(?=[\d.]+ ?(?:=|(?:is|equals) -?\d))", " minus "),
-    replacing(r"(?<=\d) ?/ ?(?=[\d.]+ ?=)", " divided by "),
-    replacing(r"(?<=[\w)])\^2(?!\d)", " squared"),
-    replacing(r"(?<=[\d)])\^(?=-?\d)", " to the power of "),
-    replacing(r"(?<![\w%°] )(?<![\w%°])~ ?(?=[-$€£]?\d)|(?<=[a-z] )~ ?(?=[-$€£]?\d)", "about "),
-    replacing(r"(?<=\d):(?=\d)", " to "),
-    replacing(r"\b([A-Z][a-z]+) ?(?:→|->) ?(?=[A-Z])", r"\1, "),  # Settings → Devices
-    _comparison,
+@english.rule(r"(?<=\b[A-DO])[-–](?![\w-])|(?<=\bAB)-(?![\w-])", Evidence.SHAPE)
+def _grade(match: Match) -> str:
+    """She got an A- today => minus
+    not: an A-frame
+    """
+    return " minus "
+
+
+@english.rule(r"(?<![\d:])1:1s?(?![\d:.]\d|\w)", Evidence.CUE)
+def _one_on_one(match: Match) -> str | None:
+    """a 1:1 with Sam => one on one
+    not: a 1:1 mix with water
+    """
+    return match[0].replace("1:1", "one on one") if _about_meetings(match) and not _ratio_near(match) else None
+
+
+_say = english.saying
+_say("times", r"(?<=[a-z] )[x×](?=\d\d?\b)", "times ", Evidence.SHAPE, "eggs x2 => times", "not: an x264 file")
+_say("divided by", r"(?<=\d) ?/ ?(?=[\d.]+ ?=)", " divided by ", Evidence.CERTAIN, "10/5=2 => divided by", "not: 1/5")
+_say("minus", r"(?<=\b[a-z)]) - (?=[\da-z]\w?\b)|(?<=\d[a-z]) - (?=\d+ ?=)", " minus ", Evidence.SHAPE, "x - 3 => minus", "not: tea - 3")
+_say("negative", r"(?<== )-(?=[a-z(])", "minus ", Evidence.CUE, "y = -x => minus", "not: rm -x")
+_say("squared", r"(?<=[\w)])\^2(?![\d.]\d|\d)", " squared", Evidence.SHAPE, "mc^2 => squared", "not: 2^20")
+_say("power", r"(?<=[\w)])\^(?=-?[\w(])", " to the power of ", Evidence.PLAIN, "2^20 => to the power of", "not: ^ up")
+_say(
+    "about",
+    r"(?:(?<![\w%°] )(?<![\w%°])|(?<=[a-z] )|(?<=\d )(?!~ ))~ ?(?=[-$€£]?\d)",
+    "about ",
+    Evidence.SHAPE,
+    "in ~5 min => about",
+    "not: 5~6",
 )
-RULES = (
-    replacing(r"\b([A-G])#(?!\w)", r"\1 sharp"),
-    replacing(r"(?<![\w#])#(?=[A-Za-z]{2})", "hashtag "),
-    replacing(r"(?<=[a-z])#", " pound "),
-    _key,
-    replacing(r"(?<=[a-z] )\.(?=[A-Za-z]{2})", "dot "),
-    replacing(
-        r"(?<=[a-z]) ?/ ?(?=(?:day|hour|week|month|year|minute|second|night|person)\b)(?<!day/)", " per "
-    ),
-    replacing(r"\b(on|yes|open|up|in|true|start|he|his|him)/(?=[a-z])", r"\1 or "),
-    replacing(r"(?<![\w/])/(?![\w/ ])|(?<=the )/", " slash "),
-    _word,
-)
+_say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "C# => sharp", "not: PIN#")
+_say("hashtag", r"(?<![\w#])#(?=[A-Za-z]{2})", "hashtag ", Evidence.PLAIN, "see #travel => hashtag", "not: #3")
+_say("dot", r"(?:(?<=[a-z,] )|^)\.(?=[A-Za-z]{2})", " dot ", Evidence.PLAIN, "a .env file => dot", "not: Hi. There")

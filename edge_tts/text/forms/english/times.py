@@ -1,34 +1,41 @@
 """Times of day, and durations written with colons or letters."""
 
-from edge_tts.text.forms.durations import Parts, lettered_parts, spoken_parts
-from edge_tts.text.forms.english.cues import is_attributive
+import re
+
+from edge_tts.text.forms.durations import LETTERED, Parts, lettered_parts, spoken_parts
+from edge_tts.text.forms.english.cues import counts_something, is_attributive
+from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import cardinal, number, two_digits
-from edge_tts.text.forms.rules import RANGE_DASH, After, Before, Match, replacing, rule, spelled
-from edge_tts.text.forms.units import UNIT, measurement_follows
+from edge_tts.text.forms.rules import Evidence, Match, spelled
 
-_MERIDIEM = r"(?:[AaPp]\.[Mm]\b(?:\.(?!\Z))?|[AaPp][Mm]\b)"
 _PARTS = {"w": "week", "d": "day", "h": "hour", "m": "minute", "s": "second"}
-_PART = r"(\d{1,4}(?:\.\d{1,3})?) ?(d|days?|h|hrs?|m|mins?|s|secs?)(?![A-Za-z])"
 
-_duration_before = Before(
-    r"\b(?:timer|remaining|left|elapsed|duration|uptime|runtime|countdown|took|takes|lasted|lasts|length)\b"
-    r"(?:[ :]+(?:is|was|of|for|has|at|shows|set|time|to))*:?"
+english.define(
+    COLONS=r"(?<![\d:.])(?P<hour>\d{1,3})(?::| : )(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?",
+    NO_MORE=r"(?![\d%°]|:\d)",
+    UNTIL=r" ?(?:to|and|until|{DASH}) ?",
+)
+
+_duration_precedes = english.before(
+    r"\b{duration_words}\b(?:[ :]+(?:is|was|of|for|has|at|shows|set|time|to))*:?"
     r"|\b(?:in|(?:ran|run|running|open|on|off) for)|days?,"
 )
-_clock_before = Before(r"\b(?:at|until|till|by|from|to|since|time is|it's|it is)")
-_duration_after = After(r"(?:remaining|left|elapsed|to go|long|timer)\b")
-_ratio_before = Before(r"\b(?:ratio|score|odds|scale|won|lost|mix|diluted?)\b[^.,]{0,16}")
-_ratio_after = After(r"(?:ratio|aspect|scale|mix)\b")
-_pm_hour_before = Before(r"(?:1[3-9]|2[0-3]):00 (?:to|and|until)")
-_pm_hour_after = After(r"(?:to|and|until) (?:1[3-9]|2[0-3]):00")
-_event_before = Before(
-    r"\b(?:alarm|appointment|meet(?:ing)?|book(?:ed|ing)|table|dinner|lunch|breakfast|pick|wake|bus|train"
-    r"|(?:start|begin|open|leave|arrive|depart|end)s?)"
-    r"(?: (?:is|was|set|booked|me|us|you|up|kids|today|tomorrow))* (?:at|for|until)"
+_duration_follows = english.after(r"(?:remaining|left|elapsed|to go|long|timer|pace)\b|/|per (?:mile|k)")
+_about_races = english.near(r"\b{about_races}\b")
+_clock_precedes = english.before(r"\b(?:at|until|till|by|from|to|since|time is|it's|it is)")
+_ratio_precedes = english.before(r"\b{ratio_words}\b[^.,]{0,16}")
+_ratio_follows = english.after(r"{ratio_words}\b")
+_stamp_precedes = english.before(r"\d{4}-\d\d-\d\dT")
+_label_precedes = english.before(r"(?-i:\b(?!T)[A-Z]+(?<!UTC)(?<!GMT))(?! )")
+_pm_hour_precedes = english.before(r"(?:1[3-9]|2[0-3]):00{UNTIL}")
+_pm_hour_follows = english.after(r"{UNTIL}(?:1[3-9]|2[0-3]):00")
+_event_precedes = english.before(
+    r"\b{events}(?: (?:is|was|set|booked|me|us|you|up|kids|today|tomorrow))* (?:at|for|until)"
 )
-_day_after = After(r"(?:tonight|tomorrow|(?:this|in the) (?:morning|afternoon|evening)|on [a-z]{3,6}day)\b")
-_amount_after = After(rf"(?:(?-i:{UNIT})(?! the)|[a-z]+s\b|per\b)")
-_part_of_day_follows = After(r"(?:o'clock|noon|midnight|in the (?:morning|afternoon|evening)|at night)")
+_day_follows = english.after(r"(?:tonight|tomorrow|(?:this|in the) (?:morning|afternoon|evening)|on [a-z]{3,6}day)\b")
+_part_of_day_follows = english.after(r"o'clock|noon|midnight|in the (?:morning|afternoon|evening)|at night")
+_measurement_follows = english.after(r"[\d.,]+ ?(?!h\b|hrs?\b|in\b|[ap]\.?m?\b)(?-i:{UNIT})")
+_time_precedes = english.before(r"\d:\d\d[ap]?|\d ?{MERIDIEM}|noon")
 
 
 def clock(hour: int, minute: int, meridiem: str = "") -> str:
@@ -49,78 +56,129 @@ def duration(parts: Parts, *, singular: bool = False) -> str:
     return " and ".join(filter(None, (" ".join(words[:-1]), words[-1])))
 
 
-@rule(
-    rf"(?<![\d:.])(\d{{1,3}}):([0-5]\d)"
-    r"(?::([0-5]\d)(?:\.\d+)?((?:Z\b| ?[+-](?:0\d|1[0-4]):?[03]0(?![:\d]))?)|(Z\b))?"
-    rf"(?![\d%]|:\d)(?: ?({_MERIDIEM})| ?(?:h|hrs)\b)?"
+@english.rule(
+    r"{COLONS}(?(second)(?P<silent_fraction>\.\d+)?)(?:(?P<utc>Z\b|\+00:?00)"
+    r"|(?P<silent_offset>(?:(?<=:\d\d:\d\d)|(?<=T\d\d:\d\d)) ?{OFFSET}))?{NO_MORE}"
+    r"(?:(?P<meridiem> ?{MERIDIEM}|[ap]\b)|( ?(?:h|hrs)\b))?",
+    Evidence.SHAPE,
 )
-def _with_colons(match: Match) -> str | None:
-    hour, minute, second, meridiem = int(match[1]), int(match[2]), match[3], match[6] or ""
-    zone = (match[4] or match[5] or "").strip()
-    if not meridiem and not zone:
-        if not second and (_ratio_before(match) or _ratio_after(match) or minute == hour > 24):
-            return None
-        cued = _duration_before(match) or _duration_after(match)
-        if second and (cued or hour > 23 or match[1] == "0"):
-            return duration([(match[1], "h"), (match[2], "m"), (second, "s")])
-        if hour > 24 or (match[1] == "0" and minute and not _clock_before(match)):
-            return duration([(match[1], "m"), (match[2], "s")])
-        if cued or _part_of_day_follows(match):  # hours or minutes? Said as written, it is right for both.
-            return f"{cardinal(hour)} {two_digits(minute)}" if minute else cardinal(hour)
-    if not meridiem and 12 < hour < 24 and (_pm_hour_before(match) or _pm_hour_after(match)):
+def _clock(match: Match) -> tuple[str, Evidence] | None:
+    """at 6:05 a.m. sharp => six oh five A M
+    2027-03-09T08:30-05:00 => eight thirty
+    not: a 1:20 ratio
+    not: It was 3:28:15
+    """
+    hour, meridiem = int(match["hour"]), match["meridiem"].strip()
+    is_certain = bool(meridiem or match["utc"] or match.has("silent_offset") or _stamp_precedes(match))
+    if hour > 24 or (not is_certain and (_label_precedes(match) or _part_of_day_follows(match))):
+        return None
+    is_short = len(match["hour"]) == 1 and (match["second"] or not hour)
+    if is_short and not is_certain and not _clock_precedes(match):
+        return None
+    if not meridiem and 12 < hour < 24 and (_pm_hour_precedes(match) or _pm_hour_follows(match)):
         meridiem = "pm"  # both ends of a range on the same clock
-    words = clock(hour, minute, meridiem)
-    if second and int(second):
-        words += f" and {duration([(second, 's')])}"
+    words = clock(hour, int(match["minute"]), meridiem)
+    if int(match["second"] or 0):
+        words += f" and {duration([(match['second'], 's')])}"
     # A timestamp's own offset is its listener's local time, unless it is UTC.
-    return words + (" U T C" if zone in ("Z", "+00:00", "+0000") else "")
+    return words + (" U T C" if match["utc"] else ""), Evidence.CERTAIN if is_certain else Evidence.SHAPE
 
 
-@rule(rf"(?<![\d:.,$])(1[0-2]|0?[1-9])(?:\.?([0-5]\d))? ?({_MERIDIEM})(?! ?(?:2\.5|10\b))")
-def _with_meridiem(match: Match) -> str:
-    return clock(int(match[1]), int(match[2] or 0), match[3])
+@english.rule(r"{COLONS}(?P<fraction>\.\d{1,3})?{NO_MORE}", Evidence.CUE)
+def _duration(match: Match) -> str | None:
+    """0:45:10 remaining => forty five minutes and ten seconds
+    a marathon of 3:28:15 => three hours twenty eight minutes and fifteen seconds
+    not: at 3:28:15
+    """
+    hour, minute, second = match["hour"], match["minute"], match["second"]
+    is_cued = _duration_precedes(match) or _duration_follows(match)
+    if _clock_precedes(match) and int(hour) <= 24 and not _duration_follows(match):
+        return None
+    if second:
+        is_duration = is_cued or _about_races(match) or hour == "0" or int(hour) > 23
+        return duration([(hour, "h"), (minute, "m"), (second + match["fraction"], "s")]) if is_duration else None
+    if (hour == "0" and int(minute) and not is_cued) or (match["fraction"] and _about_races(match)):
+        return duration([(hour, "m"), (minute + match["fraction"], "s")])
+    if is_cued and not match["fraction"]:  # hours or minutes? Said as written, it is right for both.
+        if int(hour) > 24 or hour == "0":
+            return duration([(hour, "m"), (minute, "s")])
+        return f"{cardinal(int(hour))} {two_digits(int(minute))}" if int(minute) else cardinal(int(hour))
+    return None
 
 
-@rule(rf"(?<![\w.]){_PART}(?:,? ?{_PART}){{1,3}}|(?<![\w.])(\d\d?)h([0-5]\d)\b")
-def _with_letters(match: Match) -> str | None:
-    if match[5]:
-        return duration([(match[5], "h"), (match[6], "m")])
-    parts = lettered_parts(_PART, match[0])
+@english.rule(r"(?<![\d:.]){NUMBER}(?::{NUMBER})++(?![%°])", Evidence.PLAIN)
+def _numbers_with_colons(match: Match) -> tuple[str, Evidence] | None:
+    """a 1:20 ratio => one to twenty
+    It was 3:28:15 => three, twenty eight, fifteen
+    not: at 1:20
+    """
+    parts = match[0].split(":")
+    if (_ratio_precedes(match) or _ratio_follows(match)) and not _clock_precedes(match):
+        return " to ".join(map(number, parts)), Evidence.CUE
+    if _label_precedes(match):
+        return None
+    if not all(re.fullmatch(r"[0-5]\d(?:\.\d+)?", part) for part in parts[1:]) or parts[0] == parts[1]:
+        return " to ".join(map(number, parts)), Evidence.PLAIN
+    if len(parts) == 2 and _part_of_day_follows(match):
+        parts = parts[: 1 + (parts[1] != "00")]
+    said = (re.sub("^zero (?!zero|point)", "oh ", number(part)) for part in parts[1:])
+    return (", " if len(parts) > 2 else " ").join([number(parts[0].lstrip("0") or "0"), *said]), Evidence.PLAIN
+
+
+@english.rule(r"(?<![\d:.,$])(?P<hour>1[0-2]|0?[1-9])(?:\.?(?P<minute>[0-5]\d))? ?(?P<meridiem>{MERIDIEM})", Evidence.CUE)
+def _hour_with_meridiem(match: Match) -> str:
+    """by 7.30pm => seven thirty P M
+    not: zone 2 PM2.5
+    """
+    return clock(int(match["hour"]), int(match["minute"] or 0), match["meridiem"])
+
+
+@english.rule(r"{ALONE}(?:(?P<hours>\d\d?)(h)(?P<minutes>[0-5]\d)\b|" + LETTERED + ")", Evidence.CUE)
+def _duration_with_letters(match: Match) -> str | None:
+    """1h 20min => one hour and twenty minutes
+    not: 20m 1h
+    """
+    parts = [(match["hours"], "h"), (match["minutes"], "m")] if match["hours"] else lettered_parts(match[0])
     return duration(parts, singular=is_attributive(match)) if parts else None
 
 
-@rule(r"\bP(?=\d+D|T\d)(?:(\d{1,4})D)?(?:T(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,6})S)?)?\b")
+@english.rule(r"\bP(?=\d+D|T\d)(?:\d{1,4}D)?(?:T(?:\d{1,4}H)?(?:\d{1,4}M)?(?:\d{1,6}S)?)?\b", Evidence.CUE)
 def _iso_duration(match: Match) -> str | None:
-    return duration(list(zip(match.groups(""), "dhms", strict=True))) if any(match.groups()) else None
+    """PT90S => ninety seconds
+    not: PT90
+    """
+    parts = re.findall(r"(\d+)([dhms])", match[0].lower())
+    return duration(parts) if parts else None
 
 
-@rule(r"(?<=\bat |\bby )([01]\d|2[0-3])([0-5]\d)(?: ?(?:hours|hrs)\b|(?<=0\d{3})(?![ -]?\d))")
-def _military(match: Match) -> str:
-    return clock(int(match[1]), int(match[2]))
-
-
-@rule(r"(?<![\w.,$€£-])([01]?\d|2[0-3])\.([0-5][05])(?![\w%°]|\.\d)")
-def _with_a_dot(match: Match) -> str | None:
-    """British usage, which only the words around it tell from a decimal."""
-    is_time = (_clock_before(match) and _day_after(match)) or (
-        _event_before(match) and (_day_after(match) or not _amount_after(match))
-    )
-    return clock(int(match[1]), int(match[2])) if is_time else None
-
-
-@rule(rf"(?<![:\d])(\d\d?:\d\d|\d\d?(?:[:.]\d\d)? ?{_MERIDIEM}|noon) ?{RANGE_DASH} ?(?=\d|noon|midnight)")
-def _until(match: Match) -> str:
-    """Before a measurement the dash only parts it from its label: "Shelly 1PM - 45 W"."""
-    return match[1] + (", " if measurement_follows(match) else " to ")
-
-
-RULES = (
-    _until,
-    replacing(rf"(?<![\w:.-])(\d\d?) ?{RANGE_DASH} ?(?=\d\d?(?::\d\d| ?{_MERIDIEM}))(?<!:\d\d-)", r"\1 to "),
-    _with_colons,
-    _with_meridiem,
-    _military,
-    _with_a_dot,
-    _with_letters,
-    _iso_duration,
+@english.rule(
+    r"(?<=\bat |\bby )(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d)(?:( ?(?:hours|hrs)\b)|(?<=0\d{3})(?![ -]?\d))",
+    Evidence.CUE,
 )
+def _military_time(match: Match) -> str:
+    """at 0630 => six thirty
+    not: at 1630 rpm
+    """
+    return clock(int(match["hour"]), int(match["minute"]))
+
+
+@english.rule(r"(?<![\w.,$€£-])(?P<hour>[01]?\d|2[0-3])\.(?P<minute>[0-5][05]){END}", Evidence.CUE)
+def _clock_with_a_dot(match: Match) -> str | None:
+    """Dinner at 7.30 => seven thirty
+    not: The bus leaves at 1.50 m/s
+    """
+    is_time = (_clock_precedes(match) and _day_follows(match)) or (
+        _event_precedes(match) and (_day_follows(match) or not counts_something(match))
+    )
+    return clock(int(match["hour"]), int(match["minute"])) if is_time else None
+
+
+@english.rule(r"(?<=[\w.]) ?{DASH} ?(?=\d|noon|midnight)", Evidence.CUE)
+def _until(match: Match) -> str | None:
+    """9AM - 5PM => to
+    Shelly 1PM - 45 W => ,
+    not: Zone 2 - 45%
+    """
+    if not _time_precedes(match):
+        return None
+    return ", " if _measurement_follows(match) else " to "

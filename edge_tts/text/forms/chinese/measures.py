@@ -1,0 +1,227 @@
+"""Numbers that count or measure: with units or money, in ranges, as ordinals, and alone."""
+
+import re
+
+from edge_tts.text.forms.chinese.cues import counts_something, measure_word_follows
+from edge_tts.text.forms.chinese.grammar import chinese
+from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, number
+from edge_tts.text.forms.currencies import CURRENCIES
+from edge_tts.text.forms.notation import split_number, value_of
+from edge_tts.text.forms.rules import Evidence, Match
+from edge_tts.text.forms.units import parse_unit
+
+chinese.define(
+    SCALE=r"[多余]?[百千]?[万亿]{1,2}|[百千](?![克瓦米卡分焦])",
+    MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))(?<!(?<![\d°])[A-Z]-)",
+    ANY_UNIT=r"{UNIT}|[kM](?![A-Za-z])",
+)
+
+_is_ordinal = chinese.before(r"第|频道|{NUMERAL}排")
+_steps_counted = chinese.before("[共有高低了升降加减大小分]")
+_step_follows = chinese.after("[层档级期]")
+_temperature_follows = chinese.after(r"(?:/-?\d+)?(?:度(?!电)|摄氏|华氏|°)")
+_temperature_precedes = chinese.before("(?:温|温度|冷冻室|室外){CLAUSE}{0,4}")
+_han_precedes = chinese.before(r"{HAN}|[\d%]")
+_having_precedes = chinese.before("[有共剩]|(?<![按选到成])了")
+_series_follows = chinese.after("(?!{HAN})|[楼号月日路栋幢单班年期档级和或与的之以后]")
+_below_zero_precedes = chinese.before("零下")
+_time_precedes = chinese.before("还[有剩需]|剩余|用时|耗时|等待|[计定延]时|每隔?")
+_time_follows = chinese.after("[后前]")
+_label_precedes = chinese.before(r"(?:座位号?|登机口|房间|公寓|型号|出口|尺码){IS}?|[排楼栋区车]|车厢|\d/")
+_place_follows = chinese.after("{places}")
+_grade_follows = chinese.after(r"-\d")
+_product_precedes = chinese.before(r"(?-i:[A-Z])[a-z]+")
+_about_power, _about_current = chinese.near("{about_power}"), chinese.near(r"{about_current}|\dV")
+_power_precedes = chinese.before("{about_power}{CLAUSE}{0,5}")
+_money_precedes = chinese.before("{about_money}{CLAUSE}{0,5}")
+_about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_heat}")
+_about_data = chinese.near("{about_data}")
+_discount_precedes = chinese.before(r"满\d+元?")
+_amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
+_result_follows = chinese.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|等于)")
+
+
+def _watts_or_myriads(match: Match, letter: str) -> str | None:
+    """Chat writes 万 as w."""
+    if _power_precedes(match) or match.text.startswith(("快充", "功率", "灯", "的灯", "充电"), match.end):
+        return "瓦"
+    if _money_precedes(match) or (not _about_power(match) and (letter == "w" or _about_money(match))):
+        return "万"
+    return None if _grade_follows(match) else "瓦"
+
+
+def _letter(match: Match, letter: str, amount: str) -> str | None:
+    """A lone letter's name as a unit, or None where it is part of a name: 5G, 4K, 3D, 12A座."""
+    is_whole = amount.isdigit()
+    if letter in "Ww":
+        return _watts_or_myriads(match, letter)
+    if letter.isupper() and is_whole and (_label_precedes(match) or _place_follows(match)):
+        return None
+    if letter == "F" and re.fullmatch(r"[1-9]\d?", amount) and not _about_heat(match):
+        return "楼"
+    if letter in "kM":
+        is_scale = _about_data(match) if letter == "M" else amount not in ("2", "4", "8") or _about_money(match)
+        return {"k": "千", "M": "兆"}[letter] if is_scale else None
+    if letter == "m" and _time_precedes(match) and _time_follows(match):
+        return "分钟"
+    is_unit = {
+        "A": not is_whole or _about_current(match),
+        "C": not is_whole or _about_heat(match),
+        "K": len(amount) > 2 and not _about_money(match),
+        "d": amount not in ("2", "3") or _time_precedes(match),
+        "s": not (len(amount) == 1 and _product_precedes(match)),
+        **dict.fromkeys("BSNJ", match.text[match.end - 2] == " " or letter in "NJ" and "力" in match.text),
+    }
+    return _name_of(letter) if is_unit.get(letter, True) else None
+
+
+def _name_of(symbol: str) -> str | None:
+    meaning = parse_unit(symbol)
+    return meaning and "每".join(each.chinese for each in (meaning[0], *meaning[1]))
+
+
+def _unit(match: Match, symbol: str, amount: str) -> str | None:
+    if len(symbol) == 1 and symbol.isascii() and symbol.isalpha():
+        return _letter(match, symbol, amount)
+    return _name_of(symbol) if symbol else ""
+
+
+def _side(written: str, scale: str, unit: str, *, counted: bool, cold: bool) -> str:
+    sign, size = split_number(written)[0], written.lstrip("-–+±/ ")
+    sign_words = "零下" if cold and sign == "-" else SIGNS[sign]
+    if unit.startswith(("百分之", "千分之")):
+        return f"{sign_words}{unit[:3]}{number(size)}{scale}{unit[3:]}"
+    return sign_words + (count(size) if counted or scale else number(size)) + scale + unit
+
+
+def _is_counted(match: Match, unit: str) -> bool:
+    if _is_ordinal(match) or unit in ("楼", "级"):
+        return False
+    if unit or (_step_follows(match) and _steps_counted(match)):  # 调高两档, but 调到二档
+        return True
+    return measure_word_follows(match) or (_having_precedes(match) and not _series_follows(match))
+
+
+def _in_context(match: Match, unit: str, sides: list[tuple[str, str, str]], link: str = "") -> str:
+    in_degrees = unit.endswith("氏度") or unit == "度" or _temperature_follows(match)
+    cold = in_degrees or (not unit and _temperature_precedes(match))
+    words = link.join(_side(*side, counted=_is_counted(match, unit), cold=cold) for side in sides)
+    if not cold and _han_precedes(match):  # 积分+10 is a gain
+        words = re.sub("^正(?!负)", "加", words)
+    return words.removeprefix("零下") if _below_zero_precedes(match) else words
+
+
+@chinese.rule(r"(?P<amount>{SIGN}?(?<!\d){NUMBER})(?P<scale>{SCALE})?", Evidence.PLAIN)
+def _number(match: Match) -> str:
+    """有2个 => 两
+    到了2楼 => 二
+    not: 2kg
+    """
+    written = match["amount"]
+    if "." in written and match.text.startswith(("元", "块", "圆"), match.end):
+        written = written.rstrip("0").rstrip(".").rjust(1, "0") if written.strip("-+.0") else "0"
+    return _in_context(match, "", [(written, match["scale"], "")])
+
+
+@chinese.rule(r"(?P<amount>{SIGN}?{MEASURED}{NUMBER})(?P<scale>{SCALE})? ?(?P<unit>{ANY_UNIT})(?!\d)", Evidence.SHAPE)
+def _measure(match: Match) -> str | None:
+    """-2℃ => 零下两摄氏度
+    落地18W左右 => 十八万
+    not: 12A检票口
+    """
+    unit = _unit(match, match["unit"], match["amount"])
+    return unit and _in_context(match, unit, [(match["amount"], match["scale"], unit)])
+
+
+@chinese.rule(
+    r"(?P<first>{SIGN}?{MEASURED}{NUMBER})(?P<first_scale>{SCALE})?(?: ?(?P<first_unit>{ANY_UNIT}))?"
+    r"(?P<link>{DASH}| {DASH} |[到至或])(?P<second>[-+]?{NUMBER})(?![:/]\d)(?P<scale>{SCALE})?"
+    r"(?: ?(?P<unit>{ANY_UNIT})(?!\d)|(?![A-Za-z\d]))",
+    Evidence.SHAPE,
+)
+def _range(match: Match) -> str | None:
+    """30-50% => 百分之三十到百分之五十
+    2-3天 => 两到三
+    not: 5W-30机油
+    not: 满300-50
+    """
+    first, second, link = match["first"], match["second"], match["link"]
+    unit = _unit(match, match["unit"], second)
+    first_unit = unit if match["first_unit"] == match["unit"] else _unit(match, match["first_unit"], first)
+    if unit is None or first_unit is None or (first_unit and not unit and match["first_unit"].isalpha()):
+        return None
+    rises = value_of(first) < value_of(second) or match["first_scale"] != match["scale"]
+    if link.strip() == "-" and not (rises or unit or counts_something(match) or first[0] == "-"):
+        return None
+    first_unit = first_unit or (unit if "分之" in unit or unit in ("千", "万") else "")
+    sides = [(first, match["first_scale"], first_unit), (second, match["scale"], unit)]
+    return _in_context(match, unit, sides, link if link in "至或" else "到")
+
+
+@chinese.rule(r"(?<=[\w%]|{HAN}) ?(?P<dash>{DASH}) ?(?=[-¥$]?\d|零[上下])", Evidence.PLAIN)
+def _dash_before_a_number(match: Match) -> tuple[str, Evidence] | None:
+    """满300-50 => 减
+    3度-5度 => 到
+    编号9-2 => 杠
+    not: 积分-200
+    """
+    is_after_a_digit = match.text[match.start - 1].isdigit()
+    if match["dash"] == "-" and (_discount_precedes(match) or (_result_follows(match) and match.text[match.start - 1].isascii())):
+        return "减", Evidence.CERTAIN
+    if _amount_precedes(match) or (is_after_a_digit and (match["dash"] != "-" or match.text[match.end] == "零")):
+        return "到", Evidence.SHAPE
+    if re.match(r"\d+号", match.text[match.end : match.end + 8]) and not is_after_a_digit:  # 客厅-2号灯
+        return "，", Evidence.SHAPE
+    return ("，" if " " in match[0] else "杠", Evidence.PLAIN) if is_after_a_digit else None
+
+
+def _without_empty_cents(amount: str) -> str:
+    _, whole, decimals = split_number(amount)
+    return f"{whole or 0}.{decimals.rstrip('0')}".rstrip(".")
+
+
+@chinese.rule(
+    r"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-?)(?P<first>{NUMBER})"
+    r"(?:({DASH}(?P=currency)?)(?P<second>{NUMBER}))?(?P<scale>{SCALE}|[kKwWMB]\b)?([元圆块](?![旦气])|(?<=\d)美元)?",
+    Evidence.CUE,
+)
+def _currency_first(match: Match) -> str:
+    """¥1,299.50 => 一千二百九十九点五元
+    $2万 => 两万美元
+    not: ¥符号
+    """
+    amounts = "到".join(count(_without_empty_cents(each)) for each in (match["first"], match["second"]) if each)
+    scale = {"k": "千", "w": "万", "m": "百万", "b": "B"}.get(match["scale"].lower(), match["scale"])
+    sign = SIGNS[split_number((match["sign"] or match["inner_sign"]) + "1")[0]]
+    return f"{sign}{amounts}{scale}{CURRENCIES[match['currency']].chinese}"
+
+
+@chinese.rule(r"(?<![\w.,])(?P<amount>{NUMBER})(?P<scale>{SCALE})? ?(?P<currency>{CURRENCY})(?! ?\d)", Evidence.SHAPE)
+def _currency_last(match: Match) -> str:
+    """2 USD => 两美元
+    not: 2 $5
+    """
+    return count(_without_empty_cents(match["amount"])) + match["scale"] + CURRENCIES[match["currency"]].chinese
+
+
+@chinese.rule(
+    r"(?<=第) ?\d{1,15}(?![\d~-]|[.,]\d)|(?<![\w.,-])2\d{2,3}(?=[号路楼])|(?<=\d[块元毛角米])2(?![\d.角毛分厘])", Evidence.CUE
+)
+def _ordinal(match: Match) -> str:
+    """第200名 => 二百
+    not: 200名
+    """
+    return cardinal(int(match[0]), liang=False)
+
+
+@chinese.rule(r"(?<![A-Za-z/])(?=[^ ]{0,4}[/°²³μ]|kWh|hPa|mmHg){UNIT}(?![\w/])", Evidence.PLAIN)
+def _unit_without_number(match: Match) -> str | None:
+    """单位是kWh => 千瓦时
+    not: A/B
+    """
+    return None if re.match(r"[A-Za-z](?:/[A-Z]|$)|%", match[0]) else _name_of(match[0])
+
+
+chinese.saying("rooms", r"(?<=\d[室厅房])2(?=[厅卫厨])", "两", Evidence.CUE, "3室2厅 => 两", "not: 会议室2")
+chinese.saying("rank", r"\bN[Oo]\. ?(?=\d\d?(?!\d))", "第", Evidence.CUE, "销量No.1 => 第", "not: No.12345")
+chinese.saying("humidity", r"(?<=%) ?RH\b", "相对湿度", Evidence.CUE, "45%RH => 相对湿度", "not: RH阴性")

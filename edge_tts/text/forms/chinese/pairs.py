@@ -1,0 +1,127 @@
+"""Two numbers with a mark between them: scores, ratios, fractions and tallies. A list gets one reading."""
+
+import re
+
+from edge_tts.text.forms.chinese.cues import counts_something
+from edge_tts.text.forms.chinese.grammar import chinese
+from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, number
+from edge_tts.text.forms.chinese.times import is_used_as_a_time
+from edge_tts.text.forms.notation import split_number, value_of
+from edge_tts.text.forms.rules import Evidence, Match
+from edge_tts.text.forms.units import UNITS, divisor, parse_unit
+
+chinese.define(SCORE=r"\d{1,3}[-:–]\d{1,3}(?![\d.:/%°-])(?:[(（]\d\d?[)）])?")
+
+_score_precedes = chinese.before("{score_words}{CLAUSE}{0,5}")
+_score_follows = chinese.after("(?:的|战|获|险|大|完|小|惨|轻取)?{score_words}|负|轻取|战胜|大败")
+_about_matches = chinese.near("{about_matches}")
+_span_follows = chinese.after("[月日号点时楼级档局盘节]|之间|范围|区间")
+_pressure_precedes = chinese.before("血压{CLAUSE}{0,5}")
+_mercury_follows = chinese.after("mmHg|毫米汞柱")
+_rating_precedes = chinese.before("{about_ratings}{CLAUSE}{0,4}")
+_progress_precedes = chinese.before("{about_progress}{CLAUSE}{0,4}")
+_label_precedes = chinese.before(r"(?-i:[A-Z])(?! )")
+_rate_precedes = chinese.before(r"""\d ?(?:{HAN}{1,4}|[a-z%"]{1,4})?|[一二两三四五六七八九十百千万][元块次个]""")
+_storage_precedes = chinese.before(r"\d ?(?-i:[KMGT]i?B?)")
+_storage_follows = chinese.after(r"[\d.]+ ?(?-i:[KMGT]i?B?)\b")
+_price_precedes = chinese.before(r"\d[元块]")
+_price_follows = chinese.after(r"[\d.]+[元块]")
+
+
+@chinese.rule(r"(?<![\w.:/-]){SCORE}(?:(?:[、，,和] ?| ){SCORE}){0,8}", Evidence.CUE)
+def _score(match: Match) -> str | None:
+    """各局11-9、8-11 => 十一比九、八比十一
+    2-0领先 => 二比零
+    not: 比赛3-5天
+    not: 决赛19:30开始
+    """
+    pairs = re.findall(r"(\d+)[-:–](\d+)", match[0])
+    is_cued = _score_precedes(match) or _score_follows(match)
+    if any(each[0] == "0" and len(each) > 1 for pair in pairs for each in pair):
+        return None
+    if not _score_follows(match) and (counts_something(match) or _span_follows(match)):
+        return None
+    if ":" in match[0]:
+        could_be_times = all(int(hour) < 25 and len(minute) == 2 and int(minute) < 60 for hour, minute in pairs)
+        is_score = is_cued and not (could_be_times and is_used_as_a_time(match) and not _score_follows(match))
+        is_score = is_score or (len(pairs) > 1 and not could_be_times)
+    else:
+        falls = any(int(first) >= int(second) for first, second in pairs)
+        is_score = is_cued or (falls and len(pairs) > 1) or (_about_matches(match) and (falls or len(pairs) > 1))
+    words = re.sub(r"(?<=\d)[-:–]", "比", match[0]).replace(" ", "，")
+    return re.sub(r"\d+", lambda each: cardinal(int(each[0]), liang=False), words) if is_score else None
+
+
+@chinese.rule(r"(?<![\d.:]){NUMBER}(?:(?::| : ){NUMBER})++(?![%°度])", Evidence.PLAIN)
+def _numbers_with_colons(match: Match) -> str | None:
+    """按1:1.2兑水 => 一比一点二
+    那是3:28:15 => 三，二十八，十五
+    not: PM2.5:35
+    """
+    parts = [part.strip() for part in match[0].split(":")]
+    is_like_a_time = len(parts) > 2 and all(re.fullmatch(r"[0-5]\d", part) for part in parts[1:])
+    return None if _label_precedes(match) else ("，" if is_like_a_time else "比").join(map(number, parts))
+
+
+@chinese.rule(
+    r"(?P<sign>{SIGN})?(?<![\w./,])(?:(?P<whole>\d{1,3})( +(?=\d⁄)|又))?(?P<top>{NUMBER})(?P<mark> ?[/⁄] ?)(?P<bottom>{NUMBER})"
+    r"(?![/°度]| ?=)(?: ?(?P<unit>{UNIT}))?(?![A-Za-z])",
+    Evidence.SHAPE,
+)
+def _pair_with_a_slash(match: Match) -> str | None:
+    """结果是-1/2 => 负二分之一
+    血压120/80 => 一百二十比八十
+    评分4.5/5 => 四点五，满分五
+    not: 尺码175/92
+    """
+    top, bottom, sign = number(match["top"]), number(match["bottom"]), SIGNS[split_number(match["sign"] + "1")[0]]
+    meaning = parse_unit(match["unit"]) if match["unit"] else None
+    unit = "每".join(each.chinese for each in (meaning[0], *meaning[1])) if meaning else ""
+    whole = f"{number(match['whole'])}又" if match["whole"] else ""
+    is_less = value_of(match["top"]) <= value_of(match["bottom"])
+    if _pressure_precedes(match) or match["unit"] == "mmHg" or _mercury_follows(match):
+        return f"{sign}{whole}{top}比{bottom}{unit}"
+    if is_less and (_rating_precedes(match) or "." in match["top"]) and not unit:
+        return f"{sign}{whole}{top}，满分{bottom}"
+    if is_less and _progress_precedes(match) and (unit or value_of(match["bottom"]) > 10):
+        return f"{sign}{whole}{top}{unit}，共{bottom}{unit}"
+    is_fraction = (is_less or len(match["top"] + match["bottom"]) < 4) and "." not in match["top"] + match["bottom"]
+    return f"{sign}{whole}{bottom}分之{top}{unit}" if is_fraction or "⁄" in match["mark"] else None
+
+
+@chinese.rule(r"(?<=第)(?P<place>\d{1,6})/(?P<total>\d{1,6})(?P<thing>[页步首条个项集次张题章轮])", Evidence.CUE)
+def _one_of_several(match: Match) -> str:
+    """第2/5页 => 二页，共五页
+    not: 剩2/5页
+    """
+    return f"{cardinal(int(match['place']), liang=False)}{match['thing']}，共{count(match['total'])}{match['thing']}"
+
+
+@chinese.rule(r" ?/ ?(?:(?={MEASURE}|{per_words})|(?P<unit>(?:100 ?)?[A-Za-z]{1,4}[²³23]?)(?![\w/]))", Evidence.SHAPE)
+def _per(match: Match) -> str | None:
+    """78美元/桶 => 每
+    3万/㎡ => 每平方米
+    not: 黑色/米色
+    """
+    if not _rate_precedes(match) or (match["unit"] and match["unit"].removeprefix("100").strip() not in UNITS):
+        return None
+    return "每" + (divisor(match["unit"]).chinese if match["unit"] else "")
+
+
+@chinese.rule(r"(?<=[^\s/]) ?/ ?(?=[-¥$]?\d|{HAN})", Evidence.PLAIN)
+def _slash(match: Match) -> str:
+    """已用12GB/30GB => ，共
+    5元/12小时 => 每
+    男/女 => 、
+    not: 1/2
+    """
+    if _storage_precedes(match) and _storage_follows(match):
+        return "，共"
+    is_before_a_number = match.text[match.end] in "-¥$0123456789"
+    if is_before_a_number and _price_precedes(match) and not _price_follows(match):
+        return "每"
+    return "，" if is_before_a_number else "、"
+
+
+chinese.saying("always", r"(?<![\d/])24/7(?![\d/])", "每周七天二十四小时", Evidence.CERTAIN, "24/7 => 每周七天二十四小时", "not: 24/70")
+chinese.saying("two or three", r"(?<![\d.、])2、3(?=[个天次分小秒])", "两三", Evidence.CUE, "等2、3分钟 => 两三", "not: 1、2、3个")
