@@ -119,7 +119,8 @@ def _goes_on(ahead: Lookahead, index: int, run_end: int, end: int) -> bool:
         return True
     is_a_letter = _NOT_AN_INITIAL.search(ahead.text, max(index - _LONGEST_RUN, 0), index)
     before_name = _BEFORE_NAMES.fullmatch(word) and not is_a_letter
-    if not before_name and not _TRAILING.fullmatch(word):
+    is_inches = word == "in" and ahead.text[: index - 2].rstrip()[-1:].isdigit()
+    if not (before_name or is_inches or _TRAILING.fullmatch(word)):
         return False
     start = ahead.skip(end, " ")
     if not ahead.at(start).isupper():

@@ -3,7 +3,7 @@
 import re
 
 from edge_tts.text.forms.chinese.grammar import chinese
-from edge_tts.text.forms.chinese.numbers import cardinal, count
+from edge_tts.text.forms.chinese.numbers import cardinal, count, number
 from edge_tts.text.forms.durations import LETTERED, Parts, lettered_parts, spoken_parts
 from edge_tts.text.forms.rules import Evidence, Match
 
@@ -22,8 +22,9 @@ _label_precedes = chinese.before(r"(?-i:\b(?!T)[A-Z]+)(?! )")
 _name_precedes = chinese.before(r"\b{makers}(?: \w+)?|(?-i:[A-Z]{2})-")
 _time_use_follows = chinese.after("(?!到期){after_a_time}")
 _part_of_day_precedes = chinese.before("{parts_of_day}")
-_time_precedes = chinese.before(r"\d:\d\d|\d ?{MERIDIEM}")
+_time_precedes = chinese.before(r"\d:\d\d|\d ?{MERIDIEM}\.?")
 _measurement_follows = chinese.after(r"[\d.,]+ ?(?!h\b|hrs?\b|[ap]\.?m\b)(?-i:{UNIT})")
+_quote_precedes = chinese.before(r"(?:(?<!\d)'|‘)[^']*")
 _height_precedes = chinese.before("身高{IS}?")
 
 
@@ -88,12 +89,14 @@ def _duration(match: Match) -> str | None:
     return duration(list(zip([*amounts, last + match["fraction"]], units, strict=True)))
 
 
-@chinese.rule(r"""(?<![\w.'])(?P<large>\d{1,3})'(?:(?P<small>\d\d?(?:\.\d+)?)("|''|”)?(?!\d))""", Evidence.CUE)
-def _minutes_and_seconds(match: Match) -> str:
+@chinese.rule(r"""(?<![\w.'])(?P<large>\d{1,3})'(?:(?P<small>\d\d?(?:\.\d+)?)("|''|”)?)?(?![\w'])""", Evidence.CUE)
+def _minutes_and_seconds(match: Match) -> str | None:
     """配速6'30" => 六分三十秒
     身高5'9" => 五英尺九英寸
-    not: 第6'
+    not: 叫作'房间6'
     """
+    if not match["small"]:
+        return None if _quote_precedes(match) else f"{number(match['large'])}分钟"
     large, small = ("英尺", "英寸") if _height_precedes(match) else ("分", "秒")
     return f"{count(match['large'])}{large}{count(match['small'])}{small}"
 

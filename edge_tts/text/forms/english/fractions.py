@@ -25,6 +25,8 @@ _about_odds = english.near(r"\b(?:odds|favou?rite|bet|outsider)")
 _about_music = english.near(r"\d/\d time\b|\b{about_music}\b")
 _quantity_precedes = english.before(r"\d(?:k|p|c|¢| ?[a-zA-Z$€£]{1,12})?")
 _bare_number_precedes = english.before(r"\d[kp¢]?")
+_price_precedes = english.before(r"[$€£][\d.,]+")
+_count_follows = english.after(r"\d[\d,]*[kKM]? ?[a-z]")
 _storage_precedes = english.before(r"\d ?(?-i:[KMGT]i?B)")
 _storage_follows = english.after(r"[\d.]+ ?(?-i:[KMGT]i?B)")
 
@@ -108,12 +110,15 @@ def _per(match: Match) -> str | None:
     return None
 
 
-@english.rule(r"(?<=[\w%°]) ?/ ?(?=[-$€£]?\d)", Evidence.PLAIN)
-def _slash_before_a_number(match: Match) -> str:
+@english.rule(r"(?<=[\w%°])(?: ?/ ?(?=[-$€£]?\d)| / )", Evidence.PLAIN)
+def _slash_between_items(match: Match) -> str:
     """1.5GB/2GB => of
+    $5/1M tokens => per
     72°F / 22°C => ,
     not: he/she
     """
+    if _price_precedes(match) and _count_follows(match):
+        return " per "
     return " of " if _storage_precedes(match) and _storage_follows(match) else ", "
 
 
@@ -125,4 +130,4 @@ english.saying(
     "on/off => or",
     "not: iron/steel",
 )
-english.saying("slash", r"(?<![\w/])/(?![\w/ ])|(?<=the )/", " slash ", Evidence.PLAIN, "the / key => slash", "not: a / b")
+english.saying("slash", r"(?<![\w/])/(?![\w/ ])|(?<=the )/", " slash ", Evidence.PLAIN, "the / key => slash", "not: a/b")

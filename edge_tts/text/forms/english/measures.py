@@ -49,7 +49,7 @@ _population_precedes = english.before(r"\bpopulation\b[^.,]{0,24}")
 _about_football = english.near(r"\b{about_football}")
 _about_rates = english.near(r"\b{about_rates}")
 _about_pace = english.near(r"\b(?:pace|lap|split)")
-_about_cooking = english.near(r"\b(?:flour|sugar|milk|water|butter|cream|rice|broth|stock|oats|berries|beer|oil)\b")
+_ingredient_follows = english.after(r"(?:of )?(?:[a-z-]+ )?{ingredients}\b")
 _angle_precedes = english.before(r"\d°|\d° ?\d+'")
 _quote_precedes = english.before(r"(?:(?<!\w)'|‘)[^']*")
 _quantity_precedes = english.before(r"\d|per")
@@ -118,7 +118,7 @@ def _with_unit(match: Match, written: str, unit: Unit, scale: str = "", *, singu
 
 @english.rule(
     r"(?P<amount>{SIGN}?{MEASURED}(?:{FRACTION}|{NUMBER}))(?P<scale> {scale_words})?(?P<gap>[ -]?)(?P<unit>{UNIT})"
-    r"(?!\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d))(?P<dot>(?<=[a-z])\.(?= [a-z(]|,))?",
+    r"(?!\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d))(?P<dot>(?<=[a-z])\.(?= [a-z(]|,)|(?<=ft|lb)\.(?= \d))?",
     Evidence.SHAPE,
 )
 def _measure(match: Match) -> str | None:
@@ -139,7 +139,7 @@ def _measure(match: Match) -> str | None:
     return " per ".join([words, *(each.one for each in meaning[1])])
 
 
-@english.rule(r"{ALONE}(?P<amount>{FRACTION}|{NUMBER}) ?(?P<unit>c|pt|st)(?:\.(?= [a-z])|\b(?!\.\w))", Evidence.SHAPE)
+@english.rule(r"{ALONE}(?P<amount>{FRACTION}|{NUMBER}) ?(?P<unit>c|pt|st|T|t)(?:\.(?= [a-z])|\b(?!\.\w))", Evidence.SHAPE)
 def _household_measure(match: Match) -> str | None:
     """2 c. flour => two cups
     He weighs 12 st => twelve stone
@@ -147,8 +147,9 @@ def _household_measure(match: Match) -> str | None:
     """
     if match["unit"] == "st":
         return _with_unit(match, match["amount"], Unit("stone", "stone", "")) if " st" in match[0] else None
-    name = "cup" if match["unit"] == "c" else "pint"
-    return _with_unit(match, match["amount"], Unit(name, f"{name}s", "")) if _about_cooking(match) else None
+    name = {"c": "cup", "pt": "pint", "T": "tablespoon", "t": "teaspoon"}[match["unit"]]
+    is_in_a_recipe = _ingredient_follows(match) and len(match["amount"].partition(" ")[0].partition("/")[0]) == 1
+    return _with_unit(match, match["amount"], Unit(name, f"{name}s", "")) if is_in_a_recipe else None
 
 
 @english.rule(r"""(?<![\w.'"])(?P<large>\d\d?)' ?(?P<small>\d\d?(?:\.\d+)?)("|'')?(?![\w'])""", Evidence.CUE)

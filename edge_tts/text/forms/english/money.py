@@ -29,6 +29,8 @@ def amount(written: str, currency: Currency, *, singular: bool = False) -> str:
     cents = int(decimals.ljust(2, "0"))
     is_one = cents == 1 or (singular and currency.cent != "penny")  # a fifty cent fee, a fifty pence fee
     small = f"{cardinal(cents)} {currency.cent if is_one else currency.cents}"
+    if not whole and currency.cent == "cent" and currency.one != "dollar":  # whose cents?
+        return small.replace("cent", f"{currency.one.removesuffix(' dollar')} cent")
     return small if not whole else f"{main} {small}" if singular else f"{main} and {small}"
 
 

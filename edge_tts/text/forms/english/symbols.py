@@ -98,7 +98,7 @@ def _one_on_one(match: Match) -> str | None:
 _say = english.saying
 _say("times", r"(?<=[a-z] )[x×](?=\d\d?\b)", "times ", Evidence.SHAPE, "eggs x2 => times", "not: an x264 file")
 _say("divided by", r"(?<=\d) ?/ ?(?=[\d.]+ ?=)", " divided by ", Evidence.CERTAIN, "10/5=2 => divided by", "not: 1/5")
-_say("minus", r"(?<=\b[a-z)]) - (?=[\da-z]\w?\b)|(?<=\d[a-z]) - (?=\d+ ?=)", " minus ", Evidence.SHAPE, "x - 3 => minus", "not: tea - 3")
+_say("minus", r"(?:(?<=\b[b-z])|(?<=\d[xyz])) - (?=[\da-z]\w?\b)", " minus ", Evidence.SHAPE, "x - 3 => minus", "not: tea - 3")
 _say("negative", r"(?<== )-(?=[a-z(])", "minus ", Evidence.CUE, "y = -x => minus", "not: rm -x")
 _say("squared", r"(?<=[\w)])\^2(?![\d.]\d|\d)", " squared", Evidence.SHAPE, "mc^2 => squared", "not: 2^20")
 _say("power", r"(?<=[\w)])\^(?=-?[\w(])", " to the power of ", Evidence.PLAIN, "2^20 => to the power of", "not: ^ up")
@@ -110,6 +110,8 @@ _say(
     "in ~5 min => about",
     "not: 5~6",
 )
+_say("quarters", r"(?<=\bQ[1-3])[-–](?=Q[2-4])", " to ", Evidence.CERTAIN, "Q1-Q3 => to", "not: Q1-A3")
+_say("floor", r"(?<=\d[a-z]{2} )[Ff]lr?\b", "floor", Evidence.CUE, "3rd fl => floor", "not: 3 fl oz")
 _say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "C# => sharp", "not: PIN#")
 _say("hashtag", r"(?<![\w#])#(?=[A-Za-z]{2})", "hashtag ", Evidence.PLAIN, "see #travel => hashtag", "not: #3")
 _say("dot", r"(?:(?<=[a-z,] )|^)\.(?=[A-Za-z]{2})", " dot ", Evidence.PLAIN, "a .env file => dot", "not: Hi. There")

@@ -35,7 +35,7 @@ _event_precedes = english.before(
 _day_follows = english.after(r"(?:tonight|tomorrow|(?:this|in the) (?:morning|afternoon|evening)|on [a-z]{3,6}day)\b")
 _part_of_day_follows = english.after(r"o'clock|noon|midnight|in the (?:morning|afternoon|evening)|at night")
 _measurement_follows = english.after(r"[\d.,]+ ?(?!h\b|hrs?\b|in\b|[ap]\.?m?\b)(?-i:{UNIT})")
-_time_precedes = english.before(r"\d:\d\d[ap]?|\d ?{MERIDIEM}|noon")
+_time_precedes = english.before(r"\d:\d\d[ap]?|\d ?{MERIDIEM}\.?|noon")
 
 
 def clock(hour: int, minute: int, meridiem: str = "") -> str:
