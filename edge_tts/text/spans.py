@@ -21,6 +21,8 @@ _RUN = re.compile(
     f"(?P<given>[{_STAND_INS}])|(?P<zh>[{HAN}][^{LATIN}{_STAND_INS}]*)|(?P<en>[{LATIN}][^{HAN}{_STAND_INS}]*)"
 )
 
+_ONE_NUMBER = re.compile("[二三四五六七八九]十|十[一二两三四五六七八九]")  # 周五19点 is not 周五十九点
+
 _TIDYING = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -65,11 +67,13 @@ def _without_punctuation(run: str) -> str:
 
 
 def spoken_text(stretches: Iterable[Stretch]) -> str:
-    """Their words, with a space where two Latin words would run together."""
+    """Their words, parted where two words or numbers would run together."""
     parts = [""]
     for stretch in stretches:
         if words := " " if stretch.rule == UNPRONOUNCED else stretch.spoken:
             meeting = parts[-1][-1:] + words[0]
+            if stretch.written[:1].isdigit() and _ONE_NUMBER.fullmatch(meeting):
+                words = "，" + words
             parts.append(" " * (len(meeting) == 2 and meeting.isalnum() and max(meeting) < "\u2000") + words)
     return "".join(parts)
 

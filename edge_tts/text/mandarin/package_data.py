@@ -1,6 +1,5 @@
 """Finds data files: this package's own, and those of libraries that are too costly to import."""
 
-import importlib.util
 from collections.abc import Iterator
 from pathlib import Path
 

@@ -10,7 +10,7 @@ from edge_tts.text.mandarin.syllables import ERHUA, with_tone
 
 _DIGITS = "零〇幺一二三四五六七八九"
 # 一 keeps its first tone where it is a digit or names a place in an order, rather than counting.
-_NAMING_BEFORE = re.compile(f"(?:[第十{_DIGITS}]|[{_DIGITS}十百两]点|分之|星期|礼拜|尾号[是为]?)$")
+_NAMING_BEFORE = re.compile(f"(?:[第十{_DIGITS}]|[{_DIGITS}十百两][点比]|分之|星期|礼拜|尾号[是为]?)$")
 _NAMING_AFTER = re.compile(
     f"[{_DIGITS}十月号楼档挡区栋幢室级期线]|点[{_DIGITS}十半整钟到至]|单元|年级|频道|等[奖座]|季度"
     f"|[到至比加减乘除或和][{_DIGITS}两十]|层(?:[的客大卧厨走楼卫车]|$)"

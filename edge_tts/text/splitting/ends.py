@@ -37,6 +37,7 @@ _FIRST_WORDS = re.compile(
     r"|Please|If|In|On|At|For|To|But|And|So"
     r"|Wh(?:at|en|ere|o|y)|How|Do|Does|Is|Are|Our|My|Press|Turn|Call|Thanks?|Would|Can|Now|Let|Take|Go"
 )
+_STREET = re.compile("St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Dr|Drive|Ln|Lane|Pl|Place|Way")
 _CONTINUES_A_TIME = re.compile(
     r"[A-Z]{1,3}T|UTC|Eastern|Central|Pacific|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 )
@@ -117,6 +118,8 @@ def _goes_on(ahead: Lookahead, index: int, run_end: int, end: int) -> bool:
     word = found[0]
     if _LEADING.fullmatch(word) or _LEADING_HERE.search(ahead.text, max(index - _LONGEST_RUN, 0), index):
         return True
+    if word == "W" and _street_follows(ahead, end):  # 350 W. 42nd St., but "It draws 350 W. That is a lot."
+        return True
     is_a_letter = _NOT_AN_INITIAL.search(ahead.text, max(index - _LONGEST_RUN, 0), index)
     before_name = _BEFORE_NAMES.fullmatch(word) and not is_a_letter
     is_inches = word == "in" and ahead.text[: index - 2].rstrip()[-1:].isdigit()
@@ -131,6 +134,14 @@ def _goes_on(ahead: Lookahead, index: int, run_end: int, end: int) -> bool:
     if word in ("Mon", "Tue", "Tues", "Wed", "Thu", "Thur", "Thurs", "Fri", "Sat", "Sun"):
         return not _FIRST_WORDS.fullmatch(following)
     return word.lower() in ("a.m", "p.m") and bool(_CONTINUES_A_TIME.fullmatch(following))
+
+
+def _street_follows(ahead: Lookahead, index: int) -> bool:
+    name = ahead.skip(index, " ")
+    letters = ahead.skip(name, "0123456789")
+    if not (letters > name or ahead.at(name).isupper()) or _FIRST_WORDS.fullmatch(word := ahead.word(letters)):
+        return False
+    return _STREET.fullmatch(ahead.word(ahead.skip(letters + len(word), " "))) is not None
 
 
 def ends_at_line_break(ahead: Lookahead, index: int, line_weight: int, *, laid_out: bool) -> bool:

@@ -23,6 +23,7 @@ chinese.define(
 _date_precedes = chinese.before(r"(?:{date_words}|{WEEKDAY})[是为至到：:]?[（(]?")
 _date_follows = chinese.after(r"{after_a_date}|[（(]?{WEEKDAY}|\d\d?[:点]|.{0,3}节(?!课)")
 _festival_follows = chinese.after("{festivals}")
+_limit_follows = chinese.after("起|之?前|开始|.{0,3}节|\\d")
 _card_expiry_precedes = chinese.before("卡{CLAUSE}{0,8}有效期[为是至到：:]?")
 _money_precedes = chinese.before("[额费价数量计]{IS}?")
 _day_word_follows = chinese.after("[日号]")
@@ -110,7 +111,7 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
         return False
     padded = any(len(month + day) == 4 and (month[0] == "0" or (day[0] == "0" and mark != ".")) for month, day, _ in pairs)
     if mark == ".":
-        is_cued = _date_follows(match) and (_date_precedes(match) or len(pairs) > 1 or _day_word_follows(match))
+        is_cued = _date_follows(match) and (_date_precedes(match) or len(pairs) > 1 or not _limit_follows(match))
         is_cued = is_cued or _festival_follows(match)
         return padded or (is_cued and not amount_precedes(match))
     if mark == "-":

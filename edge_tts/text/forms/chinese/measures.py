@@ -91,6 +91,8 @@ def _side(written: str, scale: str, unit: str, *, counted: bool, cold: bool) -> 
     sign_words = "零下" if cold and sign == "-" else SIGNS[sign]
     if unit.startswith(("百分之", "千分之")):
         return f"{sign_words}{unit[:3]}{number(size)}{scale}{unit[3:]}"
+    if unit == "千" and 10 <= value_of(size) < 10_000:  # 15k is 一万五千
+        return sign_words + cardinal(round(value_of(size) * 1000)) + scale
     return sign_words + (count(size) if counted or scale else number(size)) + scale + unit
 
 

@@ -109,4 +109,5 @@ _say("about", r"(?:^|(?<=[，：:（(为是需剩有]))~(?=\d)", "约", Evidence
 _say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "会写C# => sharp", "not: 3#楼")
 _say("acidity", r"\bpH(?![A-Za-z])", "P H", Evidence.CUE, "pH值 => P H", "not: pHone")
 _say("versus", r"\b[Vv][Ss]\b\.?", "对", Evidence.CUE, "甲vs乙 => 对", "not: VSCode")
+_say("next number", r"(?<=\d) (?=\d)", "，", Evidence.PLAIN, "D3 400片 => ，", "not: 138 1234 5678")
 _say("tilde", r"(?<={HAN})~(?={HAN})", "，", Evidence.PLAIN, "好的~马上 => ，", "not: 3~5")

@@ -5,7 +5,7 @@ from edge_tts.text.forms.rules import Match
 
 english.define(
     LINK=r"(?:\.? {code_links})*(?:(?<=number),)?[ :#(.…-]*",
-    NOT_A_NOUN=r"(?:{function_words}|[a-z]{2,}ed|[a-z]{3,}ly(?! [a-z]))\b",
+    NOT_A_NOUN=r"(?:{function_words}|(?-i:[a-z]{2,}ed)|[a-z]{3,}ly(?! [a-z]))\b",
     SIZED=r"(?:timer|warning|delay|{sized_things}s?|cans|batter(?:y|ies))\b",
     STREET_WORD=r"north|south|east|west|[A-Z][a-z]*\.?|\d+[a-z]{2}",
 )

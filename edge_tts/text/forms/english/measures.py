@@ -166,13 +166,14 @@ def _feet_and_inches(match: Match) -> str:
 @english.rule(r"""{MEASURED}(?P<amount>{FRACTION}|{NUMBER})(?P<mark>"|''|'(?![A-Za-wyz\d]))""", Evidence.SHAPE)
 def _length_mark(match: Match) -> str | None:
     """10" x 8" => ten inches
+    a goal at 78' => seventy eight minutes
     not: He said "room 10" twice
-    not: a goal at 78'
     """
     if match["mark"] == "'":
-        if _quote_precedes(match) or _about_football(match):
+        if _quote_precedes(match):
             return None
-        return _with_unit(match, match["amount"], UNITS["min" if _angle_precedes(match) else "ft"])
+        is_minutes = _angle_precedes(match) or _about_football(match)
+        return _with_unit(match, match["amount"], UNITS["min" if is_minutes else "ft"])
     closes_a_quote = re.search(r'(?<![\w\'])"(?=\S)[^"]*\Z', match.text[max(match.start - 400, 0) : match.start])
     return None if closes_a_quote else _with_unit(match, match["amount"], UNITS["in"])
 

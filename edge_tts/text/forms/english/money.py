@@ -15,7 +15,7 @@ english.define(
 )
 
 _about_gems = english.near(r"\b(?:diamond|ring|stone|gem|gold|carat|pack|box|count)")
-_about_yuan = english.near(r"[\u4e00-\u9fff]|\b(?:China|Chinese|Beijing|Shanghai|Shenzhen|RMB|Alipay|WeChat)\b")
+_about_yuan = english.near(r"\b(?:China|Chinese|Beijing|Shanghai|Shenzhen|RMB|Alipay|WeChat)\b")
 
 
 def amount(written: str, currency: Currency, *, singular: bool = False) -> str:
@@ -41,7 +41,7 @@ def _scaled(written: str, scale: str) -> str:
 
 def _read(match: Match, symbol: str, sign: str) -> str:
     first, second = match["first"], match["second"]
-    if symbol == "¥" and "." not in first and not _about_yuan(match):  # the yen has no hundredths
+    if symbol == "¥" and "." not in first and not (_about_yuan(match) or match.region == "CN"):  # the yen has no hundredths
         symbol = "JPY"
     currency, singular = CURRENCIES[symbol], is_attributive(match)
     if match["scale"]:

@@ -1,6 +1,7 @@
 """Numbers inside names: versions, models, monarchs, verses and picture sizes."""
 
 import re
+from itertools import pairwise
 
 from edge_tts.text.forms.english.cues import (
     code_precedes,
@@ -57,6 +58,8 @@ def _letters_and_digits(match: Match) -> str:
     words = [_piece_of_model(piece, is_serial=is_serial) for piece in pieces]
     if len(pieces) == 2 and pieces[0].isdigit() and not code_precedes(match) and len(pieces[0]) < 5:
         words[0] = number(pieces[0])  # it may be an amount, with a unit that is not known
+    for index, (piece, following) in enumerate(pairwise(pieces)):
+        words[index] += "," * (piece[-1].isdigit() and following[0].isdigit())  # or they are heard as one
     # The hyphen shows that a first "A" is a letter, not an article.
     return " ".join(words).replace("A ", "A-", words[0] == "A")
 

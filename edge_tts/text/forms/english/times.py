@@ -3,7 +3,7 @@
 import re
 
 from edge_tts.text.forms.durations import LETTERED, Parts, lettered_parts, spoken_parts
-from edge_tts.text.forms.english.cues import counts_something, is_attributive
+from edge_tts.text.forms.english.cues import code_precedes, counts_something, is_attributive
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import cardinal, number, two_digits
 from edge_tts.text.forms.rules import Evidence, Match, spelled
@@ -22,6 +22,8 @@ _duration_precedes = english.before(
 )
 _duration_follows = english.after(r"(?:remaining|left|elapsed|to go|long|timer|pace)\b|/|per (?:mile|k)")
 _about_races = english.near(r"\b{about_races}\b")
+_about_appliances = english.near(r"\b{about_appliances}")
+_about_playing = english.near(r"\b{about_playing}")
 _clock_precedes = english.before(r"\b(?:at|until|till|by|from|to|since|time is|it's|it is)")
 _ratio_precedes = english.before(r"\b{ratio_words}\b[^.,]{0,16}")
 _ratio_follows = english.after(r"{ratio_words}\b")
@@ -88,6 +90,7 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
 def _duration(match: Match) -> str | None:
     """0:45:10 remaining => forty five minutes and ten seconds
     a marathon of 3:28:15 => three hours twenty eight minutes and fifteen seconds
+    The washer has 0:42 left => forty two minutes
     not: at 3:28:15
     """
     hour, minute, second = match["hour"], match["minute"], match["second"]
@@ -100,7 +103,9 @@ def _duration(match: Match) -> str | None:
     if (hour == "0" and int(minute) and not is_cued) or (match["fraction"] and _about_races(match)):
         return duration([(hour, "m"), (minute + match["fraction"], "s")])
     if is_cued and not match["fraction"]:  # hours or minutes? Said as written, it is right for both.
-        if int(hour) > 24 or hour == "0":
+        if _about_appliances(match) and int(hour) < 10:
+            return duration([(hour, "h"), (minute, "m")])
+        if int(hour) > 24 or (hour == "0" and _about_playing(match)):
             return duration([(hour, "m"), (minute, "s")])
         return f"{cardinal(int(hour))} {two_digits(int(minute))}" if int(minute) else cardinal(int(hour))
     return None
@@ -160,6 +165,15 @@ def _military_time(match: Match) -> str:
     not: at 1630 rpm
     """
     return clock(int(match["hour"]), int(match["minute"]))
+
+
+@english.rule(r"(?<![\w-])(?P<first>0\d[0-5][05]){DASH}(?P<last>(?:[01]\d|2[0-3])[0-5][05]){END}(?!-)", Evidence.CERTAIN)
+def _military_span(match: Match) -> str | None:
+    """open 0830-1715 => eight thirty to seventeen fifteen
+    not: code 0830-1715
+    """
+    ends = (clock(int(each[:2]), int(each[2:])) for each in (match["first"], match["last"]))
+    return None if code_precedes(match) else " to ".join(ends)
 
 
 @english.rule(r"(?<![\w.,$€£-])(?P<hour>[01]?\d|2[0-3])\.(?P<minute>[0-5][05]){END}", Evidence.CUE)
