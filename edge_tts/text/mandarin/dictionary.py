@@ -10,7 +10,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from edge_tts.text.mandarin.package_data import library_file, own_rows
+from edge_tts.text.mandarin.package_data import own_rows
+from edge_tts.text.package_data import library_file
 from edge_tts.text.mandarin.syllables import SYLLABLES, numbered
 from edge_tts.text.mandarin.word_table import WordTable
 

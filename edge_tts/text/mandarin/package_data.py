@@ -1,17 +1,7 @@
-"""Finds data files: this package's own, and those of libraries that are too costly to import."""
+"""This package's own data files."""
 
 from collections.abc import Iterator
 from pathlib import Path
-
-from edge_tts.errors import ModelError
-
-
-def library_file(package: str, name: str) -> Path:
-    spec = importlib.util.find_spec(package)
-    for folder in (spec and spec.submodule_search_locations) or ():
-        if (path := Path(folder, name)).is_file():
-            return path
-    raise ModelError(f"Mandarin needs {name} from the Python package {package}; reinstall it with pip.")
 
 
 def own_rows(name: str) -> Iterator[list[str]]:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from edge_tts.text.mandarin.dictionary import dictionary
-from edge_tts.text.mandarin.package_data import library_file
+from edge_tts.text.package_data import library_file
 from edge_tts.text.mandarin.word_table import WordTable
 
 # Consecutive lines that start with the same Chinese character.

@@ -1,11 +1,12 @@
-"""Tells espeak what it would get wrong in English: letters, acronyms, and sounds that depend on a role."""
+"""Tells espeak what it would get wrong in English: letters, acronyms, names and homographs."""
 
+import functools
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from string import ascii_uppercase
 
-from edge_tts.text.phonemes.heteronyms import in_accent
-from edge_tts.text.phonemes.roles import sound_of
+from edge_tts.text.phonemes import dictionary, notation, pinyin_names
 
 _LETTER_NAMES = (
     "'eI b'i: s'i: d'i: 'i: 'Ef dZ'i: 'eItS 'aI dZ'eI k'eI 'El 'Em 'En 'oU p'i: kj'u: 'A@ 'Es t'i: "
@@ -13,7 +14,10 @@ _LETTER_NAMES = (
 )
 _LETTERS = dict(zip(ascii_uppercase, _LETTER_NAMES.split(), strict=True))
 # Capitals that are spelled although they could be said as a word.
-_SPELLED = re.compile("CEO|DIY|FAQ|GUI|HEV|IMEI|LED|PIR|POE|POS|SOC|SOS|SUV|UUID|VIP|VOC")
+_SPELLED = re.compile(
+    "CEO|DIY|FAQ|GUI|HEV|IMEI|LED|OECD|PIR|POE|POS|SOC|SOS|SUV|UCLA|USDA|UUID|VIP|VOC"
+    "|[AEIOU](?![CLNRS][KTH]S|[GBDF]{2}S|[NR][DMC]S|PPS|LPS|[LNRT]CH|[CR]TS)[^AEIOUY]{3}"  # USPS, but not ARTS
+)
 # These are spelled alone, but are plain words among other shouted ones.
 _SPELLED_UNLESS_SHOUTED = ("US", "IT", "AM", "LED", "WHO")
 # Two capitals, or three that start with a vowel, are spelled unless they are one of these.
@@ -24,33 +28,48 @@ _SHORT_WORDS = re.compile(
 _ONSET = "(?:[BCFGP][LR]|[DT][RW]|S[CKLMNPTW]|S[CPT]R|SPL|[CPSTW]H|[ST]HR|SCH|CHR|KN|WR|QU|SQU|[^AEIOU])?"
 _SAYABLE = re.compile(f"{_ONSET}[AEIOUY].*")
 _LEADING_CAPITALS = re.compile("([A-Z]{2,8}(?=[A-Z][a-z]{2}|-)|A(?=-))-?")  # ESPHome, LED-strip, A-twelve
-_RESPELLINGS = {
-    "wifi": "w'aIfaI", "hvac": "'eItSv,ak", "oled": "'oUlEd", "qled": "kj'u:lEd", "zigbee": "z'Igbi:",
-    "iot": ",aI,oUt'i:", "ios": ",aI,oU'Es", "macos": "m,ak,oU'Es", "hepa": "h'Ep@", "wlan": "d'Vb@Lju:l,an",
-    "xiaomi": "S'aUmi:", "huawei": "w'A:weI", "wechat": "w'i:tSat", "alipay": "'alIpeI", "voip": "v'OIp",
-    "json": "dZ'eIs@n", "jpeg": "dZ'eIpEg",
-    "unread": "Vnr'Ed", "read-only": "r'i:d'oUnli", "lead-acid": "l'Ed'asId", "lead-free": "l'Edfr'i:",
-    "close-up": "kl'oUsVp", "auto-close": "'O:toUkl'oUz", "wind-down": "w'aInddaUn",
-}  # fmt: skip
+_AMERICAN = (
+    ("dj'u:", "d'u:"), ("nj'u:t", "n'u:t"), ("pr'0dju:", "pr'oUdu:"), ("z'Ed", "z'i:"), ("z,Ed", "z,i:"),
+)  # fmt: skip
+_BRITISH = (("r'Ek3d", "r'EkO:d"), ("z'u:m", "zj'u:m"), ("m'oUb@L", "m'oUbaIl"), ("pr'0grEs", "pr'oUgrEs"))
+_VOWELLESS = re.compile("(?!hm|mm|sh|ps+t|br+|gr+|zz|ts?k|nth|mrs?$)[b-df-hj-np-tv-xz]{2,4}")  # mc, tcp
 
 
-def respell(words: Sequence[str], *, american: bool, among_mandarin: bool) -> list[str]:
-    """The words of one clause, as espeak should be given them."""
-    lowered = [word.lower() for word in words]
+def respell(
+    words: Sequence[str], homographs: Sequence[str | None], voice: str, *, among_mandarin: bool
+) -> list[str]:
+    """The words of one clause, as espeak should be given them. `homographs` has the sounds already chosen."""
+    american = notation.is_american(voice)
     shouted = sum(len(word) > 1 and word.isupper() for word in words) > max(len(words) / 2, 1)
     respelt = []
     for index, word in enumerate(words):
-        sounds = _RESPELLINGS.get(lowered[index])
+        sounds = _respellings().get(word.lower())
         if sounds is None and not _is_article(words, index, shouted=shouted, among_mandarin=among_mandarin):
-            sounds = _spelled(word, shouted=shouted, among_mandarin=among_mandarin)
-        if sounds := sounds or sound_of(lowered, index):
+            letters = word.upper() if _VOWELLESS.fullmatch(word) else word
+            sounds = _spelled(letters, shouted=shouted, among_mandarin=among_mandarin)
+        if sounds := sounds or homographs[index] or pinyin_names.sound_of(word):
             respelt.append(f"[[{in_accent(sounds, american=american)}]]")
         elif (compound := _LEADING_CAPITALS.match(word)) and is_spelled(compound[1]):
-            letters = _spelled(compound[1], shouted=False, among_mandarin=False)
-            respelt.append(f"[[{in_accent(letters or '', american=american)}]] {word[compound.end() :]}")
+            letters = _spelled(compound[1], shouted=False, among_mandarin=False) or ""
+            respelt.append(f"[[{in_accent(letters, american=american)}]] {word[compound.end() :]}")
         else:
-            respelt.append(word.lower() if word.isupper() and word.isalpha() and word != "I" else word)
+            plain = word.lower() if word.isupper() and word.isalpha() and word != "I" else word
+            corrected = american and dictionary.correction(plain, voice)
+            respelt.append(f"[[{corrected}]]" if corrected else plain)
     return respelt
+
+
+def in_accent(sounds: str, *, american: bool) -> str:
+    """The few differences that espeak's accents do not make by themselves."""
+    for usual, local in _AMERICAN if american else _BRITISH:
+        sounds = sounds.replace(usual, local)
+    return sounds
+
+
+@functools.cache
+def _respellings() -> dict[str, str]:
+    lines = (Path(__file__).parent / "data" / "respellings.txt").read_text(encoding="utf-8").splitlines()
+    return dict(line.split() for line in lines if not line.startswith("#"))
 
 
 def is_spelled(word: str, *, shouted: bool = False, among_mandarin: bool = False) -> bool:

@@ -1,9 +1,10 @@
-"""Tells from its neighbours how an English word is used: "close the door", "the car is close"."""
+"""Tells from its neighbours how an English word is used: "close the door", "the car is close".
+
+The homograph model weighs this verdict with its other evidence.
+"""
 
 import re
 from collections.abc import Sequence
-
-from edge_tts.text.phonemes.heteronyms import HETERONYMS
 
 
 def _words(text: str) -> frozenset[str]:
@@ -38,39 +39,42 @@ _METAL = _words(
     "pipe pipes paint acid poisoning level levels content exposure free based solder contamination"
 )
 _CLOSE_NOUNS = _words("to by call range proximity enough together friend friends contact attention eye match")
-_OWN_RULES = _words("read reread misread lead wound tear tears")
 _RECORD_NOUNS = _words("high low heat cold rain rainfall not found saved")
 _DWELLING = _words("in here there at with near alone nearby")
 _READ_NOUNS = _words("error errors speed rate access only failure failed timeout request")
 _LIVE_NOUNS = _words(
     "stream feed view video camera music agent chat tv wire wires update updates traffic data"
 )
+_CLASSES = {
+    "be": _BE, "have": _HAVE, "modal": _MODALS, "subject": _SUBJECTS, "determiner": _DETERMINERS,
+    "demonstrative": _words("this that these those"), "object": _OBJECTS, "to": _words("to"), "of": _words("of"),
+    "and": _words("and or but nor"), "which": _words("which what when where while if because than as"),
+    "preposition": _PREPOSITIONS | _words("between through about among within upon across near since"),
+    "adjective": _MODIFIERS | _words("many several other such same own good great large major main few"),
+}  # fmt: skip
 
 
-def sound_of(words: Sequence[str], index: int) -> str | None:
-    """espeak's phoneme names for `words[index]` of a lower-case clause, if its role decides them."""
+def closed_class(word: str) -> str | None:
+    return "adverb" if _is_adverb(word) else next((name for name in _CLASSES if word in _CLASSES[name]), None)
+
+
+def has_first_sound(words: Sequence[str], index: int) -> bool | None:
+    """Whether `words[index]` of a lower-case clause is the verb, the present tense, or the like."""
     word = words[index]
-    if word not in HETERONYMS and word not in _OWN_RULES:
-        return None
     before = [each for each in words[max(index - 6, 0) : index] if not _is_adverb(each)]
     previous = before[-1] if before else ""
     following = words[index + 1] if index + 1 < len(words) else ""
     if word in ("read", "reread", "misread"):
-        prefix = {"read": "", "reread": "r,i:", "misread": "mIs"}[word]
-        return prefix + ("r'Ed" if _read_is_past(before, words[index + 1 : index + 8]) else "r'i:d")
+        return not _read_is_past(before, words[index + 1 : index + 8])
     if word == "lead":
-        metal = following in _METAL or previous in ("of", "contains", "contain") or following == "detected"
-        return "l'Ed" if metal else "l'i:d"
+        return not (following in _METAL or previous in ("of", "contains", "contain") or following == "detected")
     if word == "wound":
-        return "w'aUnd" if following in _PARTICLES | {"around"} or previous in _BE else "w'u:nd"
+        return following in _PARTICLES | {"around"} or previous in _BE
     if word in ("tear", "tears"):
         crying = word == "tears" and following not in _OBJECTS | _PARTICLES
-        return ("t'i@" if crying or following in ("gas", "drop") else "t'e@") + "z" * (word == "tears")
-    heteronym = HETERONYMS[word]
+        return not (crying or following in ("gas", "drop"))
     verb = _idiom_is_verb(word, before, following)
-    if verb is None:
-        verb = _is_verb(before, following)
-    return heteronym.verb if (heteronym.usually_verb if verb is None else verb) else heteronym.other
+    return _is_verb(before, following) if verb is None else verb
 
 
 def _is_adverb(word: str) -> bool:

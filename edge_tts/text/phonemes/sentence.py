@@ -8,7 +8,7 @@ from dataclasses import replace
 from edge_tts.text.language import HAN
 from edge_tts.text.mandarin.reader import MandarinWord, read_words
 from edge_tts.text.mandarin.syllables import parse_pinyin
-from edge_tts.text.phonemes import alignment, english, espeak, notation
+from edge_tts.text.phonemes import alignment, english, espeak, homographs, notation
 from edge_tts.text.phonemes.ipa import parse_ipa
 from edge_tts.text.phonemes.tokens import PAUSES, Token, tokenize
 from edge_tts.text.phonemes.transliteration import LETTER_NAMES
@@ -29,11 +29,14 @@ def phonemize(spans: Sequence[Span], alphabet: Alphabet) -> Phonemes:
         tokens, fixed = _with_fixed_syllables(tokens)
         if any(token.kind == "han" for token in tokens):
             mandarin = {word.start: word for word in read_words("".join(span.text for span in spans), fixed)}
+    texts = [token.text or " " for token in tokens]
+    is_english = notation.is_english(voice)
+    chosen = {token.start: homographs.sound_of(texts, at) for at, token in enumerate(tokens) if is_english}
     for clause in _clauses(tokens):
         if clause[0].kind == "han":
             _write_mandarin(clause, mandarin, alphabet, writer)
         else:
-            _write_foreign(clause, alphabet, writer, among_mandarin=bool(mandarin))
+            _write_foreign(clause, chosen, alphabet, writer, among_mandarin=bool(mandarin))
     return writer.finish()
 
 
@@ -93,13 +96,14 @@ def _write_mandarin(
                 writer.word(word.text, notation.write_pinyin(word.syllables, alphabet), mandarin=True)
 
 
-def _write_foreign(clause: list[Token], alphabet: Alphabet, writer: Writer, *, among_mandarin: bool) -> None:
+def _write_foreign(clause: list[Token], chosen: dict[int, str | None], alphabet: Alphabet, writer: Writer, *, among_mandarin: bool) -> None:
     voice = notation.foreign_voice(alphabet)
     is_english = notation.is_english(voice)
     words = [_readable(token, writer, is_english) for token in clause if token.kind == "word"]
     respelt = words
     if is_english:
-        respelt = english.respell(words, american=notation.is_american(voice), among_mandarin=among_mandarin)
+        sounds = [chosen[token.start] for token in clause if token.kind == "word"]
+        respelt = english.respell(words, sounds, voice, among_mandarin=among_mandarin)
     readings = zip(words, alignment.read_words(respelt, voice), strict=True)
     linked = False
     for token in clause:

@@ -1,0 +1,1 @@
+"""Trains the English homograph model: see docs/pronunciation.md."""
