@@ -1,10 +1,12 @@
 """How often written text is spoken right, and what that costs, beside wetext.
 
     script/bench spoken_forms [--data DIR] [--misses]
+    script/bench spoken_forms --only FILE --peer-python '' [--misses | --all]
 
 DIR holds home_text.jsonl, tn_en.jsonl and tn_zh.jsonl; without it only the sets beside this file are scored.
 A sentence is right if all its patterns are found in its spoken form, no forbidden one is, and no digit or
 markup is left. Conventions that a listener does not mind are made equal first, for both systems.
+docs/text.md gives the format of a set.
 """
 
 import argparse
@@ -80,12 +82,12 @@ def _matches(spoken: str, lang: str, patterns: list[str]) -> bool:
 def written_cases(path: Path) -> Iterator[Case]:
     lang = "en"
     for line in path.read_text(encoding="utf-8").splitlines()[1:]:
-        if section := re.fullmatch(r"\[(en|zh) \w+\]", line):
+        if section := re.fullmatch(r"\[((?:en|zh)(?:-[A-Z]{2})?) \w+\]", line):
             lang = section[1]
-        else:
+        elif line.strip():
             text, patterns = line.rsplit(" => ", 1)
             yield Case(
-                lang, text.replace("\\n", "\n"), lambda s, g=lang, p=patterns: _matches(s, g, p.split(" ; "))
+                lang, text.replace("\\n", "\n"), lambda s, g=lang[:2], p=patterns: _matches(s, g, p.split(" ; "))
             )
 
 
@@ -120,7 +122,7 @@ def _normalizer(system: str) -> Callable[[str, str], str]:
         from wetext import Normalizer
 
         by_language = {lang: Normalizer(lang=lang, operator="tn") for lang in ("en", "zh")}
-        return lambda text, lang: by_language[lang].normalize(text)
+        return lambda text, lang: by_language[lang[:2]].normalize(text)
     from edge_tts.text import normalize
 
     return normalize
@@ -177,12 +179,14 @@ def main() -> None:
     parser.add_argument("--data", type=Path)
     parser.add_argument("--peer-python", default=".cache/peers/bin/python", help="empty to leave wetext out")
     parser.add_argument("--misses", action="store_true", help="list our misses instead of timing long input")
+    parser.add_argument("--only", type=Path, metavar="FILE", help="score this set alone")
+    parser.add_argument("--all", action="store_true", help="list every reading, to look for changed meanings")
     parser.add_argument("--child", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.child:
         _child(args.child)
         return
-    sets = _sets(args.data)
+    sets = {args.only.stem: list(written_cases(args.only))} if args.only else _sets(args.data)
     for system, python in (("ours", sys.executable), ("wetext", args.peer_python)):
         if not python:
             continue
@@ -190,16 +194,14 @@ def main() -> None:
         outputs, times = iter(result["outputs"]), iter(result["times"])
         print(f"{system}: loads both languages in {result['load_s']:.2f} s")
         for name, cases in sets.items():
-            misses = [
-                (case, spoken)
-                for case, spoken in zip(cases, outputs, strict=False)
-                if not case.is_right(spoken)
-            ]
+            readings = list(zip(cases, outputs, strict=False))
+            misses = [(case, spoken) for case, spoken in readings if not case.is_right(spoken)]
             right, median_ms = len(cases) - len(misses), statistics.median(next(times) for _ in cases) * 1000
             print(f"  {name}: {right}/{len(cases)} ({right / len(cases):.1%}), median {median_ms:.2f} ms")
-            for case, spoken in misses if args.misses and system == "ours" else ():
-                print(f"    {case.text!r} -> {spoken}")
-    if not args.misses:
+            listed = readings if args.all else misses if args.misses else []
+            for case, spoken in listed if system == "ours" else ():
+                print(f"    {'ok  ' if case.is_right(spoken) else 'MISS'} {case.text!r} -> {spoken}")
+    if not (args.misses or args.only):
         _print_growth()
 
 

@@ -9,9 +9,11 @@ _SEPARATORS = frozenset(" /")
 _CLOSERS = frozenset(")”")
 _OPENERS = frozenset("(“")
 _TONES = frozenset("12345")
+_KOKORO_TONES = frozenset("→↗↓↘")
 _WORD, _COMMA, _COLON, _STOP = range(4)
 _RANKS = dict.fromkeys(",—…", _COMMA) | dict.fromkeys(";:", _COLON) | dict.fromkeys(".!?", _STOP)
 _MIN_PIECE = 8  # symbols; the models garble less than a word or two
+_MIN_SYLLABLES = 3  # with a tone; Kokoro adds stray vowels to fewer
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,17 @@ def split_phonemes(phonemes: Phonemes, limit: int, first_limit: int | None = Non
     if limit < 1:
         raise ValueError("limit must be at least 1")
     symbols = phonemes.symbols
-    if len(symbols) <= min(limit, first_limit or limit):
+    if len(symbols) <= min(limit, first_limit or limit) and _KOKORO_TONES.isdisjoint(symbols):
         return [phonemes] if symbols or phonemes.unpronounced else []
     cuts = _cuts(phonemes)
     pieces: list[Phonemes] = []
     start = 0
     while start < len(symbols):
         within = cuts[bisect_right(cuts, start, key=_end) : bisect_right(cuts, start + limit, key=_end)]
-        cut = _early_cut(within, first_limit, len(symbols)) if first_limit and not pieces else None
+        cut = _mandarin_pause(within, symbols, start)
+        if first_limit and not pieces:
+            early = _early_cut(within, first_limit, len(symbols))
+            cut = min(filter(None, (cut, early)), key=_end, default=None)
         if cut is None and len(symbols) - start > limit:
             cut = _best_cut(within, start, limit, len(symbols)) or _forced_cut(symbols, start, limit)
         end = cut.end if cut else len(symbols)
@@ -71,6 +76,16 @@ def _cuts(phonemes: Phonemes) -> list[_Cut]:
         elif symbol not in _CLOSERS:
             rank = _WORD
     return cuts
+
+
+def _mandarin_pause(cuts: list[_Cut], symbols: tuple[str, ...], start: int) -> _Cut | None:
+    """Kokoro v1.0 runs on through any mark in Mandarin, so only the gap between two pieces is a pause."""
+
+    def is_enough(side: tuple[str, ...]) -> bool:
+        return sum(symbol in _KOKORO_TONES for symbol in side) >= _MIN_SYLLABLES
+
+    pauses = (cut for cut in cuts if cut.rank > _WORD)
+    return next((cut for cut in pauses if is_enough(symbols[start : cut.end]) and is_enough(symbols[cut.end :])), None)
 
 
 def _early_cut(cuts: list[_Cut], first_limit: int, total: int) -> _Cut | None:

@@ -84,3 +84,13 @@ def test_words_keep_their_sounds(limit):
     whole = phonemize([Span("The washer is done, so please take the clothes out of the drum.", "en")], KOKORO)
     sounds = [p.symbols[word.start : word.end] for p in split_phonemes(whole, limit) for word in p.words]
     assert sounds == [whole.symbols[word.start : word.end] for word in whole.words]
+
+
+def test_kokoro_gets_mandarin_clause_by_clause_so_that_a_comma_is_heard():
+    def clauses(text, alphabet):
+        pieces = split_phonemes(phonemize([Span(text, "zh")], alphabet), 510)
+        return [("".join(word.text for word in piece.words), piece.boundary) for piece in pieces]
+
+    text = "您好，大门开了，请及时关好，谢谢。"
+    assert clauses(text, KOKORO) == [("您好大门开了", "clause"), ("请及时关好谢谢", "sentence")]
+    assert len(clauses(text, ZHUYIN)) == 1

@@ -154,5 +154,5 @@ def add_literal_rules(grammar: Grammar, words: AddressWords) -> None:
         """run rm -rf now => dash
         not: a well-known fact
         """
-        is_in_a_command = match.start > 1 and match.text[match.start - 2].isascii()
+        is_in_a_command = match.start > 1 and match.text[match.start - 2] not in "=+*/" and match.text[match.start - 2].isascii()
         return joined(words.signs["-"] for _ in match["dashes"]) if is_in_a_command else None

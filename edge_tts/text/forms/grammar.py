@@ -36,9 +36,7 @@ class Grammar:
             self._parts[name] = f"(?:{self.expand(pattern)})"
 
     def expand(self, pattern: str) -> str:
-        return _NAME.sub(
-            lambda name: self._parts[name[1]] if name[1].isupper() else any_of(self.words(name[1])), pattern
-        )
+        return _NAME.sub(lambda name: self._part(name[1]), pattern)
 
     def rule(self, pattern: str, evidence: Evidence) -> Callable[[Words], Words]:
         def add(read: Words) -> Words:
@@ -59,6 +57,11 @@ class Grammar:
 
     def near(self, pattern: str) -> Near:
         return Near(self.expand(pattern))
+
+    def _part(self, name: str) -> str:
+        if name not in self._parts:
+            self._parts[name] = any_of(self.words(name))
+        return self._parts[name]
 
     def _add(self, name: str, pattern: str, evidence: Evidence, read: Words, examples: str) -> None:
         self.rules.append(Rule(name, re.compile(self.expand(pattern), re.ASCII), evidence, read, examples))

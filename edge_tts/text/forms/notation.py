@@ -14,13 +14,14 @@ _METRIC = r"°|€|%|k?Wh?\b|[kcm]?[mgl]\b|EUR|hPa|bar\b|degree|euro|percent|kil
 _DECIMAL_COMMA = rf"(?<!\d,)\d{{1,4}},\d\d?(?= ?(?:{_METRIC}))|(?<=€)\d{{1,4}},\d\d(?!,?\d)"
 _ORDINARY = r"\d++(?:\.\d++)?+|(?<![\w.])\.\d++"
 
-_ATTACHED_SIGN = r"""(?<![\w)%°'"])(?:\+/-|[-+±])"""
-_DASH_AS_MINUS = r"(?<![\w%°])(?:(?<![\w%°] )|(?<=[a-z] )(?<![ap]m ))–"
+_ATTACHED_SIGN = r"""(?<![\w)%°²³'"])(?:\+/-|[-+±])"""
+_DASH_AS_MINUS = r"(?<![\w%°²³])(?:(?<![\w%°] )|(?<=[a-z] )(?<![ap]m ))–"
 _SPACED_MINUS = r"(?:(?<=[:：=])|(?<=[:：=] )|(?<= is )|(?<= was ))- "
 
+# The opening lookaheads only save time, where there is no number.
 PARTS = {
-    "NUMBER": f"(?:{_GROUPED}|{_EUROPEAN}|{_INDIAN}|{_SPACED}|{_DECIMAL_COMMA}|{_ORDINARY})",
-    "SIGN": f"(?:{_ATTACHED_SIGN}|{_DASH_AS_MINUS}|{_SPACED_MINUS})",
+    "NUMBER": rf"(?:(?=[\d.])(?:{_GROUPED}|{_EUROPEAN}|{_INDIAN}|{_SPACED}|{_DECIMAL_COMMA}|{_ORDINARY}))",
+    "SIGN": f"(?:(?=[-–+±])(?:{_ATTACHED_SIGN}|{_DASH_AS_MINUS}|{_SPACED_MINUS}))",
     "START": r"(?<!\d)(?<!\d\.)",  # not inside a number
     "ALONE": r"(?<![\w.])",  # nor joined to a word
     "END": r"(?![\w%°]|[.,:]\d)",  # no more of the number follows, nor a unit

@@ -7,6 +7,7 @@ evidence, so the order of rules means nothing. A rule's docstring holds its exam
     not: a 1:20 ratio           the rule reads none of this text
 """
 
+import functools
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -79,11 +80,23 @@ class Rule:
     examples: str
 
 
-class Before:
-    """A cue that the text just before a match may end with. Case and a space between them do not count."""
+class _Cue:
+    """Most cues are never asked, so each is compiled when it first is."""
+
+    _FRAME = "{}"
 
     def __init__(self, pattern: str) -> None:
-        self._pattern = re.compile(rf"(?:{pattern}) ?\Z", re.ASCII | re.IGNORECASE)
+        self._source = pattern
+
+    @functools.cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._FRAME.format(self._source), re.ASCII | re.IGNORECASE)
+
+
+class Before(_Cue):
+    """A cue that the text just before a match may end with. Case and a space between them do not count."""
+
+    _FRAME = r"(?:{}) ?\Z"
 
     def __call__(self, match: Match) -> bool:
         return self._pattern.search(match.text, max(match.start - _REACH, 0), match.start) is not None
@@ -92,21 +105,17 @@ class Before:
         return self._pattern.search(text, max(len(text) - _REACH, 0)) is not None
 
 
-class After:
+class After(_Cue):
     """A cue that the text just after a match may start with."""
 
-    def __init__(self, pattern: str) -> None:
-        self._pattern = re.compile(rf" ?(?:{pattern})", re.ASCII | re.IGNORECASE)
+    _FRAME = " ?(?:{})"
 
     def __call__(self, match: Match) -> bool:
         return self._pattern.match(match.text, match.end, match.end + _REACH) is not None
 
 
-class Near:
+class Near(_Cue):
     """A cue that may stand anywhere within reach, and shows what the sentence is about."""
-
-    def __init__(self, pattern: str) -> None:
-        self._pattern = re.compile(pattern, re.ASCII | re.IGNORECASE)
 
     def __call__(self, match: Match) -> bool:
         return self._pattern.search(match.text, max(match.start - _REACH, 0), match.end + _REACH) is not None

@@ -19,6 +19,7 @@ _NAMES = dict(
         "CH=tS DH=D HH=h JH=dZ NG=N SH=S TH=T Y=j ZH=Z",
     )
 )
+_LINE = re.compile(rb"([^ (]+)(?:\(\d\))? ([^#\n]+).*\n?")  # reading(2) R EH1 D IH0 NG # a comment
 _STRESS = {"1": "'", "2": ","}
 # Differences of accent or of transcription, which are no reason to overrule espeak.
 _LEVELLING = [
@@ -53,8 +54,11 @@ def entries(word: str) -> list[list[str]]:
             low = end
         else:
             high = start
-    lines = (line.partition("#")[0].split() for line in data[low : low + 400].decode().split("\n")[:-1])
-    return [sounds for written, *sounds in lines if written.partition("(")[0] == word]
+    found = []
+    while (line := _LINE.match(data, low)) and line[1] == key:
+        found.append(line[2].decode().split())
+        low = line.end()
+    return found
 
 
 @functools.lru_cache(maxsize=2048)

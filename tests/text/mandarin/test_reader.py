@@ -25,6 +25,23 @@ def test_one_item_for_each_character():
     assert pinyin("") == []
 
 
+@pytest.mark.parametrize(
+    ("text", "index", "reading"),
+    [
+        ("把面和好以后醒二十分钟。", 2, "huo2"),
+        ("先把馅儿和好。", 4, "huo4"),
+        ("他们见面和好了。", 4, "he2"),
+        ("里面和好多地方一样。", 2, "he2"),
+        ("把地毯卷好放一边。", 3, "juan3"),
+        ("这份试卷好难。", 3, "juan4"),
+        ("我来教教他。", 2, "jiao1"),
+        ("主队三比一战胜客队。", 4, "yi1"),
+    ],
+)
+def test_a_verb_before_its_result_and_a_score(text, index, reading):
+    assert pinyin(text, sandhi=text[index] == "一")[index] == reading
+
+
 @pytest.mark.parametrize("path", HOUSEHOLD_SETS, ids=lambda path: path.stem)
 def test_household_sentences(path):
     cases = list(household_cases(path))

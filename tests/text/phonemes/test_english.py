@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from edge_tts.text.phonemes import phonemize
+from edge_tts.text.phonemes import dictionary, espeak, homographs, phonemize
 from edge_tts.text.types import Span
 from tests.support.alphabets import KOKORO, kokoro_alphabet
 
@@ -56,6 +56,23 @@ Nobody is *present*. | pɹˈɛzənt
 Playback will *resume* shortly. | ɹᵻzˈum
 An *object* is blocking the door. | ˈɑbʤɛkt
 Air quality is *moderate*. | mˈɑdəɹət
+Take a *bow*. | bˈW
+The pipe has a *minute* leak. | mInˈut
+Wait one *minute*. | mˈɪnɪt
+The train to *Reading* is late. | ɹˈɛdɪŋ
+A sales *associate* will help. | əsˈOsiət
+Check the *import* duty. | ˈɪmpɔɹt
+It is *refuse* collection day. | ɹˈɛfjus
+*Joaquin* is here. | wˌɑkˈin
+*Qing* is here. | ʧˈɪŋ
+Fly to *Shenzhen*. | ʃˌʌnʤˈʌn
+Add *quinoa*. | kˈinwɑ
+Your *husband* called. | hˈʌzbənd
+The *acquisition* closed. | ˌækwəzˈɪʃən
+Check your *email*. | ˈimAl
+Your *USPS* parcel arrived. | jˌuˌɛspˌiˈɛs
+THE *ARTS* CENTRE | ˈɑɹts
+E equals *mc* squared. | ˌɛmsˈi
 Plug in the *USB* cable. | jˌuˌɛsbˈi
 Both *TVs* are off. | tˌivˈiz
 The *LED* is red. | ˌɛlˌidˈi
@@ -85,6 +102,19 @@ def sounds_of(marked, alphabet=KOKORO):
 @pytest.mark.parametrize(("marked", "expected"), [line.split(" | ") for line in CASES.strip().splitlines()])
 def test_a_word_sounds_as_its_role_requires(marked, expected):
     assert sounds_of(marked) == expected
+
+
+def test_each_homograph_has_two_different_sounds():
+    for word, homograph in homographs.table().items():
+        first, second = (espeak.read(f"[[{sounds}]]", "en-us") for sounds in homograph.sounds)
+        assert len(first) == len(second) == 1, word
+        assert first != second, word
+
+
+def test_the_dictionary_is_searched_in_place():
+    assert dictionary.entries("reading") == [["R", "IY1", "D", "IH0", "NG"], ["R", "EH1", "D", "IH0", "NG"]]
+    assert dictionary.entries("zywicki")
+    assert not any(map(dictionary.entries, ["", "readin g", "zzzzzz", "é"]))
 
 
 def test_the_voice_decides_the_accent():

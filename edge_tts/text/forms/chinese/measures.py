@@ -224,6 +224,7 @@ def _unit_without_number(match: Match) -> str | None:
     return None if re.match(r"[A-Za-z](?:/[A-Z]|$)|%", match[0]) else _name_of(match[0])
 
 
+chinese.saying("minus", r"(?<![\w)%°²³-])-(?=\d)", "负", Evidence.PLAIN, "-5 EUR => 负", "not: A-5")
 chinese.saying("rooms", r"(?<=\d[室厅房])2(?=[厅卫厨])", "两", Evidence.CUE, "3室2厅 => 两", "not: 会议室2")
 chinese.saying("rank", r"\bN[Oo]\. ?(?=\d\d?(?!\d))", "第", Evidence.CUE, "销量No.1 => 第", "not: No.12345")
 chinese.saying("humidity", r"(?<=%) ?RH\b", "相对湿度", Evidence.CUE, "45%RH => 相对湿度", "not: RH阴性")

@@ -9,6 +9,7 @@ from edge_tts.text.forms.notation import split_number
 from edge_tts.text.forms.rules import Evidence, Match
 from edge_tts.text.forms.units import UNITS, divisor
 
+_PERIODS = english.words("periods")
 _USUAL_DENOMINATORS = (2, 3, 4, 8, 16, 32)
 
 english.define(FRACTION=r"(?:\d{1,3}[ -]+(?=\d\d?⁄|[1-7]/(?:[2348]|16)\b))?\d{1,4}[/⁄]\d{1,4}(?![\d/]|\.\d)")
@@ -102,8 +103,8 @@ def _per(match: Match) -> str | None:
     not: 5 cats/dogs
     """
     unit = match["unit"]
-    is_known = unit in UNITS or unit in english.words("periods") or unit.startswith("100")
-    if unit in english.words("periods") and not match.text.endswith("day", 0, match.start):
+    is_known = unit in UNITS or unit.startswith("100")
+    if unit in _PERIODS and not match.text.endswith("day", 0, match.start):
         return f" per {unit}"
     if (is_known and _quantity_precedes(match)) or (unit.islower() and _bare_number_precedes(match)):
         return f" per {divisor(unit).one}"
@@ -130,4 +131,4 @@ english.saying(
     "on/off => or",
     "not: iron/steel",
 )
-english.saying("slash", r"(?<![\w/])/(?![\w/ ])|(?<=the )/", " slash ", Evidence.PLAIN, "the / key => slash", "not: a/b")
+english.saying("slash", r"(?<![\w/%°])/(?![\w/ $€£-])|(?<=the )/(?!\w)", " slash ", Evidence.CERTAIN, "the / key => slash", "not: a/b")

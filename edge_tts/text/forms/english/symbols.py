@@ -99,7 +99,7 @@ _say = english.saying
 _say("times", r"(?<=[a-z] )[x×](?=\d\d?\b)", "times ", Evidence.SHAPE, "eggs x2 => times", "not: an x264 file")
 _say("divided by", r"(?<=\d) ?/ ?(?=[\d.]+ ?=)", " divided by ", Evidence.CERTAIN, "10/5=2 => divided by", "not: 1/5")
 _say("minus", r"(?:(?<=\b[b-z])|(?<=\d[xyz])) - (?=[\da-z]\w?\b)", " minus ", Evidence.SHAPE, "x - 3 => minus", "not: tea - 3")
-_say("negative", r"(?<== )-(?=[a-z(])", "minus ", Evidence.CUE, "y = -x => minus", "not: rm -x")
+_say("negative", r"(?<== )-(?=[a-z(])|(?<![!-~])-(?=\d)", "minus ", Evidence.PLAIN, "y = -x => minus", "not: rm -x")
 _say("squared", r"(?<=[\w)])\^2(?![\d.]\d|\d)", " squared", Evidence.SHAPE, "mc^2 => squared", "not: 2^20")
 _say("power", r"(?<=[\w)])\^(?=-?[\w(])", " to the power of ", Evidence.PLAIN, "2^20 => to the power of", "not: ^ up")
 _say(

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+import pytest
+
+from bench import spoken_forms
+from edge_tts.text import normalize
+
+SAMPLES = list(spoken_forms.written_cases(Path(spoken_forms.__file__).with_name("spoken_forms_kinds.txt")))
+
+
+@pytest.mark.parametrize("case", SAMPLES, ids=range(len(SAMPLES)))
+def test_a_kind_of_text_that_is_easily_misread(case):
+    spoken = normalize(case.text, case.lang)
+    assert case.is_right(spoken), spoken
