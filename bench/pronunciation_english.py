@@ -47,12 +47,16 @@ def _score_words(rows: list[Row], peers: Path, *, show: bool) -> None:
         agreed.update({"ours": outline(ours) == wanted, "espeak": outline(plain) == wanted})
         if show and outline(plain) == wanted != outline(ours):
             print(f"  {word}: {ours}, where espeak has {plain}")
-    print(f"Of {len(words)} common words, consonants and the stressed vowel agree with misaki's dictionary in:")
+    print(
+        f"Of {len(words)} common words, consonants and the stressed vowel agree with misaki's dictionary in:"
+    )
     print(", ".join(f"{name} {count / len(words):.1%}" for name, count in agreed.items()))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("data", type=Path, metavar="DIR")
     parser.add_argument("--peers", type=Path, default=Path(".cache/peers"))
     parser.add_argument("--misses", action="store_true", help="list the words that espeak alone gets right")

@@ -1,6 +1,6 @@
 """How long Kokoro is quiet at a Mandarin comma, with the sentence in one piece and as the product cuts it.
 
-    script/bench pronunciation_pauses [--voice NAME]
+script/bench pronunciation_pauses [--voice NAME]
 """
 
 import argparse
@@ -38,7 +38,9 @@ def _measure(name: str, synthesizer: Synthesizer) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--voice", default="zf_xiaoxiao")
     args = parser.parse_args()
     with Synthesizer(args.voice, exact=True, cache=False, threads=1) as synthesizer:

@@ -87,7 +87,9 @@ def written_cases(path: Path) -> Iterator[Case]:
         elif line.strip():
             text, patterns = line.rsplit(" => ", 1)
             yield Case(
-                lang, text.replace("\\n", "\n"), lambda s, g=lang[:2], p=patterns: _matches(s, g, p.split(" ; "))
+                lang,
+                text.replace("\\n", "\n"),
+                lambda s, g=lang[:2], p=patterns: _matches(s, g, p.split(" ; ")),
             )
 
 

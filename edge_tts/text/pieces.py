@@ -85,7 +85,9 @@ def _mandarin_pause(cuts: list[_Cut], symbols: tuple[str, ...], start: int) -> _
         return sum(symbol in _KOKORO_TONES for symbol in side) >= _MIN_SYLLABLES
 
     pauses = (cut for cut in cuts if cut.rank > _WORD)
-    return next((cut for cut in pauses if is_enough(symbols[start : cut.end]) and is_enough(symbols[cut.end :])), None)
+    return next(
+        (cut for cut in pauses if is_enough(symbols[start : cut.end]) and is_enough(symbols[cut.end :])), None
+    )
 
 
 def _early_cut(cuts: list[_Cut], first_limit: int, total: int) -> _Cut | None:

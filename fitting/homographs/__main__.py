@@ -69,7 +69,9 @@ def _fit(examples: list[Example]) -> NDArray[np.int8]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("data", type=Path, metavar="DIR")
     parser.add_argument("--try", dest="trial", action="store_true", help="score tenth 1 and save nothing")
     args = parser.parse_args()
@@ -79,7 +81,8 @@ def main() -> None:
     if args.trial:
         trial = _examples([row for row in rows if row.tenth == 1], first, 1.0)
         right = sum(
-            (table[list(map(homographs.slot_of, features))].sum() >= 0) == is_first for features, is_first, _ in trial
+            (table[list(map(homographs.slot_of, features))].sum() >= 0) == is_first
+            for features, is_first, _ in trial
         )
         print(f"{right / len(trial):.2%} of {len(trial)}")
     else:

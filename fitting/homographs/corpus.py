@@ -49,7 +49,9 @@ def references(folder: Path) -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {}
     for row in _table(folder / "wordids.tsv"):
         written = re.sub(r"\d", "", row["pronunciation"])
-        found.setdefault(row["homograph"].lower(), {})[row["wordid"]] = "".join(parse_ipa(written, english=True)[0])
+        found.setdefault(row["homograph"].lower(), {})[row["wordid"]] = "".join(
+            parse_ipa(written, english=True)[0]
+        )
     return found
 
 

@@ -33,7 +33,11 @@ def test_dates_follow_the_region_of_the_language_or_else_of_the_voice(tmp_path, 
     style = next(tmp_path.rglob("af_low.bin"))
     shutil.copy(style, style.with_name("bf_low.bin"))
     monkeypatch.setenv("EDGETTS_MODELS_DIR", str(tmp_path))
-    for options, month in (("--voice bf_low", "April"), ("--voice bf_low --lang en-US", "March"), ("--voice af_low", "March")):
+    for options, month in (
+        ("--voice bf_low", "April"),
+        ("--voice bf_low --lang en-US", "March"),
+        ("--voice af_low", "March"),
+    ):
         assert main(["explain", "--json", *options.split(), "It is 03/04/2027."]) == 0
         assert month in json.loads(capsys.readouterr().out)[0]["spoken"]
 

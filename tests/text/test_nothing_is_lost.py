@@ -16,7 +16,23 @@ from edge_tts.text.types import Sentence
 PIECES = [
     *"0123456789.,:/-~+ %$¥°#*_()[]'\"x^½第点年月元个号=<>✅❌😀∮Я",
     *["12", "45", "2027", "1,000", "3.5", "08:30", " km", " in", "W", "m", "am", "st", "May ", "T", " LED"],
-    *["code ", "room ", " on ", "v", "a.com", "@", "码", "剩余", "比分", " II", "K", "**", "<b>", "&amp;", " USD"],
+    *[
+        "code ",
+        "room ",
+        " on ",
+        "v",
+        "a.com",
+        "@",
+        "码",
+        "剩余",
+        "比分",
+        " II",
+        "K",
+        "**",
+        "<b>",
+        "&amp;",
+        " USD",
+    ],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join)
 SETTINGS = settings(max_examples=250, derandomize=True, deadline=None)
@@ -46,7 +62,9 @@ def test_changing_a_digit_changes_what_is_heard(text, lang, choice):
     """This does not rely on the rules' own account: a digit that makes no difference was lost."""
     spoken = spoken_form(Sentence(text), lang)
     places = [found.start() for found in re.finditer("[0-9]", text)]
-    is_excused = any(each.rule == "citation" or "silent" in each.rule for each in spoken.edits + spoken.stretches)
+    is_excused = any(
+        each.rule == "citation" or "silent" in each.rule for each in spoken.edits + spoken.stretches
+    )
     if places and not is_excused:
         at = places[choice % len(places)]
         changed = text[:at] + ("7" if text[at] != "7" else "4") + text[at + 1 :]

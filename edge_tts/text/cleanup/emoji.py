@@ -14,7 +14,9 @@ _SHAPES = "\u2b00-\u2bff\u2300-\u23ff\u2500-\u25ff\u2194-\u21ff\u2934\u2935\u303
 _SMILEY = r"(?<!\S)(?:[:;]-?[)(DP]|<3|\^_?\^)(?=\s[^\d]|$)"
 _BETWEEN_CLAUSES = re.compile(f"[{HAN}] ?[{HAN}]|[a-z0-9%] ?[A-Z]|[0-9%CF] ?[0-9]")
 _VALUE_IS_DUE = re.compile(r"(?:[:：=?？,]|\s[-–—]|\b(?:is|are)|[是为]) *\Z")
-_SAYS_NO = re.compile(r"(?i)\b(?:no|not|never|cannot|fail\w*|error|wrong|incorrect|denied|invalid|unable|\w+n't)\b|[不未没无否错勿别]|失败")
+_SAYS_NO = re.compile(
+    r"(?i)\b(?:no|not|never|cannot|fail\w*|error|wrong|incorrect|denied|invalid|unable|\w+n't)\b|[不未没无否错勿别]|失败"
+)
 _CROSS = re.compile(f"[{_CROSSES}]")
 _REACH = 60
 
@@ -34,9 +36,17 @@ def _status(mark: re.Match[str]) -> str:
     clause = re.split("[,，;；]", before)[-1] + " " + re.split("[,，;；]", after)[0]
     stands_alone = not any(each.isalnum() for each in before + after)
     is_value = _VALUE_IS_DUE.search(before) and not re.match(r"\w[^:：]*\Z", after)
-    if not (stands_alone or is_value or (not _SAYS_NO.search(clause) and (is_cross or _CROSS.search(before + after)))):
+    if not (
+        stands_alone
+        or is_value
+        or (not _SAYS_NO.search(clause) and (is_cross or _CROSS.search(before + after)))
+    ):
         return _gap(mark)
-    return ("" if is_value or not before.strip() else ", ") + ANSWERS[is_cross] + (", " if after[:1].isalnum() else " ")
+    return (
+        ("" if is_value or not before.strip() else ", ")
+        + ANSWERS[is_cross]
+        + (", " if after[:1].isalnum() else " ")
+    )
 
 
 _STEPS = (

@@ -22,13 +22,18 @@ _SAID_OF_ONE = (
     r"|(?-i:[a-z]{3,20}ed|on|off|open|ready|down|[a-z]{2,3}line|running|empty|full|low)(?! ?[a-z]))\b)"
 )
 _REFERENCES = r"(?:\[\d{1,2}(?:(?:, ?|[-–])\d{1,2}){0,5}\]){1,8}+"
-_BEFORE_AN_INDEX = r"(?<!\b[A-Za-z])(?<!\barr)(?<!\barray)(?<!\blist)(?<!\bargv)(?<!\bis )(?<!\bpress )(?<![按是为=] )(?<![按是为=])"
+# x[1] is an index, and "press [2]" a key.
+_NO_INDEX = r"(?<!\b[A-Za-z])(?<!\barray)(?<!\blist)(?<!\bargv)(?<!\bis)(?<!\b[Pp]ress)(?<![按是为=:：])"
 
 # Markup nests, so unlike the rules these run in order, from the outside in.
 _STEPS = (
     Step("escaped line break", r"(?<!\\)(?<![A-Za-z]:)\\n(?=[A-Z\\\s-]|[^\x00-\x7f]|$)", ", "),
     Step("LaTeX", r"\$\$|\\[()\[\]](?=.*\\[a-z)\]])|\\[)\]]|\\(?:left|right)(?=[()\[\]])"),
-    Step("LaTeX", r"(?<![\w$])\$(?!\d[\d.,]* [a-z]{2})(?=[^$]{0,100}[\\=^])([^\s$][^$]{0,100}+)(?<! )\$(?![\w.]?\d)", r"\1"),
+    Step(
+        "LaTeX",
+        r"(?<![\w$])\$(?!\d[\d.,]* [a-z]{2})(?=[^$]{0,100}[\\=^])([^\s$][^$]{0,100}+)(?<! )\$(?![\w.]?\d)",
+        r"\1",
+    ),
     Step("LaTeX", r"\\d?frac\{([\d.]{1,20})\}\{([\d.]{1,20})\}", r"\1/\2"),
     Step("LaTeX", r"\\d?frac\{([^{}]{1,40})\}\{([^{}]{1,40})\}", r"(\1) ÷ (\2)"),
     Step("LaTeX", r"\\(?:text|mathrm|mathbf|boxed)\{([^{}]{0,100})\}", r"\1"),
@@ -46,13 +51,24 @@ _STEPS = (
     Step("power", r"(?<=\w)<sup>(-?\d{1,2})</sup>", r"^\1"),
     Step("tag", rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}", ", "),
     Step("tag", rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}"),
-    Step("link", rf"!?\[([^\[\]]{{0,300}}+)\]{_URL_IN_BRACKETS}", lambda link: "" if link[1].isdigit() else link[1]),
+    Step(
+        "link",
+        rf"!?\[([^\[\]]{{0,300}}+)\]{_URL_IN_BRACKETS}",
+        lambda link: "" if link[1].isdigit() else link[1],
+    ),
     Step("link", r"<((?:https?://|mailto:)[^\s<>]{1,400}+|[\w.+-]{1,64}+@[\w.-]{1,200}+)>", r"\1"),
     # "Press <Enter>" is text. A tag is closed, has attributes or a compound name, or opens the sentence.
     Step("tag", rf"<({_NAME})>(?=.{{0,400}}</\1>)|^ *<[a-z]{{3,20}}>|<[a-z]+[_:-][\w:-]{{1,40}}+>", " "),
-    Step("tag", rf"</{_NAME}>|<{_NAME}(?:(?:{_ATTRIBUTE}){{1,10}}\s*/?| ?/)>|<\|\w{{1,40}}\|>|<!--.{{0,400}}?-->", " "),
-    Step("citation", r"\[\^\w{1,10}\]|【\d{1,3}(?:[:†][^】]{0,40})?】|\[(?i:cit(?:e|ation)|source|doc|ref)[: _]{0,2}(?:[\d, ]{1,20}|needed)\]"),
-    Step("citation", rf"(?<=\S){_BEFORE_AN_INDEX}(?:{_REFERENCES}| {_REFERENCES}(?=[.,;。，]|$))"),
+    Step(
+        "tag",
+        rf"</{_NAME}>|<{_NAME}(?:(?:{_ATTRIBUTE}){{1,10}}\s*/?| ?/)>|<\|\w{{1,40}}\|>|<!--.{{0,400}}?-->",
+        " ",
+    ),
+    Step(
+        "citation",
+        r"\[\^\w{1,10}\]|【\d{1,3}(?:[:†][^】]{0,40})?】|\[(?i:cit(?:e|ation)|source|doc|ref)[: _]{0,2}(?:[\d, ]{1,20}|needed)\]",
+    ),
+    Step("citation", rf"(?<=\S){_NO_INDEX}(?:{_REFERENCES}| {_REFERENCES}(?=[.,;。，]|$))"),
     Step("mask", r"(?:\(\*{3}\) ?|\*{3}-)\*{2,3}-(?=\d{4})", "xxxx"),
     Step("mask", r"(?<![*•])(?:[*•]{4,12}+[ -]?){1,4}(?=\d{2,4}(?![\d*]))", "xxxx"),
     Step("emphasis", r"\*\*\*(?=[键鍵号號]| key)", "*"),

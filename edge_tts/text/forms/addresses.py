@@ -58,7 +58,9 @@ def add_network_rules(grammar: Grammar, words: AddressWords, version_precedes: B
         r"|(?:[\w-]++\.)+{endings}(?:\.[a-z]{2})?(?![\w-])|[a-z][a-z-]++(?=:\d{4,5}/)",
         OCTETS=r"\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)",
     )
-    entity = re.compile(grammar.expand(r"(?:{entity_domains}|[a-z]+_[a-z]+)\.(?:tv|ai|co|app|info|log|lan|local)"))
+    entity = re.compile(
+        grammar.expand(r"(?:{entity_domains}|[a-z]+_[a-z]+)\.(?:tv|ai|co|app|info|log|lan|local)")
+    )
 
     @grammar.rule(
         r"(?<![\w.+-])(?P<silent_scheme>mailto:)?"
@@ -76,7 +78,9 @@ def add_network_rules(grammar: Grammar, words: AddressWords, version_precedes: B
         """at 10.0.0.15:80 => ten dot zero dot zero dot fifteen port eight zero
         not: firmware 1.2.3.4
         """
-        return None if version_precedes(match) else words.location(match["host"], match["port"], match["path"])
+        return (
+            None if version_precedes(match) else words.location(match["host"], match["port"], match["path"])
+        )
 
     @grammar.rule(
         r"(?<![\w.@-])(?P<silent_scheme>(?i:https?)://)?(?P<host>(?(silent_scheme)[\w-]+{LABELS}|{HOST})){REST}",
@@ -142,7 +146,9 @@ def add_literal_rules(grammar: Grammar, words: AddressWords) -> None:
     """For text in which every sign counts."""
     secret_precedes = grammar.before(r"{secrets}(?: is)?[是为]?[:：]? ?[\"“]?")
 
-    @grammar.rule(r"(?<![!-~])(?=[!-~]*[\d_])(?=[!-~]*[A-Za-z])[\w!#$%&*+@.-]{3,40}[\w#$%&*+@]", Evidence.CERTAIN)
+    @grammar.rule(
+        r"(?<![!-~])(?=[!-~]*[\d_])(?=[!-~]*[A-Za-z])[\w!#$%&*+@.-]{3,40}[\w#$%&*+@]", Evidence.CERTAIN
+    )
     def password(match: Match) -> str | None:
         """The password is ab_12 => A B underscore one two
         not: The password is wrong
@@ -154,5 +160,9 @@ def add_literal_rules(grammar: Grammar, words: AddressWords) -> None:
         """run rm -rf now => dash
         not: a well-known fact
         """
-        is_in_a_command = match.start > 1 and match.text[match.start - 2] not in "=+*/" and match.text[match.start - 2].isascii()
+        is_in_a_command = (
+            match.start > 1
+            and match.text[match.start - 2] not in "=+*/"
+            and match.text[match.start - 2].isascii()
+        )
         return joined(words.signs["-"] for _ in match["dashes"]) if is_in_a_command else None

@@ -10,7 +10,9 @@ _EUROPEAN = r"\d{1,3}(?:\.\d{3})+,\d\d?(?![\d,])"  # 1.234,56
 _INDIAN = r"\d\d?,\d\d,\d{3}(?!,?\d)"  # 1,50,000
 _SPACED = r"(?<![\w.+-])(?<!\d )[1-9]\d{0,2}(?: \d{3})? 000(?! ?\d)"  # 12 000
 # "1,2" is as often a list, so a decimal comma needs a unit.
-_METRIC = r"°|€|%|k?Wh?\b|[kcm]?[mgl]\b|EUR|hPa|bar\b|degree|euro|percent|kilo|(?:centi|milli)?(?:met|lit|gram)"
+_METRIC = (
+    r"°|€|%|k?Wh?\b|[kcm]?[mgl]\b|EUR|hPa|bar\b|degree|euro|percent|kilo|(?:centi|milli)?(?:met|lit|gram)"
+)
 _DECIMAL_COMMA = rf"(?<!\d,)\d{{1,4}},\d\d?(?= ?(?:{_METRIC}))|(?<=€)\d{{1,4}},\d\d(?!,?\d)"
 _ORDINARY = r"\d++(?:\.\d++)?+|(?<![\w.])\.\d++"
 
@@ -35,7 +37,8 @@ PARTS = {
     r"[A-Za-z0-9]++(?:(?:-(?=[A-Za-z]*\d)|(?<=\d)\.(?=\d))[A-Za-z0-9]++)*+)",
     "ROMAN": r"(?:(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXL]))",
     # Financial shorthand: 3Q22, Q3'22, 2022Q3, 1H22.
-    "PERIOD": r"(?:(?<![\w.-])(?:(?:[1-4]Q|[12]H)'?(?:19|20)?[0-39]\d|(?:Q[1-4]|H[12])(?: ?'(?:20)?|[/-]20)\d\d"
+    "PERIOD": r"(?:(?<![\w.-])(?:(?:[1-4]Q|[12]H)'?(?:19|20)?[0-39]\d"
+    r"|(?:Q[1-4]|H[12])(?: ?'(?:20)?|[/-]20)\d\d"
     r"|(?:19|20)?[0-39]\d-?(?:Q[1-4]|H[12]))(?![\w%°]|[.,:-]\d))",
 }
 

@@ -128,7 +128,8 @@ def any_of(alternatives: Iterable[str]) -> str:
         by_first.setdefault(re.escape(each[0]), []).append(re.escape(each[1:]))
     # Grouped by first character, a long list compiles and fails several times as fast.
     branches = (
-        first + (f"(?:{'|'.join(rests)})" if len(rests) > 1 else rests[0]) for first, rests in by_first.items()
+        first + (f"(?:{'|'.join(rests)})" if len(rests) > 1 else rests[0])
+        for first, rests in by_first.items()
     )
     return f"(?:{'|'.join(branches)})"
 

@@ -11,9 +11,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from edge_tts.text.mandarin.package_data import own_rows
-from edge_tts.text.package_data import library_file
 from edge_tts.text.mandarin.syllables import SYLLABLES, numbered
 from edge_tts.text.mandarin.word_table import WordTable
+from edge_tts.text.package_data import library_file
 
 _PYPINYIN_WORD = re.compile(rb'"([^"]+)":\s*(\[[^:]*\])')
 _CEDICT_WORD = re.compile(rb"\n[^ ]+ ([\x80-\xff]{6,12}) \[([^]]+)\]")  # of two to four characters

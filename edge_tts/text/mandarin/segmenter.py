@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from edge_tts.text.mandarin.dictionary import dictionary
-from edge_tts.text.package_data import library_file
 from edge_tts.text.mandarin.word_table import WordTable
+from edge_tts.text.package_data import library_file
 
 # Consecutive lines that start with the same Chinese character.
 _BLOCK = re.compile(rb"^([\xe3-\xe9]..).*\n(?:\1.*\n)*+", re.MULTILINE)

@@ -15,8 +15,8 @@ _NAMES = dict(
     pair.split("=")
     for pair in re.findall(
         r"\S+",
-        "AA=A: AE=a AH=V AH0=@ AO=O: AW=aU AY=aI EH=E ER=3: ER0=3 EY=eI IH=I IY=i: IY0=i OW=oU OY=OI UH=U UW=u: "
-        "CH=tS DH=D HH=h JH=dZ NG=N SH=S TH=T Y=j ZH=Z",
+        "AA=A: AE=a AH=V AH0=@ AO=O: AW=aU AY=aI EH=E ER=3: ER0=3 EY=eI IH=I IY=i: IY0=i OW=oU "
+        "OY=OI UH=U UW=u: CH=tS DH=D HH=h JH=dZ NG=N SH=S TH=T Y=j ZH=Z",
     )
 )
 _LINE = re.compile(rb"([^ (]+)(?:\(\d\))? ([^#\n]+).*\n?")  # reading(2) R EH1 D IH0 NG # a comment

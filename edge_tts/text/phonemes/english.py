@@ -16,7 +16,8 @@ _LETTERS = dict(zip(ascii_uppercase, _LETTER_NAMES.split(), strict=True))
 # Capitals that are spelled although they could be said as a word.
 _SPELLED = re.compile(
     "CEO|DIY|FAQ|GUI|HEV|IMEI|LED|OECD|PIR|POE|POS|SOC|SOS|SUV|UCLA|USDA|UUID|VIP|VOC"
-    "|[AEIOU](?![CLNRS][KTH]S|[GBDF]{2}S|[NR][DMC]S|PPS|LPS|[LNRT]CH|[CR]TS)[^AEIOUY]{3}"  # USPS, but not ARTS
+    # A vowel and three consonants: USPS, but not ARTS.
+    "|[AEIOU](?![CLNRS][KTH]S|[GBDF]{2}S|[NR][DMC]S|PPS|LPS|[LNRT]CH|[CR]TS)[^AEIOUY]{3}"
 )
 # These are spelled alone, but are plain words among other shouted ones.
 _SPELLED_UNLESS_SHOUTED = ("US", "IT", "AM", "LED", "WHO")

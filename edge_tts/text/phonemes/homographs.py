@@ -41,7 +41,7 @@ def table() -> dict[str, Homograph]:
 
 
 def sound_of(tokens: Sequence[str], index: int) -> str | None:
-    """espeak's phoneme names for `tokens[index]`, among a sentence's words and marks, if it is a homograph."""
+    """espeak's phoneme names for `tokens[index]`, of a sentence's words and marks, if it is a homograph."""
     homograph = table().get(tokens[index].lower())
     if homograph is None:
         return None
@@ -80,9 +80,10 @@ def features(tokens: Sequence[str], index: int) -> Iterator[str]:
     if table()[word].kind == "verb":
         shared = [
             *own[1:], f"c2={c2} {c1}", f"d2={d1} {d2}", f"c3={c3} {c2} {c1}", f"c2d1={c2} {c1} {d1}",
-            f"b1d1={b1} {d1}", f"c1a1={c1} {a1}", f"c2b1={c2} {b1}", f"case={case} {d1}", f"b1d2={b1} {d1} {d2}",
+            f"b1d1={b1} {d1}", f"c1a1={c1} {a1}", f"c2b1={c2} {b1}", f"case={case} {d1}",
+            f"b1d2={b1} {d1} {d2}",
             f"b1-={b1[-3:]}", f"a1-={a1[-3:]}", f"b1+={_inflections(b1)}", f"a1+={_inflections(a1)}",
-            f"s={word[-1] == 's' != word[-2]} {c1}", f"skippedd1={skipped} {d1}",
+            f"s={word.endswith('s') and not word.endswith('ss')} {c1}", f"skippedd1={skipped} {d1}",
         ]  # fmt: skip
         yield from (f"* {each}" for each in shared)
 

@@ -4,8 +4,9 @@ import re
 
 _INITIALS = {"q": "tS", "x": "S", "zh": "dZ", "ch": "tS", "sh": "S", "j": "dZ", "c": "ts", "y": "j"}
 _FINALS = {
-    "a": "A:", "ai": "aI", "an": "A:n", "ang": "A:N", "ao": "aU", "e": "V", "ei": "eI", "en": "Vn", "eng": "VN",
-    "i": "i:", "ia": "jA:", "ian": "jEn", "iang": "jA:N", "iao": "jaU", "ie": "jE", "in": "In", "ing": "IN",
+    "a": "A:", "ai": "aI", "an": "A:n", "ang": "A:N", "ao": "aU", "e": "V", "ei": "eI", "en": "Vn",
+    "eng": "VN", "i": "i:", "ia": "jA:", "ian": "jEn", "iang": "jA:N", "iao": "jaU", "ie": "jE",
+    "in": "In", "ing": "IN",
     "iong": "jUN", "iu": "joU", "o": "oU", "ong": "UN", "ou": "oU", "u": "u:", "ua": "wA:", "uai": "waI",
     "uan": "wA:n", "uang": "wA:N", "ue": "wE", "ui": "weI", "un": "Un", "uo": "wO:",
 }  # fmt: skip
@@ -21,4 +22,6 @@ def sound_of(word: str) -> str | None:
         return None
     *first, last = ((name[at], name[at + 1]) for at in (1, 3) if name[at])
     stressed = [*((",", *each) for each in first), ("'", *last)]
-    return "|".join(f"{_INITIALS.get(initial, initial)}|{stress}{_FINALS[final]}" for stress, initial, final in stressed)
+    return "|".join(
+        f"{_INITIALS.get(initial, initial)}|{stress}{_FINALS[final]}" for stress, initial, final in stressed
+    )

@@ -47,8 +47,9 @@ _LIVE_NOUNS = _words(
 )
 _CLASSES = {
     "be": _BE, "have": _HAVE, "modal": _MODALS, "subject": _SUBJECTS, "determiner": _DETERMINERS,
-    "demonstrative": _words("this that these those"), "object": _OBJECTS, "to": _words("to"), "of": _words("of"),
-    "and": _words("and or but nor"), "which": _words("which what when where while if because than as"),
+    "demonstrative": _words("this that these those"), "object": _OBJECTS, "to": _words("to"),
+    "of": _words("of"), "and": _words("and or but nor"),
+    "which": _words("which what when where while if because than as"),
     "preposition": _PREPOSITIONS | _words("between through about among within upon across near since"),
     "adjective": _MODIFIERS | _words("many several other such same own good great large major main few"),
 }  # fmt: skip
@@ -67,7 +68,9 @@ def has_first_sound(words: Sequence[str], index: int) -> bool | None:
     if word in ("read", "reread", "misread"):
         return not _read_is_past(before, words[index + 1 : index + 8])
     if word == "lead":
-        return not (following in _METAL or previous in ("of", "contains", "contain") or following == "detected")
+        return not (
+            following in _METAL or previous in ("of", "contains", "contain") or following == "detected"
+        )
     if word == "wound":
         return following in _PARTICLES | {"around"} or previous in _BE
     if word in ("tear", "tears"):

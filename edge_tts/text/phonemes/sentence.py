@@ -96,7 +96,14 @@ def _write_mandarin(
                 writer.word(word.text, notation.write_pinyin(word.syllables, alphabet), mandarin=True)
 
 
-def _write_foreign(clause: list[Token], chosen: dict[int, str | None], alphabet: Alphabet, writer: Writer, *, among_mandarin: bool) -> None:
+def _write_foreign(
+    clause: list[Token],
+    chosen: dict[int, str | None],
+    alphabet: Alphabet,
+    writer: Writer,
+    *,
+    among_mandarin: bool,
+) -> None:
     voice = notation.foreign_voice(alphabet)
     is_english = notation.is_english(voice)
     words = [_readable(token, writer, is_english) for token in clause if token.kind == "word"]

@@ -17,6 +17,8 @@ def announced_code(previous: Sentence, text: str) -> tuple[Mark, ...]:
         return ()
     lead = readable(previous.text)
     is_unfinished = previous.boundary != "sentence" or lead.endswith((":", "："))
-    if is_unfinished and (reader := reader_for(detect_language(lead) or "en")).code_cue.ends(reader.as_matched(lead)):
+    if is_unfinished and (reader := reader_for(detect_language(lead) or "en")).code_cue.ends(
+        reader.as_matched(lead)
+    ):
         return (Mark(*digits.span(1), "say-as", "digits"),)
     return ()

@@ -139,7 +139,9 @@ def _goes_on(ahead: Lookahead, index: int, run_end: int, end: int) -> bool:
 def _street_follows(ahead: Lookahead, index: int) -> bool:
     name = ahead.skip(index, " ")
     letters = ahead.skip(name, "0123456789")
-    if not (letters > name or ahead.at(name).isupper()) or _FIRST_WORDS.fullmatch(word := ahead.word(letters)):
+    if not (letters > name or ahead.at(name).isupper()) or _FIRST_WORDS.fullmatch(
+        word := ahead.word(letters)
+    ):
         return False
     return _STREET.fullmatch(ahead.word(ahead.skip(letters + len(word), " "))) is not None
 

@@ -5,7 +5,16 @@ from collections.abc import Iterator
 
 from edge_tts.text.types import Stretch
 
-_TAGS = ("think", "thinking", "thought", "reasoning", "reflection", "scratchpad", "tool_call", "function_calls")
+_TAGS = (
+    "think",
+    "thinking",
+    "thought",
+    "reasoning",
+    "reflection",
+    "scratchpad",
+    "tool_call",
+    "function_calls",
+)
 _OPENERS = tuple(f"<{tag}>" for tag in _TAGS)
 # "the <think> tag" and `<think>` mention it.
 _OPENING = re.compile(rf"(?<![a-z] )(?<!`)<({'|'.join(_TAGS)})>", re.IGNORECASE)

@@ -120,14 +120,17 @@ LEFT_ALONE = [
     "Give me an IV.",
     "A well-known co-op.",
 ]
-HOME_ASSISTANT_UNITS = re.findall(r"\S+", """
+HOME_ASSISTANT_UNITS = re.findall(
+    r"\S+",
+    """
     g/m³ mg/m³ μg/m³ µg/ft³ mVA VA kVA m² cm² km² mm² in² ft² yd² mi² ac ha % mg/dL mmol/L ppm ppb S/cm
     mS/cm μS/cm A mA bit/s kbit/s Gbit/s B/s kB/s MB/s KiB/s GiB/s bit Mbit B kB TB PB EB ZB YB KiB MiB
     YiB mm cm m km in ft yd mi nmi d h min s ms μs J kJ MJ GJ mWh Wh kWh MWh GWh TWh cal kcal Mcal Gcal
     kWh/100km Wh/km mi/kWh km/kWh Hz kHz MHz GHz L mL m³ ft³ CCF MCF gal lx W/m² mW W kW MW GW TW BTU/h
     in/d mm/h mbar cbar bar mPa Pa hPa kPa inHg mmHg psi inH₂O varh kvarh mvar var kvar dB dBm dBA ft/s
     m/s km/h mm/s mph kn °C °F V mV μV kV MV m³/h L/min gal/min μg mg g kg oz lb st °
-""")
+""",
+)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Values are written in many ways, read aloud, and recovered from the words by a parser of this file's own."""
+"""Values are written in many ways, read aloud, and recovered from the words by a separate parser."""
 
 import random
 import re
@@ -9,7 +9,9 @@ import pytest
 from edge_tts.text import normalize
 
 ROUNDS = 120
-SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+)
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 VALUES = {word: value for value, word in enumerate(f"{SMALL} seventeen eighteen nineteen".split())}
 VALUES |= {word: 20 + 10 * place for place, word in enumerate(TENS.split())} | {"oh": 0}
@@ -20,7 +22,13 @@ MONTHS = "January February March April May June July August September October No
 CARDINALS = {"first": "one", "second": "two", "third": "three", "fifth": "five", "eighth": "eight"}
 CARDINALS |= {"ninth": "nine", "twelfth": "twelve", "twentieth": "twenty", "thirtieth": "thirty"}
 FRAMES = {
-    "en": ["It is {} now.", "Total: {}", "We noted {}, then left.", "The log ({}) is here.", "**{}** was shown."],
+    "en": [
+        "It is {} now.",
+        "Total: {}",
+        "We noted {}, then left.",
+        "The log ({}) is here.",
+        "**{}** was shown.",
+    ],
     "zh": ["现在是{}。", "记录：{}", "显示 {} ，请确认。", "结果（{}）已保存。", "**{}**已记录。"],
 }
 UNITS = {
@@ -86,17 +94,24 @@ def test_measures_and_their_ranges(lang):
         symbol, value = chance.choice(list(UNITS)), an_amount(chance)
         values = chance.choice([[value], [-value], [value, value * 2], [-value, value]])
         unit = chance.choice(["", " "]) + symbol
-        written = chance.choice(["-", "–", "~", f"{unit}-"]).join(spelling(chance, each) for each in values) + unit
+        written = (
+            chance.choice(["-", "–", "~", f"{unit}-"]).join(spelling(chance, each) for each in values) + unit
+        )
         words = re.sub(r"(?<!Celsiu)(?<!minu)s\b", "", heard(chance, written, lang))
         name = UNITS[symbol][lang == "zh"]
         assert words.endswith(name), (written, words)
-        assert [value_of(side.removesuffix(name).strip()) for side in re.split(" to |到", words)] == values, written
+        assert [value_of(side.removesuffix(name).strip()) for side in re.split(" to |到", words)] == values, (
+            written
+        )
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_money(lang):
     chance = random.Random(2)
-    scales = {"en": {" thousand": 1000, "k": 1000, " million": 10**6, "M": 10**6, "bn": 10**9}, "zh": {"万": 10**4}}
+    scales = {
+        "en": {" thousand": 1000, "k": 1000, " million": 10**6, "M": 10**6, "bn": 10**9},
+        "zh": {"万": 10**4},
+    }
     for _ in range(ROUNDS):
         sign, symbol = chance.choice([1, 1, -1]), chance.choice(list(CURRENCIES))
         scale, factor = chance.choice([("", 1)] * 3 + list(scales[lang].items()))
@@ -104,7 +119,9 @@ def test_money(lang):
         layout = chance.choice(["{0}{1}{2}{3}", "{0}{1} {2}{3}", "{0}{2}{3} {1}"])
         written = layout.format("-" * (sign < 0), symbol, spelling(chance, value), scale)
         words = heard(chance, written, lang)
-        found = re.fullmatch(rf"(.+?) ?{CURRENCIES[symbol][lang == 'zh']}s?(?: and (.+) (?:cents?|penny|pence))?", words)
+        found = re.fullmatch(
+            rf"(.+?) ?{CURRENCIES[symbol][lang == 'zh']}s?(?: and (.+) (?:cents?|penny|pence))?", words
+        )
         assert found, (written, words)
         cents = value_of(found[2]) / 100 if found[2] else 0
         assert value_of(found[1]) + sign * cents == sign * value * factor, (written, words)
@@ -139,7 +156,12 @@ def test_chinese_dates_and_times():
     for _ in range(ROUNDS):
         values = [chance.randint(*limits) for limits in ((1, 12), (1, 28), (0, 23), (1, 59))]
         year = chance.randint(1950, 2099)
-        layouts = ["{}-{:02}-{:02}T{:02}:{:02}+08:00", "{}/{}/{} {}:{:02}", "{}.{}.{} {}：{:02}", "{}年{}月{}日{}点{}分"]
+        layouts = [
+            "{}-{:02}-{:02}T{:02}:{:02}+08:00",
+            "{}/{}/{} {}:{:02}",
+            "{}.{}.{} {}：{:02}",
+            "{}年{}月{}日{}点{}分",
+        ]
         written = chance.choice(layouts).format(year, *values)
         found = re.fullmatch("(.{4})年(.+)月(.+)日(.+)点(.+)分", heard(chance, written, "zh"))
         assert found, written

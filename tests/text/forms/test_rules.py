@@ -63,7 +63,9 @@ def read_with(text, *rules):
 def test_a_rule_that_leaves_part_of_its_match_unread_is_passed_over():
     pattern = r"(?P<price>\d+) (?P<code>[A-Z]+)"
     assert read_with("40 LED", (pattern, Evidence.CERTAIN, lambda match: match["price"])) == ["40 LED"]
-    assert read_with("40 LED", (pattern, Evidence.PLAIN, lambda match: match["code"] + match["price"])) == ["LED40"]
+    assert read_with("40 LED", (pattern, Evidence.PLAIN, lambda match: match["code"] + match["price"])) == [
+        "LED40"
+    ]
 
 
 def test_more_evidence_wins_and_then_the_longer_match():

@@ -53,7 +53,9 @@ def grouped_digits(written: str) -> str:
     return ("加" if written.startswith("+") else "") + "，".join(code(group) for group in groups if group)
 
 
-@chinese.rule(r"{NOT_AN_AMOUNT}(?:{INTERNATIONAL}|{MOBILE}|{TOLL_FREE}|{LANDLINE}|{IN_FOURS})(?!\d|\.\d)", Evidence.CUE)
+@chinese.rule(
+    r"{NOT_AN_AMOUNT}(?:{INTERNATIONAL}|{MOBILE}|{TOLL_FREE}|{LANDLINE}|{IN_FOURS})(?!\d|\.\d)", Evidence.CUE
+)
 def _telephone(match: Match) -> str | None:
     """是13812345678张先生 => 幺三八，幺二三四，五六七八
     not: 营收13812345678元
@@ -62,7 +64,10 @@ def _telephone(match: Match) -> str | None:
     return None if match[0].isdigit() and (_money_follows(match) or is_round) else grouped_digits(match[0])
 
 
-@chinese.rule(r"(?<![\w.-])(?P<letters>[A-Za-z]{0,4})(?P<rest>\d*+(?:-\d++){2,}|\d{3,}(?: \d{4}){2,})(?!\.\d)", Evidence.SHAPE)
+@chinese.rule(
+    r"(?<![\w.-])(?P<letters>[A-Za-z]{0,4})(?P<rest>\d*+(?:-\d++){2,}|\d{3,}(?: \d{4}){2,})(?!\.\d)",
+    Evidence.SHAPE,
+)
 def _code_in_groups(match: Match) -> str:
     """取件码A-12-3456 => A，幺二，三四五六
     not: 2027-03-09
@@ -84,7 +89,10 @@ def _code(match: Match) -> str | None:
     return None
 
 
-@chinese.rule(r"{NOT_AN_AMOUNT}(?<![\d第]-)(?<!第)(?:\d{9,}|95\d{3}|{famous_numbers}){WHOLE}(?!{DASH}\d)", Evidence.SHAPE)
+@chinese.rule(
+    r"{NOT_AN_AMOUNT}(?<![\d第]-)(?<!第)(?:\d{9,}|95\d{3}|{famous_numbers}){WHOLE}(?!{DASH}\d)",
+    Evidence.SHAPE,
+)
 def _digits_as_a_name(match: Match) -> str | None:
     """120马上就到 => 幺二零
     考上了211大学 => 二幺幺
@@ -107,13 +115,18 @@ def _version(match: Match) -> str | None:
     not: 更新了1.25万条
     """
     parts = match["parts"].split(".")
-    is_cued = (match["v"] or version_precedes(match) or version_follows(match)) and not counts_something(match)
+    is_cued = (match["v"] or version_precedes(match) or version_follows(match)) and not counts_something(
+        match
+    )
     if len(parts) == 2 and not is_cued:
         return None
     return match["v"].upper() + "点".join(digits(part) if len(part) > 2 else number(part) for part in parts)
 
 
-@chinese.rule(r"(?<![\d#*A-Za-z])(?:(#)(?P<after>\d+)(?![\d#])|(?P<before>\d+)(#)(?={numbered_things}))(号?)", Evidence.SHAPE)
+@chinese.rule(
+    r"(?<![\d#*A-Za-z])(?:(#)(?P<after>\d+)(?![\d#])|(?P<before>\d+)(#)(?={numbered_things}))(号?)",
+    Evidence.SHAPE,
+)
 def _numbered(match: Match) -> str | None:
     """3#楼 => 三号
     not: 请按#3
@@ -145,7 +158,9 @@ def _model(written: str) -> str:
     pieces = re.findall(r"[A-Za-z]+|\d+(?:\.\d+)?|(?<=\d)-(?=\d)", written)
     is_serial = len(pieces) > 3 and not re.search("[.-]", written)
     words = [_piece_of_model(piece, is_serial=is_serial) for piece in pieces]
-    if len(pieces) == 2 and pieces[0].isdigit() and len(pieces[0]) < 5 and pieces[1] not in "Pp":  # it may be an amount: 512G
+    if (
+        len(pieces) == 2 and pieces[0].isdigit() and len(pieces[0]) < 5 and pieces[1] not in "Pp"
+    ):  # it may be an amount: 512G
         words[0] = number(pieces[0])
     return joined(words)
 
@@ -178,7 +193,9 @@ def _store(match: Match) -> str | None:
     return code("711") if _store_follows(match) or (_store_precedes(match) and not is_range) else None
 
 
-@chinese.rule(r"(?<![\w.-])(?![LXV]\b){ROMAN}(?= ?{ranked})|(?<=第){ROMAN}\b|(?<={HAN})I{2,3}\b", Evidence.CUE)
+@chinese.rule(
+    r"(?<![\w.-])(?![LXV]\b){ROMAN}(?= ?{ranked})|(?<=第){ROMAN}\b|(?<={HAN})I{2,3}\b", Evidence.CUE
+)
 def _roman_numeral(match: Match) -> str:
     """启动II级响应 => 二
     not: V型

@@ -15,8 +15,6 @@ from edge_tts.text.forms.notation import split_period
 from edge_tts.text.forms.rules import Evidence, Match
 
 chinese.define(
-
-
     SHORT_DATE=r"\d\d?(?P=mark)\d\d?",
 )
 
@@ -77,7 +75,11 @@ def _year_last(match: Match) -> str | None:
     first, second = int(match["first"]), int(match["second"])
     if match.region in ("HK", "MO", "SG", "MY"):
         first, second = second, first
-    return None if _is_no_date(match) else date(first, second, match["year"]) or date(second, first, match["year"])
+    return (
+        None
+        if _is_no_date(match)
+        else date(first, second, match["year"]) or date(second, first, match["year"])
+    )
 
 
 @chinese.rule(r"(?<![\w./])(?P<year>1[01]\d)/(?P<month>0\d|1[0-2])/(?P<day>[0-3]\d)(?![\d/])", Evidence.CUE)
@@ -109,9 +111,14 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
     mark = match["mark"]
     if counts_something(match) and not _date_follows(match):
         return False
-    padded = any(len(month + day) == 4 and (month[0] == "0" or (day[0] == "0" and mark != ".")) for month, day, _ in pairs)
+    padded = any(
+        len(month + day) == 4 and (month[0] == "0" or (day[0] == "0" and mark != "."))
+        for month, day, _ in pairs
+    )
     if mark == ".":
-        is_cued = _date_follows(match) and (_date_precedes(match) or len(pairs) > 1 or not _limit_follows(match))
+        is_cued = _date_follows(match) and (
+            _date_precedes(match) or len(pairs) > 1 or not _limit_follows(match)
+        )
         is_cued = is_cued or _festival_follows(match)
         return padded or (is_cued and not amount_precedes(match))
     if mark == "-":
@@ -122,7 +129,8 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
 
 
 @chinese.rule(
-    r"(?<![\w./:-])\d\d?(?P<mark>[-/.])\d\d?(?:(?:{DASH}|[、和到至]){SHORT_DATE}){0,8}(?![\d/:%]|[.-]\d)", Evidence.CUE
+    r"(?<![\w./:-])\d\d?(?P<mark>[-/.])\d\d?(?:(?:{DASH}|[、和到至]){SHORT_DATE}){0,8}(?![\d/:%]|[.-]\d)",
+    Evidence.CUE,
 )
 def _month_and_day(match: Match) -> str | None:
     """下周三（1/6） => 一月六日
@@ -130,12 +138,19 @@ def _month_and_day(match: Match) -> str | None:
     not: 还剩1/6
     """
     pairs = re.findall(r"(\d+)\D(\d+)(\D*)", match[0])
-    if _card_expiry_precedes(match) and len(pairs) == 1 and 1 <= int(pairs[0][0]) <= 12 and int(pairs[0][1]) >= 20:
+    if (
+        _card_expiry_precedes(match)
+        and len(pairs) == 1
+        and 1 <= int(pairs[0][0]) <= 12
+        and int(pairs[0][1]) >= 20
+    ):
         return f"{year('20' + pairs[0][1])}{cardinal(int(pairs[0][0]))}月"
     days = [date(int(month), int(day)) for month, day, _ in pairs]
     if not all(days) or not _are_days(match, pairs):
         return None
-    words = "".join(f"{day}{re.sub('[-–—~]+', '到', link)}" for day, (*_, link) in zip(days, pairs, strict=True))
+    words = "".join(
+        f"{day}{re.sub('[-–—~]+', '到', link)}" for day, (*_, link) in zip(days, pairs, strict=True)
+    )
     return words[:-1] if _day_word_follows(match) else words
 
 
@@ -162,8 +177,12 @@ def _year_without_its_word(match: Match) -> str | None:
     2026世界杯 => 二零二六
     not: 余额2019
     """
-    in_brackets = match.text[match.start - 1 : match.start] in ("（", "(") and match.text[match.end :][:1] in "）)"
-    is_recent = 2010 <= int(match[0][:4]) <= 2040 and not amount_precedes(match) and not counts_something(match)
+    in_brackets = (
+        match.text[match.start - 1 : match.start] in ("（", "(") and match.text[match.end :][:1] in "）)"
+    )
+    is_recent = (
+        2010 <= int(match[0][:4]) <= 2040 and not amount_precedes(match) and not counts_something(match)
+    )
     return "到".join(map(digits, re.findall(r"\d+", match[0]))) if in_brackets or is_recent else None
 
 
@@ -211,7 +230,8 @@ def _episode(match: Match) -> str:
 
 
 @chinese.rule(
-    r"(?<={HAN}|\d) ?{DASH} ?(?={NUMERAL}|{parts_of_day}|次日|周|星期|礼拜|日)(?![\d.]+ ?(?:[°%度]|dB|摄氏))", Evidence.CUE
+    r"(?<={HAN}|\d) ?{DASH} ?(?={NUMERAL}|{parts_of_day}|次日|周|星期|礼拜|日)(?![\d.]+ ?(?:[°%度]|dB|摄氏))",
+    Evidence.CUE,
 )
 def _between_dates(match: Match) -> str | None:
     """5日-7日 => 到

@@ -60,7 +60,9 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
     if letter == "F" and re.fullmatch(r"[1-9]\d?", amount) and not _about_heat(match):
         return "楼"
     if letter in "kM":
-        is_scale = _about_data(match) if letter == "M" else amount not in ("2", "4", "8") or _about_money(match)
+        is_scale = (
+            _about_data(match) if letter == "M" else amount not in ("2", "4", "8") or _about_money(match)
+        )
         return {"k": "千", "M": "兆"}[letter] if is_scale else None
     if letter == "m" and _time_precedes(match) and _time_follows(match):
         return "分钟"
@@ -70,7 +72,7 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
         "K": len(amount) > 2 and not _about_money(match),
         "d": amount not in ("2", "3") or _time_precedes(match),
         "s": not (len(amount) == 1 and _product_precedes(match)),
-        **dict.fromkeys("BSNJ", match.text[match.end - 2] == " " or letter in "NJ" and "力" in match.text),
+        **dict.fromkeys("BSNJ", match.text[match.end - 2] == " " or (letter in "NJ" and "力" in match.text)),
     }
     return _name_of(letter) if is_unit.get(letter, True) else None
 
@@ -125,7 +127,9 @@ def _number(match: Match) -> str:
     return _in_context(match, "", [(written, match["scale"], "")])
 
 
-@chinese.rule(r"(?P<amount>{SIGN}?{MEASURED}{NUMBER})(?P<scale>{SCALE})? ?(?P<unit>{ANY_UNIT})(?!\d)", Evidence.SHAPE)
+@chinese.rule(
+    r"(?P<amount>{SIGN}?{MEASURED}{NUMBER})(?P<scale>{SCALE})? ?(?P<unit>{ANY_UNIT})(?!\d)", Evidence.SHAPE
+)
 def _measure(match: Match) -> str | None:
     """-2℃ => 零下两摄氏度
     落地18W左右 => 十八万
@@ -168,9 +172,13 @@ def _dash_before_a_number(match: Match) -> tuple[str, Evidence] | None:
     not: 积分-200
     """
     is_after_a_digit = match.text[match.start - 1].isdigit()
-    if match["dash"] == "-" and (_discount_precedes(match) or (_result_follows(match) and match.text[match.start - 1].isascii())):
+    if match["dash"] == "-" and (
+        _discount_precedes(match) or (_result_follows(match) and match.text[match.start - 1].isascii())
+    ):
         return "减", Evidence.CERTAIN
-    if _amount_precedes(match) or (is_after_a_digit and (match["dash"] != "-" or match.text[match.end] == "零")):
+    if _amount_precedes(match) or (
+        is_after_a_digit and (match["dash"] != "-" or match.text[match.end] == "零")
+    ):
         return "到", Evidence.SHAPE
     if re.match(r"\d+号", match.text[match.end : match.end + 8]) and not is_after_a_digit:  # 客厅-2号灯
         return "，", Evidence.SHAPE
@@ -192,22 +200,29 @@ def _currency_first(match: Match) -> str:
     $2万 => 两万美元
     not: ¥符号
     """
-    amounts = "到".join(count(_without_empty_cents(each)) for each in (match["first"], match["second"]) if each)
+    amounts = "到".join(
+        count(_without_empty_cents(each)) for each in (match["first"], match["second"]) if each
+    )
     scale = {"k": "千", "w": "万", "m": "百万", "b": "B"}.get(match["scale"].lower(), match["scale"])
     sign = SIGNS[split_number((match["sign"] or match["inner_sign"]) + "1")[0]]
     return f"{sign}{amounts}{scale}{CURRENCIES[match['currency']].chinese}"
 
 
-@chinese.rule(r"(?<![\w.,])(?P<amount>{NUMBER})(?P<scale>{SCALE})? ?(?P<currency>{CURRENCY})(?! ?\d)", Evidence.SHAPE)
+@chinese.rule(
+    r"(?<![\w.,])(?P<amount>{NUMBER})(?P<scale>{SCALE})? ?(?P<currency>{CURRENCY})(?! ?\d)", Evidence.SHAPE
+)
 def _currency_last(match: Match) -> str:
     """2 USD => 两美元
     not: 2 $5
     """
-    return count(_without_empty_cents(match["amount"])) + match["scale"] + CURRENCIES[match["currency"]].chinese
+    return (
+        count(_without_empty_cents(match["amount"])) + match["scale"] + CURRENCIES[match["currency"]].chinese
+    )
 
 
 @chinese.rule(
-    r"(?<=第) ?\d{1,15}(?![\d~-]|[.,]\d)|(?<![\w.,-])2\d{2,3}(?=[号路楼])|(?<=\d[块元毛角米])2(?![\d.角毛分厘])", Evidence.CUE
+    r"(?<=第) ?\d{1,15}(?![\d~-]|[.,]\d)|(?<![\w.,-])2\d{2,3}(?=[号路楼])|(?<=\d[块元毛角米])2(?![\d.角毛分厘])",
+    Evidence.CUE,
 )
 def _ordinal(match: Match) -> str:
     """第200名 => 二百

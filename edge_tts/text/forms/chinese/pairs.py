@@ -21,7 +21,9 @@ _mercury_follows = chinese.after("mmHg|毫米汞柱")
 _rating_precedes = chinese.before("{about_ratings}{CLAUSE}{0,4}")
 _progress_precedes = chinese.before("{about_progress}{CLAUSE}{0,4}")
 _label_precedes = chinese.before(r"(?-i:[A-Z])(?! )")
-_rate_precedes = chinese.before(r"""\d ?(?:{HAN}{1,4}|[a-z%"]{1,4})?|[一二两三四五六七八九十百千万][元块次个]""")
+_rate_precedes = chinese.before(
+    r"""\d ?(?:{HAN}{1,4}|[a-z%"]{1,4})?|[一二两三四五六七八九十百千万][元块次个]"""
+)
 _storage_precedes = chinese.before(r"\d ?(?-i:[KMGT]i?B?)")
 _storage_follows = chinese.after(r"[\d.]+ ?(?-i:[KMGT]i?B?)\b")
 _price_precedes = chinese.before(r"\d[元块]")
@@ -42,12 +44,16 @@ def _score(match: Match) -> str | None:
     if not _score_follows(match) and (counts_something(match) or _span_follows(match)):
         return None
     if ":" in match[0]:
-        could_be_times = all(int(hour) < 25 and len(minute) == 2 and int(minute) < 60 for hour, minute in pairs)
+        could_be_times = all(
+            int(hour) < 25 and len(minute) == 2 and int(minute) < 60 for hour, minute in pairs
+        )
         is_score = is_cued and not (could_be_times and is_used_as_a_time(match) and not _score_follows(match))
         is_score = is_score or (len(pairs) > 1 and not could_be_times)
     else:
         falls = any(int(first) >= int(second) for first, second in pairs)
-        is_score = is_cued or (falls and len(pairs) > 1) or (_about_matches(match) and (falls or len(pairs) > 1))
+        is_score = (
+            is_cued or (falls and len(pairs) > 1) or (_about_matches(match) and (falls or len(pairs) > 1))
+        )
     words = re.sub(r"(?<=\d)[-:–]", "比", match[0]).replace(" ", "，")
     return re.sub(r"\d+", lambda each: cardinal(int(each[0]), liang=False), words) if is_score else None
 
@@ -74,7 +80,11 @@ def _pair_with_a_slash(match: Match) -> str | None:
     评分4.5/5 => 四点五，满分五
     not: 尺码175/92
     """
-    top, bottom, sign = number(match["top"]), number(match["bottom"]), SIGNS[split_number(match["sign"] + "1")[0]]
+    top, bottom, sign = (
+        number(match["top"]),
+        number(match["bottom"]),
+        SIGNS[split_number(match["sign"] + "1")[0]],
+    )
     meaning = parse_unit(match["unit"]) if match["unit"] else None
     unit = "每".join(each.chinese for each in (meaning[0], *meaning[1])) if meaning else ""
     whole = f"{number(match['whole'])}又" if match["whole"] else ""
@@ -85,25 +95,34 @@ def _pair_with_a_slash(match: Match) -> str | None:
         return f"{sign}{whole}{top}，满分{bottom}"
     if is_less and _progress_precedes(match) and (unit or value_of(match["bottom"]) > 10):
         return f"{sign}{whole}{top}{unit}，共{bottom}{unit}"
-    is_fraction = (is_less or len(match["top"] + match["bottom"]) < 4) and "." not in match["top"] + match["bottom"]
+    is_fraction = (is_less or len(match["top"] + match["bottom"]) < 4) and "." not in match["top"] + match[
+        "bottom"
+    ]
     return f"{sign}{whole}{bottom}分之{top}{unit}" if is_fraction or "⁄" in match["mark"] else None
 
 
-@chinese.rule(r"(?<=第)(?P<place>\d{1,6})/(?P<total>\d{1,6})(?P<thing>[页步首条个项集次张题章轮])", Evidence.CUE)
+@chinese.rule(
+    r"(?<=第)(?P<place>\d{1,6})/(?P<total>\d{1,6})(?P<thing>[页步首条个项集次张题章轮])", Evidence.CUE
+)
 def _one_of_several(match: Match) -> str:
     """第2/5页 => 二页，共五页
     not: 剩2/5页
     """
-    return f"{cardinal(int(match['place']), liang=False)}{match['thing']}，共{count(match['total'])}{match['thing']}"
+    place, thing = cardinal(int(match["place"]), liang=False), match["thing"]
+    return f"{place}{thing}，共{count(match['total'])}{thing}"
 
 
-@chinese.rule(r" ?/ ?(?:(?={MEASURE}|{per_words})|(?P<unit>(?:100 ?)?[A-Za-z]{1,4}[²³23]?)(?![\w/]))", Evidence.SHAPE)
+@chinese.rule(
+    r" ?/ ?(?:(?={MEASURE}|{per_words})|(?P<unit>(?:100 ?)?[A-Za-z]{1,4}[²³23]?)(?![\w/]))", Evidence.SHAPE
+)
 def _per(match: Match) -> str | None:
     """78美元/桶 => 每
     3万/㎡ => 每平方米
     not: 黑色/米色
     """
-    if not _rate_precedes(match) or (match["unit"] and match["unit"].removeprefix("100").strip() not in UNITS):
+    if not _rate_precedes(match) or (
+        match["unit"] and match["unit"].removeprefix("100").strip() not in UNITS
+    ):
         return None
     return "每" + (divisor(match["unit"]).chinese if match["unit"] else "")
 
@@ -123,5 +142,19 @@ def _slash(match: Match) -> str:
     return "，" if is_before_a_number else "、"
 
 
-chinese.saying("always", r"(?<![\d/])24/7(?![\d/])", "每周七天二十四小时", Evidence.CERTAIN, "24/7 => 每周七天二十四小时", "not: 24/70")
-chinese.saying("two or three", r"(?<![\d.、])2、3(?=[个天次分小秒])", "两三", Evidence.CUE, "等2、3分钟 => 两三", "not: 1、2、3个")
+chinese.saying(
+    "always",
+    r"(?<![\d/])24/7(?![\d/])",
+    "每周七天二十四小时",
+    Evidence.CERTAIN,
+    "24/7 => 每周七天二十四小时",
+    "not: 24/70",
+)
+chinese.saying(
+    "two or three",
+    r"(?<![\d.、])2、3(?=[个天次分小秒])",
+    "两三",
+    Evidence.CUE,
+    "等2、3分钟 => 两三",
+    "not: 1、2、3个",
+)

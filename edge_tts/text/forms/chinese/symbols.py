@@ -24,7 +24,9 @@ def _key(match: Match) -> str | None:
     not: 价格*仅供参考
     """
     is_key = match[0].endswith("号") or _key_precedes(match) or _key_follows(match)
-    return ("星号" if match["key"] == "*" else "井号") if is_key or match.text.strip(" 。") == match[0] else None
+    return (
+        ("星号" if match["key"] == "*" else "井号") if is_key or match.text.strip(" 。") == match[0] else None
+    )
 
 
 @chinese.rule(r"(?<![-=]){comparisons}", Evidence.SHAPE)
@@ -94,7 +96,9 @@ def _state(match: Match) -> str:
     return _STATES[match[0]]
 
 
-@chinese.rule(r"(?:(?<={HAN}|[：:，])|(?<={HAN} |[：:] )){plain_states}(?= ?(?:[^ -~]|[,.]?$|,))", Evidence.CUE)
+@chinese.rule(
+    r"(?:(?<={HAN}|[：:，])|(?<={HAN} |[：:] )){plain_states}(?= ?(?:[^ -~]|[,.]?$|,))", Evidence.CUE
+)
 def _plain_state(match: Match) -> str | None:
     """门锁状态是unlocked => 未上锁
     not: 单词sunny的意思
@@ -103,7 +107,14 @@ def _plain_state(match: Match) -> str | None:
 
 
 _say = chinese.saying
-_say("divided by", r"(?<=\d) ?/ ?(?=[\d.]+ ?(?:=|等于))", "除以", Evidence.CERTAIN, "10/5=2 => 除以", "not: 1/5")
+_say(
+    "divided by",
+    r"(?<=\d) ?/ ?(?=[\d.]+ ?(?:=|等于))",
+    "除以",
+    Evidence.CERTAIN,
+    "10/5=2 => 除以",
+    "not: 1/5",
+)
 _say("plus", r"(?<=\d) ?\+ ?(?=\d)", "加", Evidence.SHAPE, "3 + 2 => 加", "not: +2")
 _say("about", r"(?:^|(?<=[，：:（(为是需剩有]))~(?=\d)", "约", Evidence.CUE, "还需~5分钟 => 约", "not: 3~5")
 _say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "会写C# => sharp", "not: 3#楼")

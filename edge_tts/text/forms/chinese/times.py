@@ -62,15 +62,20 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
     not: 那是3:28:15
     """
     hour, minute, second = int(match["hour"]), int(match["minute"]), int(match["second"] or 0)
-    is_certain = bool(match["meridiem"] or match["utc"] or match.has("silent_offset") or _part_of_day_precedes(match))
+    is_certain = bool(
+        match["meridiem"] or match["utc"] or match.has("silent_offset") or _part_of_day_precedes(match)
+    )
     if hour > 24 or (_label_precedes(match) and not is_certain):
         return None
     if len(match["hour"]) == 1 and match["second"] and not (is_certain or is_used_as_a_time(match)):
         return None
-    words = f"{'世界时' if match['utc'] else ''}{_part_of_day(match, hour, match['meridiem'])}{count(str(hour))}点"
+    words = "世界时" if match["utc"] else ""
+    words += f"{_part_of_day(match, hour, match['meridiem'])}{count(str(hour))}点"
     if minute or second:
         words += _sixtieths(minute, "分")
-    return words + (_sixtieths(second, "秒") if second else ""), Evidence.CERTAIN if is_certain else Evidence.SHAPE
+    return words + (
+        _sixtieths(second, "秒") if second else ""
+    ), Evidence.CERTAIN if is_certain else Evidence.SHAPE
 
 
 @chinese.rule(r"{COLONS}(?P<fraction>\.\d{1,3})?{NO_MORE}", Evidence.CUE)
@@ -83,13 +88,21 @@ def _duration(match: Match) -> str | None:
     is_a_result = _about_races(match) and not is_used_as_a_time(match) and bool(second or match["fraction"])
     if not (_duration_precedes(match) or is_a_result or (hour > 24 and second)):
         return None
-    in_hours = hour < 10 and not match["fraction"] and (_appliance_precedes(match) or re.search("[全半]马|马拉松", match.text))
-    units = "hms" if second else "hm" if in_hours and not match.text.endswith("配速", 0, match.start) else "ms"
+    in_hours = (
+        hour < 10
+        and not match["fraction"]
+        and (_appliance_precedes(match) or re.search("[全半]马|马拉松", match.text))
+    )
+    units = (
+        "hms" if second else "hm" if in_hours and not match.text.endswith("配速", 0, match.start) else "ms"
+    )
     *amounts, last = filter(None, (match["hour"], match["minute"], second))
     return duration(list(zip([*amounts, last + match["fraction"]], units, strict=True)))
 
 
-@chinese.rule(r"""(?<![\w.'])(?P<large>\d{1,3})'(?:(?P<small>\d\d?(?:\.\d+)?)("|''|”)?)?(?![\w'])""", Evidence.CUE)
+@chinese.rule(
+    r"""(?<![\w.'])(?P<large>\d{1,3})'(?:(?P<small>\d\d?(?:\.\d+)?)("|''|”)?)?(?![\w'])""", Evidence.CUE
+)
 def _minutes_and_seconds(match: Match) -> str | None:
     """配速6'30" => 六分三十秒
     身高5'9" => 五英尺九英寸
@@ -106,7 +119,12 @@ def _hour_with_meridiem(match: Match) -> str | None:
     """Zoom 3PM开会 => 下午三点
     not: Shelly Plus 2PM已离线
     """
-    if not match["gap"] and match["meridiem"].isupper() and _name_precedes(match) and not _time_use_follows(match):
+    if (
+        not match["gap"]
+        and match["meridiem"].isupper()
+        and _name_precedes(match)
+        and not _time_use_follows(match)
+    ):
         return None
     return f"{_part_of_day(match, int(match['hour']), match['meridiem'])}{count(match['hour'].lstrip('0'))}点"
 

@@ -19,7 +19,17 @@ from edge_tts.text.forms.english import (
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.reader import Reader
 
-__all__ = ["READER", "abbreviations", "fractions", "measures", "money", "names", "quantities", "symbols", "years"]
+__all__ = [
+    "READER",
+    "abbreviations",
+    "fractions",
+    "measures",
+    "money",
+    "names",
+    "quantities",
+    "symbols",
+    "years",
+]
 
 _INITIALS = frozenset(english.words("spelled_in_addresses"))
 _WORDS = addresses.AddressWords(english.table("signs"), _INITIALS, "port", numbers.digits, numbers.number)

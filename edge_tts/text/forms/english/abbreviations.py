@@ -49,7 +49,16 @@ def _title(match: Match) -> str | None:
     """Gen. Lee => General
     not: Gen Z
     """
-    is_a_word = not match["dot"] and match["word"] not in ("Mr", "Mrs", "Ms", "Prof", "Mt", "Sgt", "Capt", "Lt")
+    is_a_word = not match["dot"] and match["word"] not in (
+        "Mr",
+        "Mrs",
+        "Ms",
+        "Prof",
+        "Mt",
+        "Sgt",
+        "Capt",
+        "Lt",
+    )
     is_a_unit = match["word"] in ("Ft", "Ms", "Mt") and number_precedes(match)
     return None if is_a_word or is_a_unit else _TITLES[match["word"]]
 
@@ -130,7 +139,9 @@ def _compass_point(match: Match) -> str | None:
         or (_wind_precedes(match) and not number_precedes(match))
         or _wind_follows(match)
     )
-    return " ".join(_COMPASS[letter] for letter in match["point"]) + full_stop(match) if is_a_direction else None
+    return (
+        " ".join(_COMPASS[letter] for letter in match["point"]) + full_stop(match) if is_a_direction else None
+    )
 
 
 @english.rule(r"\b(?:{formulas}|(?i:{states}))\b", Evidence.CUE)
@@ -157,7 +168,14 @@ def _episode(match: Match) -> str:
     return f"season {number(match['season'])}, episode {number(match['episode'])}"
 
 
-english.saying("with", r"\b[Ww]/(?= |[a-z]{3}|[A-Z][a-z])", "with", Evidence.CUE, "for 4 w/ a view => with", "not: 5 W/m²")
+english.saying(
+    "with",
+    r"\b[Ww]/(?= |[a-z]{3}|[A-Z][a-z])",
+    "with",
+    Evidence.CUE,
+    "for 4 w/ a view => with",
+    "not: 5 W/m²",
+)
 english.saying(
     "featuring",
     r"(?:(?<=[A-Za-z\"”] )(?<!sq )|(?<=\())f(?:ea)?t\.(?= [A-Z])",
@@ -166,4 +184,6 @@ english.saying(
     "Stay ft. Drake => featuring",
     "not: 6 ft. Then",
 )
-english.saying("circa", r"\bc\.(?= ?\d{4}\b)", "circa", Evidence.CUE, "built c. 1850 => circa", "not: 2 c. milk")
+english.saying(
+    "circa", r"\bc\.(?= ?\d{4}\b)", "circa", Evidence.CUE, "built c. 1850 => circa", "not: 2 c. milk"
+)

@@ -44,7 +44,9 @@ def grouped_digits(written: str) -> str:
         groups = [run[:-10], run[-10:-7], run[-7:-4], run[-4:]]
     elif len(groups) == 1 and len(groups[0]) > 11:
         groups = re.findall(r"\d{1,4}", groups[0])
-    return ("plus " if written.startswith("+") else "") + ", ".join(digits(group) for group in groups if group)
+    return ("plus " if written.startswith("+") else "") + ", ".join(
+        digits(group) for group in groups if group
+    )
 
 
 @english.rule(
@@ -131,7 +133,9 @@ def _numbered(match: Match) -> tuple[str, Evidence]:
     written = match["number"]
     is_code = len(written) > 3 or (code_precedes(match) and len(written) > 2)
     word = "" if _number_word_precedes(match) else "number "
-    return word + (digits(written) if is_code else number(written)), Evidence.CUE if is_code else Evidence.SHAPE
+    return word + (
+        digits(written) if is_code else number(written)
+    ), Evidence.CUE if is_code else Evidence.SHAPE
 
 
 @english.rule(r"(?<![\w*#])(?P<key>[*#])(?P<number>\d{1,4})(?P<end>#?)", Evidence.CERTAIN)
@@ -141,7 +145,8 @@ def _feature_code(match: Match) -> str | None:
     """
     if not _keypad_precedes(match) and (match["key"] == "#" or number_precedes(match)):
         return None
-    return f"{'star' if match['key'] == '*' else 'pound'} {digits(match['number'])}{' pound' * len(match['end'])}"
+    key = "star" if match["key"] == "*" else "pound"
+    return f"{key} {digits(match['number'])}{' pound' * len(match['end'])}"
 
 
 @english.rule(r"{ALONE}(x)(?P<number>\d{3,5})\b", Evidence.SHAPE)

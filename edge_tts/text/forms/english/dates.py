@@ -126,7 +126,10 @@ def _year_last(match: Match) -> str | None:
     return words and words + (" at " if match["at"] else "")
 
 
-@english.rule(r"(?<![\w./-]){SHORT_DATE}(?:(?: ?{DASH} ?|,? (?:to|and|or) |, ){SHORT_DATE}(?!{PART})){0,8}", Evidence.CUE)
+@english.rule(
+    r"(?<![\w./-]){SHORT_DATE}(?:(?: ?{DASH} ?|,? (?:to|and|or) |, ){SHORT_DATE}(?!{PART})){0,8}",
+    Evidence.CUE,
+)
 def _month_and_day(match: Match) -> str | None:
     """due 1/4 and 2/8 => January fourth and February eighth
     12/24-12/26 => December twenty fourth to December twenty sixth
@@ -152,7 +155,9 @@ def _month_and_day(match: Match) -> str | None:
     return words
 
 
-@english.rule(r"(?<![\w./-])(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:20)?[2-9]\d|20[01]\d)(?![\w/]|\.\d)", Evidence.CERTAIN)
+@english.rule(
+    r"(?<![\w./-])(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:20)?[2-9]\d|20[01]\d)(?![\w/]|\.\d)", Evidence.CERTAIN
+)
 def _month_and_year(match: Match) -> str | None:
     """Your card expires 11/28 => November twenty twenty eight
     not: The offer expires 12/31
@@ -200,7 +205,10 @@ def _month_first(match: Match) -> str | None:
     return words
 
 
-@english.rule(r"\b(?P<month>{MONTH})(?:\.? ?{DASH} ?(?P<last>{MONTH})(?!\.? \d\d?\b)|\.?,? (?P<year>{YEAR}))", Evidence.SHAPE)
+@english.rule(
+    r"\b(?P<month>{MONTH})(?:\.? ?{DASH} ?(?P<last>{MONTH})(?!\.? \d\d?\b)|\.?,? (?P<year>{YEAR}))",
+    Evidence.SHAPE,
+)
 def _month_without_day(match: Match) -> str | None:
     """Jan-Mar => January to March
     not: we march 2000 strong
@@ -211,7 +219,10 @@ def _month_without_day(match: Match) -> str | None:
     return f"{_full_name(match['month'], MONTHS)} {rest}"
 
 
-@english.rule(r"\b(?P<month>Feb|Apr|Aug|Sept?|Oct|Nov|Dec|(?<=\bin )(?:Jan|Mar|Jun|Jul))\b(?!-[a-z]){DOT}", Evidence.PLAIN)
+@english.rule(
+    r"\b(?P<month>Feb|Apr|Aug|Sept?|Oct|Nov|Dec|(?<=\bin )(?:Jan|Mar|Jun|Jul))\b(?!-[a-z]){DOT}",
+    Evidence.PLAIN,
+)
 def _month_alone(match: Match) -> str:
     """in Jan => January
     not: to Jan

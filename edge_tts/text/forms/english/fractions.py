@@ -23,6 +23,7 @@ _tallied_follows = english.after(
 )
 _whole_follows = english.after(r"(?:of|th|full|empty|charged|done|complete)\b")
 _about_odds = english.near(r"\b(?:odds|favou?rite|bet|outsider)")
+_about_sight = english.near(r"\b(?:vision|eyesight|hindsight)")
 _about_music = english.near(r"\d/\d time\b|\b{about_music}\b")
 _quantity_precedes = english.before(r"\d(?:k|p|c|¢| ?[a-zA-Z$€£]{1,12})?")
 _bare_number_precedes = english.before(r"\d[kp¢]?")
@@ -60,19 +61,25 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     split 60/40 => sixty forty
     not: 3/4 of it
     """
-    top, bottom = (float(f"0{whole}.{rest}") for _, whole, rest in map(split_number, (match["top"], match["bottom"])))
+    top, bottom = (
+        float(f"0{whole}.{rest}") for _, whole, rest in map(split_number, (match["top"], match["bottom"]))
+    )
     link, evidence = " over " if top > bottom else " out of ", Evidence.PLAIN
     if _pressure_precedes(match) or _mercury_follows(match):
         link, evidence = " over ", Evidence.CUE
     elif _about_odds(match):
         link, evidence = " to ", Evidence.CUE
-    elif top + bottom == 100 or (top == 20 and bottom > 10 and "vision" in match.text.lower()) or _about_music(match):
-        link, evidence = " ", Evidence.SHAPE + _about_music(match)
+    elif _about_music(match) or (top == 20 and _about_sight(match)):
+        link, evidence = " ", Evidence.CUE
+    elif top + bottom == 100 and top % 5 == 0:
+        link, evidence = " ", Evidence.SHAPE
     elif top <= bottom and _step_precedes(match):
         link, evidence = " of ", Evidence.CUE
-    elif top <= bottom and (_rating_precedes(match) or _tallied_follows(match)) and not number_precedes(match):
+    elif (
+        top <= bottom and (_rating_precedes(match) or _tallied_follows(match)) and not number_precedes(match)
+    ):
         evidence = Evidence.CUE
-    return number(match["top"]) + link + number(match["bottom"]), Evidence(evidence)
+    return number(match["top"]) + link + number(match["bottom"]), evidence
 
 
 @english.rule(
@@ -131,4 +138,11 @@ english.saying(
     "on/off => or",
     "not: iron/steel",
 )
-english.saying("slash", r"(?<![\w/%°])/(?![\w/ $€£-])|(?<=the )/(?!\w)", " slash ", Evidence.CERTAIN, "the / key => slash", "not: a/b")
+english.saying(
+    "slash",
+    r"(?<![\w/%°])/(?![\w/ $€£-])|(?<=the )/(?!\w)",
+    " slash ",
+    Evidence.CERTAIN,
+    "the / key => slash",
+    "not: a/b",
+)

@@ -27,7 +27,12 @@ _TOPICS = {
     for letter in letters
 }  # fmt: skip
 
-english.define(MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))")
+english.define(
+    MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))",  # not after a letter, but for the x of 2x400g
+    MORE_OF_A_NAME=r"\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d)",
+    INNER_DOT=r"(?<=[a-z])\.(?= [a-z(]|,)|(?<=ft|lb)\.(?= \d)",  # an abbreviation's, and no full stop
+    UNMISTAKABLE=r"[^ ]{0,8}[/°²³μ]|k?Wh|kW|hPa|kg|km|mph|ppm|dB|mmHg|[KMGT]B",
+)
 
 _name_precedes = english.before(r"(?<![\w°])(?<!\d )(?-i:[A-Z])[a-z]*-")
 _product_precedes = english.before(r"(?-i:[a-z] [A-Z]\w+|\bi[A-Z]\w+)")
@@ -35,9 +40,13 @@ _street_follows = english.after(r"\.? ?(?-i:[A-Z\d])\w* {streets}\b")
 _grade_follows = english.after(r"-\d+\b(?![.,]\d| ?(?-i:{UNIT}))")
 _value_precedes = english.before(r"\b{value_verbs}|[:=~-]")
 _length_precedes = english.before(r"\b(?:{value_verbs}|at|to|by)|[:x]")
-_depth_precedes = english.before(r"\b(?:rain|rainfall|snow|snowfall|precipitation|depth|width|height|length)\b[^.]{0,30}")
+_depth_precedes = english.before(
+    r"\b(?:rain|rainfall|snow|snowfall|precipitation|depth|width|height|length)\b[^.]{0,30}"
+)
 _feet_precede = english.before(r"\d ?(?:ft\.?|feet|foot)")
-_time_precedes = english.before(r"\b(?:in|for|after|every|timer|took|takes|wait|ETA|left|remaining|last|next|uptime):?")
+_time_precedes = english.before(
+    r"\b(?:in|for|after|every|timer|took|takes|wait|ETA|left|remaining|last|next|uptime):?"
+)
 _time_follows = english.after(r"(?:ago|left|remaining|timer|late|early|delay)\b")
 _distance_follows = english.after(r"(?:,? ?turn|away|of|from|long|wide|high|deep|tall|above|below)\b")
 _size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|(?:by|x) \d")
@@ -82,16 +91,25 @@ def _letter_is_a_unit(match: Match, letter: str) -> bool:
         return _time_follows(match)
     if letter in _TOPICS and _TOPICS[letter](match):
         return not (letter == "A" and is_spaced and plural_follows(match) and not is_attributive(match))
-    if letter in "WVLl" and (clause_ends(match) or is_spaced or (determiner_precedes(match) and noun_follows(match))):
+    if letter in "WVLl" and (
+        clause_ends(match) or is_spaced or (determiner_precedes(match) and noun_follows(match))
+    ):
         return True
     is_a_value = _value_precedes(match) and (is_spaced or letter in "CFWVL")
-    return is_a_value or (not is_whole and letter != "S") or (is_spaced and clause_ends(match) and letter != "S")
+    return (
+        is_a_value or (not is_whole and letter != "S") or (is_spaced and clause_ends(match) and letter != "S")
+    )
 
 
 def _meaning(match: Match, symbol: str) -> tuple[Unit, list[Unit]] | None:
     if symbol == "m" and not _distance_follows(match):
         is_many = crowd_follows(match) or _population_precedes(match)
-        if is_many or ("." in match["amount"] and not match["gap"] and plural_follows(match) and not is_attributive(match)):
+        if is_many or (
+            "." in match["amount"]
+            and not match["gap"]
+            and plural_follows(match)
+            and not is_attributive(match)
+        ):
             return Unit("million", "million", ""), []
         if _time_follows(match) or (_time_precedes(match) and not match["gap"] and len(match["amount"]) < 3):
             symbol = "min"
@@ -117,8 +135,9 @@ def _with_unit(match: Match, written: str, unit: Unit, scale: str = "", *, singu
 
 
 @english.rule(
-    r"(?P<amount>{SIGN}?{MEASURED}(?:{FRACTION}|{NUMBER}))(?P<scale> {scale_words})?(?P<gap>[ -]?)(?P<unit>{UNIT})"
-    r"(?!\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d))(?P<dot>(?<=[a-z])\.(?= [a-z(]|,)|(?<=ft|lb)\.(?= \d))?",
+    r"(?P<amount>{SIGN}?{MEASURED}(?:{FRACTION}|{NUMBER}))"
+    r"(?P<scale> {scale_words})?(?P<gap>[ -]?)(?P<unit>{UNIT})"
+    r"(?!{MORE_OF_A_NAME})(?P<dot>{INNER_DOT})?",
     Evidence.SHAPE,
 )
 def _measure(match: Match) -> str | None:
@@ -139,7 +158,10 @@ def _measure(match: Match) -> str | None:
     return " per ".join([words, *(each.one for each in meaning[1])])
 
 
-@english.rule(r"{ALONE}(?P<amount>{FRACTION}|{NUMBER}) ?(?P<unit>c|pt|st|T|t)(?:\.(?= [a-z])|\b(?!\.\w))", Evidence.SHAPE)
+@english.rule(
+    r"{ALONE}(?P<amount>{FRACTION}|{NUMBER}) ?(?P<unit>c|pt|st|T|t)(?:\.(?= [a-z])|\b(?!\.\w))",
+    Evidence.SHAPE,
+)
 def _household_measure(match: Match) -> str | None:
     """2 c. flour => two cups
     He weighs 12 st => twelve stone
@@ -148,7 +170,9 @@ def _household_measure(match: Match) -> str | None:
     if match["unit"] == "st":
         return _with_unit(match, match["amount"], Unit("stone", "stone", "")) if " st" in match[0] else None
     name = {"c": "cup", "pt": "pint", "T": "tablespoon", "t": "teaspoon"}[match["unit"]]
-    is_in_a_recipe = _ingredient_follows(match) and len(match["amount"].partition(" ")[0].partition("/")[0]) == 1
+    is_in_a_recipe = (
+        _ingredient_follows(match) and len(match["amount"].partition(" ")[0].partition("/")[0]) == 1
+    )
     return _with_unit(match, match["amount"], Unit(name, f"{name}s", "")) if is_in_a_recipe else None
 
 
@@ -163,7 +187,9 @@ def _feet_and_inches(match: Match) -> str:
     return " ".join(f"{number(size)} {unit.one if size == '1' else unit.many}" for size, unit in parts)
 
 
-@english.rule(r"""{MEASURED}(?P<amount>{FRACTION}|{NUMBER})(?P<mark>"|''|'(?![A-Za-wyz\d]))""", Evidence.SHAPE)
+@english.rule(
+    r"""{MEASURED}(?P<amount>{FRACTION}|{NUMBER})(?P<mark>"|''|'(?![A-Za-wyz\d]))""", Evidence.SHAPE
+)
 def _length_mark(match: Match) -> str | None:
     """10" x 8" => ten inches
     a goal at 78' => seventy eight minutes
@@ -174,12 +200,14 @@ def _length_mark(match: Match) -> str | None:
             return None
         is_minutes = _angle_precedes(match) or _about_football(match)
         return _with_unit(match, match["amount"], UNITS["min" if is_minutes else "ft"])
-    closes_a_quote = re.search(r'(?<![\w\'])"(?=\S)[^"]*\Z', match.text[max(match.start - 400, 0) : match.start])
+    closes_a_quote = re.search(
+        r'(?<![\w\'])"(?=\S)[^"]*\Z', match.text[max(match.start - 400, 0) : match.start]
+    )
     return None if closes_a_quote else _with_unit(match, match["amount"], UNITS["in"])
 
 
 @english.rule(
-    r"(?:(?<![\w/°])|(?=°))(?:(?<=per )|(?=[^ ]{0,8}[/°²³μ])|(?=k?Wh|kW|hPa|kg|km|mph|ppm|dB|mmHg|[KMGT]B)){UNIT}(?![\w/])",
+    r"(?:(?<![\w/°])|(?=°))(?:(?<=per )|(?={UNMISTAKABLE})){UNIT}(?![\w/])",
     Evidence.PLAIN,
 )
 def _unit_without_number(match: Match) -> str | None:
@@ -197,4 +225,11 @@ def _unit_without_number(match: Match) -> str | None:
     return " per ".join([unit.one if _per_precedes(match) else unit.many, *(each.one for each in divisors)])
 
 
-english.saying("humidity", r"(?<=%) ?(?i:RH)\b", " relative humidity", Evidence.CUE, "45% RH => relative humidity", "not: RH side")
+english.saying(
+    "humidity",
+    r"(?<=%) ?(?i:RH)\b",
+    " relative humidity",
+    Evidence.CUE,
+    "45% RH => relative humidity",
+    "not: RH side",
+)

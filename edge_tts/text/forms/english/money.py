@@ -41,7 +41,9 @@ def _scaled(written: str, scale: str) -> str:
 
 def _read(match: Match, symbol: str, sign: str) -> str:
     first, second = match["first"], match["second"]
-    if symbol == "¥" and "." not in first and not (_about_yuan(match) or match.region == "CN"):  # the yen has no hundredths
+    if (
+        symbol == "¥" and "." not in first and not (_about_yuan(match) or match.region == "CN")
+    ):  # the yen has no hundredths
         symbol = "JPY"
     currency, singular = CURRENCIES[symbol], is_attributive(match)
     if match["scale"]:
@@ -56,7 +58,8 @@ def _read(match: Match, symbol: str, sign: str) -> str:
 
 @english.rule(
     r"(?P<sign>{SIGN})?(?P<country>US (?=\$))?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-)?(?P<first>{NUMBER})"
-    r"(?:(?P<first_scale>{SCALE})?({DASH}(?P=currency)?| {DASH} (?P=currency))(?P<second>{NUMBER})(?![%/]\d|%))?"
+    r"(?:(?P<first_scale>{SCALE})?({DASH}(?P=currency)?| {DASH} (?P=currency))"
+    r"(?P<second>{NUMBER})(?![%/]\d|%))?"
     r"(?P<scale>{SCALE})?(?: (?P<code>{ISO_CODE})|(?P<name> dollars\b))?",
     Evidence.CUE,
 )
@@ -74,7 +77,8 @@ def _currency_first(match: Match) -> str | None:
 
 @english.rule(
     r"(?P<sign>{SIGN})?{START}(?<![A-Za-z])(?P<first>{NUMBER})(?:(?P<first_scale>{SCALE})?{DASH}(?P<second>{NUMBER}))?"
-    r"(?P<scale>{SCALE})?(?: ?(?P<currency>{CURRENCY})(?! ?\d)|(?<=\.\d\d)( dollars\b)|(?P<cent>c)(?=/[A-Za-z]))",
+    r"(?P<scale>{SCALE})?(?: ?(?P<currency>{CURRENCY})(?! ?\d)"
+    r"|(?<=\.\d\d)( dollars\b)|(?P<cent>c)(?=/[A-Za-z]))",
     Evidence.SHAPE,
 )
 def _currency_last(match: Match) -> str | None:

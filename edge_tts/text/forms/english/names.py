@@ -18,19 +18,27 @@ _version_word_precedes = english.before(r"\b(?:version|ver\.?|firmware|release|b
 _monarch_precedes = english.before(r"(?-i:\b{monarchs})")
 _ruler_precedes = english.before(r"\b(?:king|queen|pope|emperor|tsar) \w+")
 _series_precedes = english.before(r"\b{series}\.?")
-_numbered_part_precedes = english.before(r"(?-i:\b(?:War|Part|Chapter|Act|Phase|Type|Stage|Volume|Title|Class))")
+_numbered_part_precedes = english.before(
+    r"(?-i:\b(?:War|Part|Chapter|Act|Phase|Type|Stage|Volume|Title|Class))"
+)
 _title_precedes = english.before(r"(?-i:(?!Size)\b[A-Z][a-z]{3,})")
 _verb_follows = english.after(r"(?:am|was|have|had|will|would|can|think|like|want|need|[a-z]+ed)\b")
 _scripture_precedes = english.before(r"(?-i:\b{scriptures})")
 _aircraft_precedes = english.before(r"\b(?:Boeing|Airbus)")
 _kind_precedes = english.before(r"\b(?:model|form)")
-_place_precedes = english.before(r"\b(?:an?|the|that|at|to|near|behind|outside|inside|past|local|nearest|closest)")
+_place_precedes = english.before(
+    r"\b(?:an?|the|that|at|to|near|behind|outside|inside|past|local|nearest|closest)"
+)
 _store_follows = english.after(r"(?:stores?|is|has|opens|closes|sells|delivers)\b")
-_span_precedes = english.before(r"\b(?:set|change|move|raise|increase|age|range|score|up\b|down\b)[a-z ]{0,12}")
+_span_precedes = english.before(
+    r"\b(?:set|change|move|raise|increase|age|range|score|up\b|down\b)[a-z ]{0,12}"
+)
 _span_follows = english.after(r"(?:age|range|shift|slot|window|year|day|week|month|hour|minute)\b")
 
 
-@english.rule(r"{ALONE}(?P<v>[vV](?=\d+\.\d)|v(?=\d\d?\b))?(?P<parts>\d++(?:\.\d++)*+)(?P<x>\.x\b)?", Evidence.SHAPE)
+@english.rule(
+    r"{ALONE}(?P<v>[vV](?=\d+\.\d)|v(?=\d\d?\b))?(?P<parts>\d++(?:\.\d++)*+)(?P<x>\.x\b)?", Evidence.SHAPE
+)
 def _version(match: Match) -> str | None:
     """You are on 2026.10.2 => twenty twenty six point ten point two
     Python 3.12 => three point twelve
@@ -52,7 +60,9 @@ def _letters_and_digits(match: Match) -> str:
     not: 10 km
     """
     pieces = re.findall(r"[A-Za-z]+|\d+(?:\.\d+)?", match[0])
-    is_serial = (len(pieces) > 3 and not re.search("[.-]", match[0])) or (len(pieces) > 2 and code_precedes(match))
+    is_serial = (len(pieces) > 3 and not re.search("[.-]", match[0])) or (
+        len(pieces) > 2 and code_precedes(match)
+    )
     if re.fullmatch(r"[A-Z][A-Za-z]*-\d{3}|FY20\d\d", match[0]) and not code_precedes(match):
         return f"{pieces[0]} {in_pairs(pieces[1])}"
     words = [_piece_of_model(piece, is_serial=is_serial) for piece in pieces]
@@ -100,7 +110,10 @@ def _verse(match: Match) -> str | None:
     return f"{number(match['chapter'])}, {number(match['verse'])}" if _scripture_precedes(match) else None
 
 
-@english.rule(r"{ALONE}(?:(?P<width>\d{4})( ?[x×] ?))?(?P<height>480|720|768|1080|1440|2160)(?P<scan>[pi]?)\b", Evidence.CUE)
+@english.rule(
+    r"{ALONE}(?:(?P<width>\d{4})( ?[x×] ?))?(?P<height>480|720|768|1080|1440|2160)(?P<scan>[pi]?)\b",
+    Evidence.CUE,
+)
 def _picture_size(match: Match) -> str | None:
     """1920x1080 => nineteen twenty by ten eighty
     not: 1080 steps
@@ -121,10 +134,19 @@ def _named_pair(match: Match) -> str | None:
     if match[0] in ("24-7", "50-50", "20-20"):
         is_name = not unit_follows(match)
     elif match[0] == "7-11":
-        is_name = _store_follows(match) or (_place_precedes(match) and not (is_amount or _span_precedes(match)))
+        is_name = _store_follows(match) or (
+            _place_precedes(match) and not (is_amount or _span_precedes(match))
+        )
     else:
         is_name = _aircraft_precedes(match) or (_kind_precedes(match) and not is_amount)
     return f"{in_pairs(match['first'])} {in_pairs(match['second'])}" if is_name else None
 
 
-english.saying("pension", r"\b401(?:\(k\)|k\b)", "four oh one K", Evidence.CERTAIN, "a 401(k) => four oh one K", "not: 401km")
+english.saying(
+    "pension",
+    r"\b401(?:\(k\)|k\b)",
+    "four oh one K",
+    Evidence.CERTAIN,
+    "a 401(k) => four oh one K",
+    "not: 401km",
+)

@@ -45,12 +45,23 @@ def _scaled_number(match: Match) -> str | None:
     not: seat 12B
     """
     scale = match["scale"]
-    is_name = _named_follows(match) or (match[0] in ("2K", "4K", "4k", "5K", "8K") and not crowd_follows(match))
-    is_seat = scale in "BM" and "." not in match["number"] and not (plural_follows(match) or crowd_follows(match))
-    return None if is_name or is_seat or follows_a_label(match) else f"{number(match['number'])} {_SCALES[scale]}"
+    is_name = _named_follows(match) or (
+        match[0] in ("2K", "4K", "4k", "5K", "8K") and not crowd_follows(match)
+    )
+    is_seat = (
+        scale in "BM" and "." not in match["number"] and not (plural_follows(match) or crowd_follows(match))
+    )
+    return (
+        None
+        if is_name or is_seat or follows_a_label(match)
+        else f"{number(match['number'])} {_SCALES[scale]}"
+    )
 
 
-@english.rule(r"{ALONE}(?P<number>{NUMBER})([eE])(?P<power>[-+]\d{1,2}|(?<=\.\de)\d\d?|(?<=\.\d\de)\d\d?)\b", Evidence.CUE)
+@english.rule(
+    r"{ALONE}(?P<number>{NUMBER})([eE])(?P<power>[-+]\d{1,2}|(?<=\.\de)\d\d?|(?<=\.\d\de)\d\d?)\b",
+    Evidence.CUE,
+)
 def _scientific(match: Match) -> str:
     """1e-05 => one times ten to the power of minus five
     not: seat 1e
@@ -58,7 +69,9 @@ def _scientific(match: Match) -> str:
     return f"{number(match['number'])} times ten to the power of {number(str(int(match['power'])))}"
 
 
-@english.rule(r"""(?<=[\w%°²³"'])(?P<lead> ?)(?P<dash>{DASH})(?P<trail> ?)(?=[-+$€£]?\.?\d)""", Evidence.SHAPE)
+@english.rule(
+    r"""(?<=[\w%°²³"'])(?P<lead> ?)(?P<dash>{DASH})(?P<trail> ?)(?=[-+$€£]?\.?\d)""", Evidence.SHAPE
+)
 def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     """won 11-9, 8-11 => to
     between 2-4 PM => and
@@ -69,7 +82,9 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     if not _amount_precedes(match):
         return None
     is_spaced = bool(match["lead"])
-    if match["dash"] in "-–" and (_result_follows(match) or (is_spaced and match["trail"] and _about_sums(match))):
+    if match["dash"] in "-–" and (
+        _result_follows(match) or (is_spaced and match["trail"] and _about_sums(match))
+    ):
         return " minus ", Evidence.CUE
     if is_spaced and not match["trail"] and match["dash"] in "-~":
         return None

@@ -14,7 +14,9 @@ _sum_follows = english.after(r"[\d.]+(?: ?(?:=|is\b|equals)|\^)")
 _item_follows = english.after(r"[\d.]+ ?(?:(?:m?l|[km]?g|oz|lbs?|k?W|[GT]B)\b|[a-z]+ {SIZED})")
 _menu_precedes = english.before(r"(?-i:[A-Z])[a-z]+")
 _menu_follows = english.after(r"(?-i:[A-Z])")
-_about_menus = english.near(r"\b(?:settings|menu|tap|click|select|open|go to|choose|options|file|preferences)\b")
+_about_menus = english.near(
+    r"\b(?:settings|menu|tap|click|select|open|go to|choose|options|file|preferences)\b"
+)
 _about_meetings = english.near(r"\b(?:meeting|manager|call|with|sync|chat|session|weekly)\b|\bw/")
 _ratio_near = english.near(r"\b{ratio_words}")
 
@@ -58,9 +60,12 @@ def _comparison(match: Match) -> str | None:
     not: Press <Enter> now
     """
     before, after = match.text[match.start - 1 : match.start], match.text[match.end : match.end + 1]
-    if (match[0] == ">" and before.isalpha() and not after.isalnum() and "<" in match.text[: match.start][-40:]) or (
-        match[0] == "<" and after.isalpha() and not before.isalnum()
-    ):
+    if (
+        match[0] == ">"
+        and before.isalpha()
+        and not after.isalnum()
+        and "<" in match.text[: match.start][-40:]
+    ) or (match[0] == "<" and after.isalpha() and not before.isalnum()):
         return None
     if match[0] == ">" and _menu_precedes(match) and _menu_follows(match):
         return ", "
@@ -92,16 +97,48 @@ def _one_on_one(match: Match) -> str | None:
     """a 1:1 with Sam => one on one
     not: a 1:1 mix with water
     """
-    return match[0].replace("1:1", "one on one") if _about_meetings(match) and not _ratio_near(match) else None
+    return (
+        match[0].replace("1:1", "one on one") if _about_meetings(match) and not _ratio_near(match) else None
+    )
 
 
 _say = english.saying
-_say("times", r"(?<=[a-z] )[x×](?=\d\d?\b)", "times ", Evidence.SHAPE, "eggs x2 => times", "not: an x264 file")
-_say("divided by", r"(?<=\d) ?/ ?(?=[\d.]+ ?=)", " divided by ", Evidence.CERTAIN, "10/5=2 => divided by", "not: 1/5")
-_say("minus", r"(?:(?<=\b[b-z])|(?<=\d[xyz])) - (?=[\da-z]\w?\b)", " minus ", Evidence.SHAPE, "x - 3 => minus", "not: tea - 3")
-_say("negative", r"(?<== )-(?=[a-z(])|(?<![!-~])-(?=\d)", "minus ", Evidence.PLAIN, "y = -x => minus", "not: rm -x")
+_say(
+    "times", r"(?<=[a-z] )[x×](?=\d\d?\b)", "times ", Evidence.SHAPE, "eggs x2 => times", "not: an x264 file"
+)
+_say(
+    "divided by",
+    r"(?<=\d) ?/ ?(?=[\d.]+ ?=)",
+    " divided by ",
+    Evidence.CERTAIN,
+    "10/5=2 => divided by",
+    "not: 1/5",
+)
+_say(
+    "minus",
+    r"(?:(?<=\b[b-z])|(?<=\d[xyz])) - (?=[\da-z]\w?\b)",
+    " minus ",
+    Evidence.SHAPE,
+    "x - 3 => minus",
+    "not: tea - 3",
+)
+_say(
+    "negative",
+    r"(?<== )-(?=[a-z(])|(?<![!-~])-(?=\d)",
+    "minus ",
+    Evidence.PLAIN,
+    "y = -x => minus",
+    "not: rm -x",
+)
 _say("squared", r"(?<=[\w)])\^2(?![\d.]\d|\d)", " squared", Evidence.SHAPE, "mc^2 => squared", "not: 2^20")
-_say("power", r"(?<=[\w)])\^(?=-?[\w(])", " to the power of ", Evidence.PLAIN, "2^20 => to the power of", "not: ^ up")
+_say(
+    "power",
+    r"(?<=[\w)])\^(?=-?[\w(])",
+    " to the power of ",
+    Evidence.PLAIN,
+    "2^20 => to the power of",
+    "not: ^ up",
+)
 _say(
     "about",
     r"(?:(?<![\w%°] )(?<![\w%°])|(?<=[a-z] )|(?<=\d )(?!~ ))~ ?(?=[-$€£]?\d)",
@@ -113,5 +150,14 @@ _say(
 _say("quarters", r"(?<=\bQ[1-3])[-–](?=Q[2-4])", " to ", Evidence.CERTAIN, "Q1-Q3 => to", "not: Q1-A3")
 _say("floor", r"(?<=\d[a-z]{2} )[Ff]lr?\b", "floor", Evidence.CUE, "3rd fl => floor", "not: 3 fl oz")
 _say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "C# => sharp", "not: PIN#")
-_say("hashtag", r"(?<![\w#])#(?=[A-Za-z]{2})", "hashtag ", Evidence.PLAIN, "see #travel => hashtag", "not: #3")
-_say("dot", r"(?:(?<=[a-z,] )|^)\.(?=[A-Za-z]{2})", " dot ", Evidence.PLAIN, "a .env file => dot", "not: Hi. There")
+_say(
+    "hashtag", r"(?<![\w#])#(?=[A-Za-z]{2})", "hashtag ", Evidence.PLAIN, "see #travel => hashtag", "not: #3"
+)
+_say(
+    "dot",
+    r"(?:(?<=[a-z,] )|^)\.(?=[A-Za-z]{2})",
+    " dot ",
+    Evidence.PLAIN,
+    "a .env file => dot",
+    "not: Hi. There",
+)

@@ -34,7 +34,9 @@ _pm_hour_follows = english.after(r"{UNTIL}(?:1[3-9]|2[0-3]):00")
 _event_precedes = english.before(
     r"\b{events}(?: (?:is|was|set|booked|me|us|you|up|kids|today|tomorrow))* (?:at|for|until)"
 )
-_day_follows = english.after(r"(?:tonight|tomorrow|(?:this|in the) (?:morning|afternoon|evening)|on [a-z]{3,6}day)\b")
+_day_follows = english.after(
+    r"(?:tonight|tomorrow|(?:this|in the) (?:morning|afternoon|evening)|on [a-z]{3,6}day)\b"
+)
 _part_of_day_follows = english.after(r"o'clock|noon|midnight|in the (?:morning|afternoon|evening)|at night")
 _measurement_follows = english.after(r"[\d.,]+ ?(?!h\b|hrs?\b|in\b|[ap]\.?m?\b)(?-i:{UNIT})")
 _time_precedes = english.before(r"\d:\d\d[ap]?|\d ?{MERIDIEM}\.?|noon")
@@ -99,7 +101,9 @@ def _duration(match: Match) -> str | None:
         return None
     if second:
         is_duration = is_cued or _about_races(match) or hour == "0" or int(hour) > 23
-        return duration([(hour, "h"), (minute, "m"), (second + match["fraction"], "s")]) if is_duration else None
+        return (
+            duration([(hour, "h"), (minute, "m"), (second + match["fraction"], "s")]) if is_duration else None
+        )
     if (hour == "0" and int(minute) and not is_cued) or (match["fraction"] and _about_races(match)):
         return duration([(hour, "m"), (minute + match["fraction"], "s")])
     if is_cued and not match["fraction"]:  # hours or minutes? Said as written, it is right for both.
@@ -127,10 +131,15 @@ def _numbers_with_colons(match: Match) -> tuple[str, Evidence] | None:
     if len(parts) == 2 and _part_of_day_follows(match):
         parts = parts[: 1 + (parts[1] != "00")]
     said = (re.sub("^zero (?!zero|point)", "oh ", number(part)) for part in parts[1:])
-    return (", " if len(parts) > 2 else " ").join([number(parts[0].lstrip("0") or "0"), *said]), Evidence.PLAIN
+    return (", " if len(parts) > 2 else " ").join(
+        [number(parts[0].lstrip("0") or "0"), *said]
+    ), Evidence.PLAIN
 
 
-@english.rule(r"(?<![\d:.,$])(?P<hour>1[0-2]|0?[1-9])(?:\.?(?P<minute>[0-5]\d))? ?(?P<meridiem>{MERIDIEM})", Evidence.CUE)
+@english.rule(
+    r"(?<![\d:.,$])(?P<hour>1[0-2]|0?[1-9])(?:\.?(?P<minute>[0-5]\d))? ?(?P<meridiem>{MERIDIEM})",
+    Evidence.CUE,
+)
 def _hour_with_meridiem(match: Match) -> str:
     """by 7.30pm => seven thirty P M
     not: zone 2 PM2.5
@@ -157,7 +166,8 @@ def _iso_duration(match: Match) -> str | None:
 
 
 @english.rule(
-    r"(?<=\bat |\bby )(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d)(?:( ?(?:hours|hrs)\b)|(?<=0\d{3})(?![ -]?\d))",
+    r"(?<=\bat |\bby )(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d)(?:( ?(?:hours|hrs)\b)"
+    r"|(?<=0\d{3})(?![ -]?\d))",
     Evidence.CUE,
 )
 def _military_time(match: Match) -> str:
@@ -167,7 +177,9 @@ def _military_time(match: Match) -> str:
     return clock(int(match["hour"]), int(match["minute"]))
 
 
-@english.rule(r"(?<![\w-])(?P<first>0\d[0-5][05]){DASH}(?P<last>(?:[01]\d|2[0-3])[0-5][05]){END}(?!-)", Evidence.CERTAIN)
+@english.rule(
+    r"(?<![\w-])(?P<first>0\d[0-5][05]){DASH}(?P<last>(?:[01]\d|2[0-3])[0-5][05]){END}(?!-)", Evidence.CERTAIN
+)
 def _military_span(match: Match) -> str | None:
     """open 0830-1715 => eight thirty to seventeen fifteen
     not: code 0830-1715

@@ -40,7 +40,11 @@ def _decade(match: Match) -> str | None:
     """in the 70s => seventies
     not: wait 70s
     """
-    if len(match["decade"]) == 2 and not match["short"] and (not _decade_precedes(match) or _timer_follows(match)):
+    if (
+        len(match["decade"]) == 2
+        and not match["short"]
+        and (not _decade_precedes(match) or _timer_follows(match))
+    ):
         return None
     return plural(in_pairs(match["decade"])).removeprefix("one ")
 
@@ -54,7 +58,8 @@ def _short_year(match: Match) -> str:
 
 
 @english.rule(
-    r"(?<![\w.,$€£¥-])(?P<first>(?:1[0-9]|20)\d\d)(?P<link> ?{DASH} ?|/)(?P<second>(?:1[0-9]|20)?\d\d){END}(?![-/])",
+    r"(?<![\w.,$€£¥-])(?P<first>(?:1[0-9]|20)\d\d)(?P<link> ?{DASH} ?"
+    r"|/)(?P<second>(?:1[0-9]|20)?\d\d){END}(?![-/])",
     Evidence.CUE,
 )
 def _two_years_or_year_and_month(match: Match) -> str | None:
@@ -68,7 +73,11 @@ def _two_years_or_year_and_month(match: Match) -> str | None:
         return None
     if len(second) == 2 and 1 <= int(second) <= 12 and int(second) != int(first[2:]) + 1:
         return f"{MONTHS[int(second) - 1]} {year(first)}"
-    return f"{year(first)} to {year(second)}" if int(second) > int(first[-len(second) :]) or second == "00" else None
+    return (
+        f"{year(first)} to {year(second)}"
+        if int(second) > int(first[-len(second) :]) or second == "00"
+        else None
+    )
 
 
 @english.rule(r"{PERIOD}", Evidence.CUE)
@@ -88,7 +97,8 @@ def _quarter_or_half(match: Match) -> str | None:
 
 
 @english.rule(
-    r"(?:\b(?P<word>[Uu]nder|[Oo]ver)-|(?<=\dx))(?P<number>\d\d?)(s)\b|\b(?P<round>10{1,3})(s)(?= of\b)", Evidence.CUE
+    r"(?:\b(?P<word>[Uu]nder|[Oo]ver)-|(?<=\dx))(?P<number>\d\d?)(s)\b|\b(?P<round>10{1,3})(s)(?= of\b)",
+    Evidence.CUE,
 )
 def _plural_number(match: Match) -> str:
     """for under-5s => under fives
