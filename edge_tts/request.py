@@ -147,6 +147,12 @@ def region_of(tag: str | None) -> str | None:
     return next((part.upper() for part in parts if len(part) == 2), None)
 
 
+def locale_of(tag: object) -> str | None:
+    """The language with its region, if the tag names one: `en-GB` for `en_gb.UTF-8`."""
+    language = language_of(tag)
+    return language and "-".join(filter(None, (language, region_of(str(tag)))))
+
+
 def check_name(name: str, value: object) -> None:
     if not isinstance(value, str) or not 0 < len(value) <= MAX_NAME_CHARS or not value.isprintable():
         raise InputError(f"{name} must be text of 1 to {MAX_NAME_CHARS} characters, not {_shown(value)}.")

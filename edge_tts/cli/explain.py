@@ -10,7 +10,7 @@ from edge_tts.cli.options import add_json_flag, config_from, print_json
 from edge_tts.config import Config
 from edge_tts.errors import ModelError, VoiceError
 from edge_tts.files import decode_text
-from edge_tts.request import check_text, language_of
+from edge_tts.request import check_text, locale_of
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Speech
 from edge_tts.text.cleanup import readable
@@ -34,8 +34,7 @@ def run(args: argparse.Namespace) -> int:
         decode_text(sys.stdin.buffer.read(), "Standard input") if args.text == ["-"] else " ".join(args.text)
     )
     check_text(text)
-    lang = args.lang if language_of(args.lang) else None
-    sentences = _explain(config_from(args), text, Speech(voice=args.voice, lang=lang))
+    sentences = _explain(config_from(args), text, Speech(voice=args.voice, lang=locale_of(args.lang)))
     if args.json:
         print_json(sentences)
     else:

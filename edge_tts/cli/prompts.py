@@ -16,7 +16,7 @@ from edge_tts.prompts.manifest import Manifest
 from edge_tts.prompts.plan import Options, Order, Plan, Planner
 from edge_tts.prompts.script import read_script
 from edge_tts.prompts.types import Finding, Prompt, Script
-from edge_tts.request import language_of
+from edge_tts.request import locale_of
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Speech, Urgency
 
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     config = checked_config(args)
     exact = files_are_exact(args, config)
     speech = Speech(
-        args.voice, language_of(args.lang), speed=args.speed, urgency=Urgency.FILE, exact=exact, cache=False
+        args.voice, locale_of(args.lang), speed=args.speed, urgency=Urgency.FILE, exact=exact, cache=False
     )
     options = Options(speech, layouts.telephone_formats(args.format), args.layout)
     script = read_script(args.file)

@@ -10,6 +10,7 @@ from edge_tts.errors import Error, InputError
 from edge_tts.prompts import layouts, mastering
 from edge_tts.prompts.manifest import Entry, Manifest, digest
 from edge_tts.prompts.types import Finding, Prompt, Script
+from edge_tts.request import language_of
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Speech
 from edge_tts.text.cleanup import readable
@@ -99,9 +100,10 @@ class Planner:
         if set_is_chinese and not (name or lang or detect_language(readable(prompt.text))):
             lang = "zh"  # a bare number is in the language of its set
         casting = self._runtime.casting
-        voice = (
-            casting.named(name, usual.offload) if name else casting.for_text(prompt.text, lang, usual.offload)
-        )
+        if name:
+            voice = casting.named(name, usual.offload)
+        else:
+            voice = casting.for_text(prompt.text, language_of(lang), usual.offload)
         return dataclasses.replace(usual, voice=voice.name, lang=lang, speed=prompt.speed or usual.speed)
 
     def _order(self, prompt: Prompt, speech: Speech) -> Order:

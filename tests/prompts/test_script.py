@@ -20,7 +20,7 @@ TABLE = [
 ]
 PROMPTS = [
     ("welcome", 'Hello, and "welcome"; it is 9:30.', "af_heart", "en", 1.1),
-    ("digits/1", "请按一，查询余额", None, "zh", None),
+    ("digits/1", "请按一，查询余额", None, "zh-CN", None),
 ]
 
 

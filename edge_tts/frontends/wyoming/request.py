@@ -3,7 +3,7 @@
 from typing import Any
 
 from edge_tts.errors import InputError
-from edge_tts.request import check_name, check_speed, language_of
+from edge_tts.request import check_name, check_speed, locale_of
 from edge_tts.synthesis.types import Speech
 
 
@@ -22,7 +22,7 @@ def speech_of(data: dict[str, Any]) -> Speech:
             check_name("voice", name := f"{name}#{speaker}")
     speed = _table(data, "edgetts").get("speed", 1.0)
     check_speed(speed)
-    language = None if name else language_of(voice.get("language"))
+    language = None if name else locale_of(voice.get("language"))
     return Speech(voice=name, lang=language, speed=speed, offload=not is_forwarded(data))
 
 

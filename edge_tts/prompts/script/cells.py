@@ -5,7 +5,7 @@ import unicodedata
 
 from edge_tts.errors import InputError
 from edge_tts.prompts.types import Prompt, Row
-from edge_tts.request import MAX_NAME_CHARS, MAX_TEXT_CHARS, check_name, check_speed, check_text, language_of
+from edge_tts.request import MAX_NAME_CHARS, MAX_TEXT_CHARS, check_name, check_speed, check_text, locale_of
 
 _EXTENSION = re.compile(r"\.(wav(16)?|[ua]law|sln(16)?|gsm|g722|pcm[ua]?|mp3)$", re.IGNORECASE)
 _LANGUAGE_NAMES = {
@@ -34,7 +34,7 @@ def checked_prompt(row: Row, text: str) -> Prompt:
     voice, lang, speed = (_plain(cell) for cell in (row.voice, row.lang, row.speed))
     if voice is not None:
         check_name("voice", voice)
-    lang = language_of(lang and _LANGUAGE_NAMES.get(lang.lower(), lang.lower()))
+    lang = locale_of(lang and _LANGUAGE_NAMES.get(lang.lower(), lang.lower()))
     return Prompt(row.place, name, text, voice, lang, None if speed is None else _speed(speed))
 
 
