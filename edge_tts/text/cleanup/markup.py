@@ -66,7 +66,8 @@ _STEPS = (
     ),
     Step(
         "citation",
-        r"\[\^\w{1,10}\]|【\d{1,3}(?:[:†][^】]{0,40})?】|\[(?i:cit(?:e|ation)|source|doc|ref)[: _]{0,2}(?:[\d, ]{1,20}|needed)\]",
+        r"\[\^\w{1,10}\]|【\d{1,3}(?:[:†][^】]{0,40})?】"
+        r"|\[(?i:cit(?:e|ation)|source|doc|ref)[: _]{0,2}(?:[\d, ]{1,20}|needed)\]",
     ),
     Step("citation", rf"(?<=\S){_NO_INDEX}(?:{_REFERENCES}| {_REFERENCES}(?=[.,;。，]|$))"),
     Step("mask", r"(?:\(\*{3}\) ?|\*{3}-)\*{2,3}-(?=\d{4})", "xxxx"),

@@ -155,7 +155,8 @@ def _month_and_day(match: Match) -> str | None:
 
 
 @chinese.rule(
-    r"(?<![\d.,])(?:(?P<first>\d{4}) ?({DASH}|到|至|/) ?)?(?P<year>\d{4}|\d\d) ?(?=[学财新跨]?年|春节|元旦|》|赛季|款|届|级新)",
+    r"(?<![\d.,])(?:(?P<first>\d{4}) ?({DASH}|到|至|/) ?)?(?P<year>\d{4}|\d\d)"
+    r" ?(?=[学财新跨]?年|春节|元旦|》|赛季|款|届|级新)",
     Evidence.CUE,
 )
 def _year(match: Match) -> str | None:

@@ -70,7 +70,8 @@ def _numbers_with_colons(match: Match) -> str | None:
 
 
 @chinese.rule(
-    r"(?P<sign>{SIGN})?(?<![\w./,])(?:(?P<whole>\d{1,3})( +(?=\d⁄)|又))?(?P<top>{NUMBER})(?P<mark> ?[/⁄] ?)(?P<bottom>{NUMBER})"
+    r"(?P<sign>{SIGN})?(?<![\w./,])(?:(?P<whole>\d{1,3})( +(?=\d⁄)|又))?"
+    r"(?P<top>{NUMBER})(?P<mark> ?[/⁄] ?)(?P<bottom>{NUMBER})"
     r"(?![/°度]| ?=)(?: ?(?P<unit>{UNIT}))?(?![A-Za-z])",
     Evidence.SHAPE,
 )

@@ -99,7 +99,8 @@ def _abbreviation(match: Match) -> str | None:
 
 
 @english.rule(
-    r"\b(?P<word>(?i:{with_a_dot}))\.(?= [a-z]|[,)])|\b(?P<label>[Tt]emp|[Bb]al)(?=:|\.? (?:is\b|of\b|[-$]?\d))\.?",
+    r"\b(?P<word>(?i:{with_a_dot}))\.(?= [a-z]|[,)])"
+    r"|\b(?P<label>[Tt]emp|[Bb]al)(?=:|\.? (?:is\b|of\b|[-$]?\d))\.?",
     Evidence.SHAPE,
 )
 def _shortened_word(match: Match) -> str | None:

@@ -25,11 +25,12 @@ english.define(
 _date_precedes = english.before(r"\b(?:{date_words}:?|(?:deadline|birthday|date) is|{WEEKDAY}\.?,?) ?\(?")
 _named_date_precedes = english.before(r"\b(?:due(?: on)?|dated?:?|{WEEKDAY},?)")
 _day_precedes = english.before(
-    r"\b(?:{date_words}|every|next|last|this|to|and|or|open|closed)|{WEEKDAY}\.?(?:,| ?[&/])|\d ?[ap]\.?m\.?|:\d\d"
-    r"|\d(?:st|nd|rd|th)"
+    r"\b(?:{date_words}|every|next|last|this|to|and|or|open|closed)|{WEEKDAY}\.?(?:,| ?[&/])"
+    r"|\d ?[ap]\.?m\.?|:\d\d|\d(?:st|nd|rd|th)"
 )
 _day_context_follows = english.after(
-    r"[,:]? ?(?:\d|{MONTH}|{WEEKDAY}|at \d|morning|afternoon|evening|night|(?:and|to|thru|through|or|[&/]) ?{WEEKDAY})"
+    r"[,:]? ?(?:\d|{MONTH}|{WEEKDAY}|at \d|morning|afternoon|evening|night"
+    r"|(?:and|to|thru|through|or|[&/]) ?{WEEKDAY})"
 )
 # A card gives month and year, while an offer that "expires 12/31" gives month and day.
 _expiry_precedes = english.before(
