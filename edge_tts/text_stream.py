@@ -1,57 +1,70 @@
-"""Reads a text of any length, in any usual encoding, as it arrives."""
+"""Reads a text of any length from a pipe or a file, as it arrives."""
 
 import codecs
+import itertools
 import logging
 from collections.abc import Callable, Iterator
 
+from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
-from edge_tts.files import guess_encoding
 
 _log = logging.getLogger(__name__)
 
 _BLOCK_BYTES = 1 << 16
-_TELLING_BYTES = 16
-_UNFINISHED = b" " * 4096  # `guess_encoding` takes a shorter head for a whole file
+_MAX_WHOLE_BYTES = 32 << 20  # hundreds of hours of speech
 
 
-def text_blocks(read: Callable[[int], bytes], origin: str) -> Iterator[str]:
-    """`read` returns what it has, up to a number of bytes, and nothing at the end."""
-    warned = False
-    for text in _decoded(iter(lambda: read(_BLOCK_BYTES), b"")):
-        if "\0" in text:
-            raise InputError(f"{origin} is not text. Save it as UTF-8 text.")
-        if "\ufffd" in text and not warned:
-            _log.warning("%s has damaged characters, which are left out. Save it as UTF-8 text.", origin)
-            warned = True
-        if text := text.replace("\ufeff", ""):
-            yield text
+def text_blocks(
+    read: Callable[[int], bytes], origin: str, encoding: str | None = None, *, is_file: bool = False
+) -> Iterator[str]:
+    """`read` returns what it has, up to a number of bytes, and nothing at the end.
+
+    Without `encoding`, a file is read whole first, and so is a pipe that turns out not to be UTF-8.
+    """
+    blocks, warned = iter(lambda: read(_BLOCK_BYTES), b""), False
+    texts: Iterator[str]
+    if encoding is not None:
+        texts = codecs.iterdecode(blocks, encoding, "replace")
+    else:
+        texts = _whole(b"", blocks, origin) if is_file else _piped(blocks, origin)
+    try:
+        for text in texts:
+            if "\0" in text:
+                raise InputError(
+                    f"{origin} is not a text file, or has another encoding. Save it as UTF-8 text."
+                )
+            if "\ufffd" in text and not warned:
+                _log.warning("%s has damaged characters, which are left out. Save it as UTF-8 text.", origin)
+                warned = True
+            if text := text.replace("\ufeff", ""):
+                yield text
+    except UnicodeError as error:
+        raise InputError(f"{origin} is not in the encoding {encoding}. Check --encoding.") from error
 
 
-def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
-    # ASCII reads alike in every encoding but UTF-16, so the choice waits for the first other character.
+def _piped(blocks: Iterator[bytes], origin: str) -> Iterator[str]:
     held = b""
     for block in blocks:
         held += block
-        if held.isascii() and b"\0" not in held:
-            yield held.decode("ascii")
-            held = b""
-        elif encoding := _encoding_of(held):
+        text = codecs.getincrementaldecoder("utf-8")("replace").decode(held)
+        if "\ufffd" in text or "\0" in text:
             break
-    else:
-        encoding = guess_encoding(held)
-    decoder = codecs.getincrementaldecoder(encoding)("replace")
-    yield decoder.decode(held)
-    yield from map(decoder.decode, blocks)
-    yield decoder.decode(b"", final=True)
+        if max(text, default="") >= "\u0800":  # GBK passes only for UTF-8's shorter characters
+            yield from codecs.iterdecode(itertools.chain([held], blocks), "utf-8", "replace")
+            return
+        if held[-1:].isascii():
+            yield text
+            held = b""
+    yield from _whole(held, blocks, origin)
 
 
-def _encoding_of(head: bytes) -> str | None:
-    """None while there is too little to tell by."""
-    if (encoding := guess_encoding(head)).startswith(("utf-16", "utf-32")):
-        return encoding if len(head) >= 4 else None
-    encoding = guess_encoding(_UNFINISHED + head)
-    if encoding == "utf-8":
-        highest = max(head.decode(encoding, "ignore"), default="")
-        if highest >= "\u0800" or highest.isascii():  # GBK often passes for UTF-8's two-byte characters
-            return None if highest.isascii() else encoding
-    return encoding if len(head) >= _TELLING_BYTES or head.endswith(b"\n") else None
+def _whole(head: bytes, blocks: Iterator[bytes], origin: str) -> Iterator[str]:
+    data = bytearray(head)
+    for block in blocks:
+        data += block
+        if len(data) > _MAX_WHOLE_BYTES:
+            raise InputError(f"{origin} is too long to tell its encoding. If it is text, add --encoding.")
+    text = decode_text(bytes(data), origin, refuse_doubt=True)
+    del data
+    for start in range(0, len(text), _BLOCK_BYTES):
+        yield text[start : start + _BLOCK_BYTES]

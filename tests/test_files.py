@@ -1,7 +1,11 @@
+import os
+import struct
+
 import pytest
 
+from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
-from edge_tts.files import atomic_file, decode_text
+from edge_tts.files import atomic_file, write_atomic
 
 
 @pytest.mark.parametrize(
@@ -15,8 +19,11 @@ from edge_tts.files import atomic_file, decode_text
         ("It’s 21°C in the café", "cp1252"),
         ("It is 21°C\nand 70°F", "cp1252"),
         ("It is 21°C", "gbk"),
-        ('site = "一楼"', "gbk"),
-        ('site = "前台"', "gbk"),
+        ('site = "客厅"', "gbk"),
+        ('site = "一楼"  # 前台的音箱', "gbk"),
+        ("да, 5 µΩ, leží, /ɹɪ/", "utf-8"),
+        ("welcome,歡迎致電，請按一。\nbye,謝謝您的來電，再見。", "big5"),
+        ("The washer is done.\n", "utf-16-be"),
         ("café à 21°C, ±5 µg, £5, ¿qué?", "utf-8"),
         ("Дверь открыта, 5 µΩ", "utf-8"),
     ],
@@ -31,6 +38,25 @@ def test_decodes_text_as_people_save_it(text, encoding):
 def test_a_stray_byte_in_utf8_is_named_by_its_line(mark, text, stray):
     with pytest.raises(InputError, match="file, line 2: a character is damaged"):
         decode_text(f"{mark}{text}\r\n".encode() + stray + b" ok\r\n", "file")
+
+
+def test_a_stray_nul_does_not_make_it_utf16():
+    with pytest.raises(InputError, match="encoding"):
+        decode_text(b"The washer is done.\0\nTake the clothes out.\n\n", "file")
+
+
+def test_a_private_file_is_shut_to_others_unless_its_folder_names_them(tmp_path):
+    write_atomic(tmp_path / "own", b"", private=True)
+    assert (tmp_path / "own").stat().st_mode & 0o777 == 0o600
+    # The installer's default ACL: the owner, one more user, the group, the mask, and others.
+    entries = [(0x01, 7, -1), (0x02, 7, 1234), (0x04, 0, -1), (0x10, 7, -1), (0x20, 0, -1)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    try:
+        os.setxattr(tmp_path, "system.posix_acl_default", acl)
+    except OSError:
+        pytest.skip("this file system has no ACLs")
+    write_atomic(tmp_path / "shared", b"", private=True)
+    assert (tmp_path / "shared").stat().st_mode & 0o777 == 0o660
 
 
 def test_refuses_a_binary_file():

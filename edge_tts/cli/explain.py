@@ -8,8 +8,8 @@ from typing import Any
 
 from edge_tts.cli.options import add_json_flag, config_from, print_json
 from edge_tts.config import Config
+from edge_tts.decoding import decode_text
 from edge_tts.errors import ModelError, VoiceError
-from edge_tts.files import decode_text
 from edge_tts.request import check_text, locale_of
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Speech

@@ -46,10 +46,18 @@ def run(args: argparse.Namespace) -> int:
     config = checked_config(args)
     exact = files_are_exact(args, config)
     speech = Speech(
-        args.voice, locale_of(args.lang), speed=args.speed, urgency=Urgency.FILE, exact=exact, cache=False
+        args.voice,
+        locale_of(args.lang),
+        speed=args.speed,
+        urgency=Urgency.FILE,
+        exact=exact,
+        cache=False,
+        partial=False,
     )
     options = Options(speech, layouts.telephone_formats(args.format), args.layout)
-    script = read_script(args.file)
+    script = read_script(args.file, args.encoding)
+    for header in script.headers:
+        print(header, file=sys.stderr)
     _show(script.findings)
     if not script.prompts:
         raise InputError(
@@ -137,8 +145,15 @@ class _PromptRun:
             ]
             unchanged = [prompt.name for prompt in self._plan.unchanged]
             findings = [dataclasses.asdict(finding) for finding in self._findings]
+            columns = [dataclasses.asdict(header) for header in self._script.headers]
             print_json(
-                {"dry_run": dry_run, "rendered": rendered, "unchanged": unchanged, "findings": findings}
+                {
+                    "dry_run": dry_run,
+                    "columns": columns,
+                    "rendered": rendered,
+                    "unchanged": unchanged,
+                    "findings": findings,
+                }
             )
             return
         for order in self._rendered if dry_run else ():

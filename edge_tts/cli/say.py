@@ -15,12 +15,13 @@ from edge_tts.audio import formats
 from edge_tts.audio.interrupts import terminated_like_ctrl_c
 from edge_tts.cli.synthesis_options import add_synthesis_arguments, checked_config, files_are_exact
 from edge_tts.config import Config
+from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
 from edge_tts.request import check_text
 from edge_tts.synthesis.long_text import LongText, lead_voice
+from edge_tts.synthesis.omissions import log_omissions
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.synthesizer import warn_unpronounced
-from edge_tts.synthesis.timestamps import Timestamps
+from edge_tts.synthesis.timestamps import Timestamps, is_ours
 from edge_tts.synthesis.types import Chunk, Speech, Urgency
 from edge_tts.text_stream import text_blocks
 from edge_tts.tuning.parallel import layout_for
@@ -65,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
         urgency=Urgency.FILE if to_file else Urgency.LIVE,
         exact=args.exact or (to_file and files_are_exact(args, config)),
         cache=not args.no_cache,
+        even_loudness=True,
         timed_words=timestamps is not None,
     )
     with contextlib.ExitStack() as stack:
@@ -78,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
         for chunk in stack.enter_context(contextlib.closing(text.chunks())):
             for sink in sinks:
                 sink(chunk)
-    warn_unpronounced(text.unpronounced)
+    log_omissions("", text.unpronounced, text.warnings, quote=True)
     if text.failures:
         print(f"edgetts: sentences that are missing from the audio: {text.failures}.", file=sys.stderr)
     return 1 if text.failures else 0
@@ -108,7 +110,13 @@ def _timestamps_path(args: argparse.Namespace) -> Path | None:
         return None if args.timestamps is None else Path(args.timestamps)
     if args.output in (None, _STANDARD_STREAM):
         raise InputError(f"Name the file for the timestamps, as in --timestamps times.{args.timestamps}.")
-    return Path(args.output).with_suffix(f".{args.timestamps}")
+    path = Path(args.output).with_suffix(f".{args.timestamps}")
+    # Subtitles bear no mark, so only the audio that is being replaced can vouch for them.
+    if path.is_file() and not (is_ours(path) if args.timestamps == "json" else Path(args.output).exists()):
+        raise InputError(
+            f"{path} exists, and does not belong to this audio. To replace it, write --timestamps {path}."
+        )
+    return path
 
 
 def _source(args: argparse.Namespace) -> str | None:
@@ -128,10 +136,11 @@ def _blocks(stack: contextlib.ExitStack, args: argparse.Namespace) -> Iterator[s
     if args.text and args.file:
         raise InputError("Give either TEXT or -f FILE, not both.")
     if args.text and args.text != [_STANDARD_STREAM]:
-        return text_blocks(io.BytesIO(os.fsencode(" ".join(args.text))).read, "The text")
+        return iter([decode_text(os.fsencode(" ".join(args.text)), "The text", args.encoding or "utf-8")])
     if args.file not in (None, _STANDARD_STREAM):
         try:
-            return text_blocks(stack.enter_context(io.FileIO(args.file)).read, args.file)
+            file = stack.enter_context(io.FileIO(args.file))
+            return text_blocks(file.read, args.file, args.encoding, is_file=Path(args.file).is_file())
         except OSError as error:
             raise InputError(
                 f"Cannot read {args.file}: {error.strerror}. Check the path and its permissions."
@@ -141,7 +150,8 @@ def _blocks(stack: contextlib.ExitStack, args: argparse.Namespace) -> Iterator[s
             'There is no text. Give it as in `edgetts say "Hello."`, with -f FILE, or in a pipe.'
         )
     # Unbuffered: a thread that waits inside sys.stdin would keep the interpreter from exiting.
-    return text_blocks(functools.partial(os.read, sys.stdin.fileno()), "Standard input")
+    read = functools.partial(os.read, sys.stdin.fileno())
+    return text_blocks(read, "Standard input", args.encoding, is_file=Path("/dev/stdin").is_file())
 
 
 def _long_text(

@@ -1,11 +1,14 @@
 """The flags that `say` and `prompts` share."""
 
 import argparse
+import codecs
 
 from edge_tts.config import Config
 from edge_tts.request import check_name, check_number, check_speed, language_of
 from edge_tts.synthesis.synthesizer import synthesis_config
 from edge_tts.tuning.parallel import wants_exact
+
+_AS_ON_WINDOWS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950"}  # what is saved under those names
 
 
 def add_synthesis_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +21,19 @@ def add_synthesis_arguments(parser: argparse.ArgumentParser) -> None:
         help="files are exact by default; auto lets them use the fast variant that live speech uses",
     )
     parser.add_argument("--threads", type=int, metavar="N", help="use one worker of N threads")
+    parser.add_argument(
+        "--encoding", type=_encoding, metavar="E", help="of the text, such as gbk or big5 (default: detected)"
+    )
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(
+            f"{name!r} is unknown. Try utf-8, utf-16, gbk, big5 or cp1252."
+        ) from None
+    return _AS_ON_WINDOWS.get(codecs.lookup(name).name, name)
 
 
 def checked_config(args: argparse.Namespace, exact: bool = False) -> Config:

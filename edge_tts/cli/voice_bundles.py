@@ -11,7 +11,7 @@ from typing import get_args
 from edge_tts import __version__
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import Error, InputError
-from edge_tts.files import read_text
+from edge_tts.files import read_bytes
 from edge_tts.models.bundle import import_bundle, voice_files, write_bundle
 from edge_tts.models.derived import PREPARED
 from edge_tts.models.inspection import damage
@@ -100,9 +100,9 @@ def _possible_profiles(model: Model, receiver: Hardware | None) -> Iterator[Prof
 
 def _read_board(path: Path) -> Hardware:
     """This machine, with what decides the graphs taken from another."""
-    text = read_text(path, limit=_MAX_BOARD_BYTES)
+    data = read_bytes(path, limit=_MAX_BOARD_BYTES)
     try:
-        described = json.loads(text)
+        described = json.loads(data)
         receiver = dataclasses.replace(
             probe(),
             arch=str(described["arch"]),

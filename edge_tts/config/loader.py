@@ -4,7 +4,6 @@ import dataclasses
 import difflib
 import functools
 import os
-import re
 import tomllib
 import typing
 from collections.abc import Iterator, Mapping
@@ -19,7 +18,6 @@ from edge_tts.errors import ConfigError, InputError
 from edge_tts.files import read_text
 
 _PREFIX = "EDGETTS_"
-_AROUND_A_KEY = re.compile(r"""^[^"'\n]+""", re.MULTILINE)
 _MAX_FILE_BYTES = 1 << 20
 
 
@@ -78,14 +76,14 @@ def config_keys() -> dict[str, _Key]:
 def _parse(path: Path) -> dict[str, Any]:
     try:
         text = read_text(path, limit=_MAX_FILE_BYTES)
-        # Copying from a web page brings no-break spaces, and a Chinese keyboard wide ones.
-        return tomllib.loads(_AROUND_A_KEY.sub(lambda found: re.sub("[\xa0\u3000]", " ", found[0]), text))
+        return tomllib.loads(text)
     except InputError as error:
         raise ConfigError(str(error)) from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ConfigError(
-            f'{path} is not valid TOML: {error}. Lines look like key = "text", with straight quotes.'
-        ) from error
+        cure = 'Lines look like key = "text", with straight quotes.'
+        if "\xa0" in text or "\u3000" in text:  # from a web page, or a Chinese keyboard
+            cure += " The file has no-break or wide spaces: type plain ones in their place."
+        raise ConfigError(f"{path} is not valid TOML: {error}. {cure}") from error
 
 
 def _flatten(document: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

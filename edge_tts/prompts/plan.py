@@ -135,7 +135,9 @@ class Planner:
             return before
         sentences = self._runtime.explain(prompt.text, speech)
         if not any(sentence["parts"] for sentence in sentences):
-            raise InputError("The text has nothing that can be pronounced. Write it in words.")
+            raise InputError(
+                "The text has nothing that can be pronounced. Write it in words, or check --encoding."
+            )
         sound = digest(repr((basis, [sentence["parts"] for sentence in sentences])).encode())[:32]
         if before is not None and before.sound == sound:
             return dataclasses.replace(before, recipe=recipe)

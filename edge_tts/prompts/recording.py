@@ -53,6 +53,7 @@ def _recording(order: Order, job: Job) -> Recording:
             len(samples) / mastering.RATE - pauses, order.entry.reading, order.speech.speed
         ),
         *(f"{text!r} could not be pronounced." for text in dict.fromkeys(job.unpronounced)),
+        *job.warnings,
     ]
     # Only an SSML break puts a pause at an end, and that one is wanted.
     return Recording(

@@ -42,6 +42,23 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Header:
+    """Which column of a table is spoken."""
+
+    place: str
+    text: str
+    ignored: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        ignored = f" Ignored: {', '.join(map(repr, self.ignored))}." if self.ignored else ""
+        return f"{self.place}: the column {self.text!r} is spoken.{ignored}"
+
+
+Item = Row | Finding | Header
+
+
+@dataclass(frozen=True)
 class Script:
     prompts: list[Prompt]
     findings: list[Finding]
+    headers: list[Header]

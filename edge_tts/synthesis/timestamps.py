@@ -10,7 +10,7 @@ from edge_tts.audio.interrupts import uninterrupted
 from edge_tts.errors import InputError
 from edge_tts.synthesis.types import Chunk
 
-_VERSION = 1
+_JSON_OPENING = '{"version": 1, "sentences": ['
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Timestamps:
             return
         if self._file is None:
             self._file = self._path.open("w", encoding="utf-8")
-            self._file.write(f'{{"version": {_VERSION}, "sentences": [' if self._is_json else "")
+            self._file.write(_JSON_OPENING if self._is_json else "")
         if self._sentence is None or chunk.sentence_index != self._index:
             self._write_sentence(self._file)
             self._sentence, self._index = _Span(chunk.sentence.text, start_s, start_s), chunk.sentence_index
@@ -81,6 +81,12 @@ class Timestamps:
             self._written += 1
             times = f"{_clock(cue.start_s)} --> {_clock(cue.end_s)}"
             file.write(f"{self._written}\n{times}\n{' '.join(cue.text.split())}\n\n")
+
+
+def is_ours(path: Path) -> bool:
+    """Whether it is a JSON file of timestamps."""
+    with path.open("rb") as file:
+        return file.read(len(_JSON_OPENING)) == _JSON_OPENING.encode()
 
 
 def _clock(seconds: float) -> str:

@@ -1,11 +1,12 @@
 """The lexicon's format: one `written = spoken`, `written = /IPA/` or `written = [pinyin]` a line."""
 
-import csv
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edge_tts.errors import InputError
+from edge_tts.separators import cells_of, separator_of
 from edge_tts.text.cleanup.characters import fold
 from edge_tts.text.language import HAN
 from edge_tts.text.types import Notation
@@ -13,7 +14,6 @@ from edge_tts.text.types import Notation
 VERSION = 1
 _LONGEST_WRITTEN = 100
 _LONGEST_SPOKEN = 300
-_DELIMITERS = "\t;,，"
 
 _VERSION_LINE = re.compile(r"@version[\s=:,;]*(\S*?)[,;]*", re.IGNORECASE)
 _COMMENT = re.compile(r"^[\"\s]*#(?:\s.*|#.*|[^=＝\t]*)$|\s+#\s.*")
@@ -68,27 +68,24 @@ def pinyin_syllables(written: str) -> list[str]:
     return parse_pinyin(written)
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
-
-
 def _header(line: str) -> _Table | None:
-    for delimiter in _DELIMITERS:
-        cells = list(enumerate(_cells(line, delimiter)))
-        written = [index for index, cell in cells if _WRITTEN_HEADING.fullmatch(cell)]
-        spoken = [index for index, cell in cells if _SPOKEN_HEADING.fullmatch(cell)]
-        if written and spoken:
-            return _Table(delimiter, written[0], spoken[0])
-    return None
+    if (separator := separator_of(line, _titled_columns)) is None:
+        return None
+    return _Table(separator, *_titled_columns(cells_of(line, separator)))
+
+
+def _titled_columns(cells: Sequence[str]) -> tuple[int, ...]:
+    written = [index for index, cell in enumerate(cells) if _WRITTEN_HEADING.fullmatch(cell.strip())]
+    spoken = [index for index, cell in enumerate(cells) if _SPOKEN_HEADING.fullmatch(cell.strip())]
+    return (written[0], spoken[0]) if written and spoken else ()
 
 
 def _columns(line: str, table: _Table | None) -> tuple[str, str]:
     cells = line.split(" = ", 1) if " = " in line else re.split("[=＝]", line, maxsplit=1)
-    if table and len(row := _cells(line, table.delimiter)) > max(table.written, table.spoken):
+    if table and len(row := cells_of(line, table.delimiter)) > max(table.written, table.spoken):
         cells = [row[table.written], row[table.spoken]]
-    elif len(cells) == 1:  # a spreadsheet without a header
-        rows = (list(filter(None, _cells(line, delimiter))) for delimiter in _DELIMITERS)
-        cells = next((row for row in rows if len(row) == 2), cells)
+    elif len(cells) == 1 and (separator := separator_of(line, lambda row: sum(map(bool, row)) == 2)):
+        cells = list(filter(str.strip, cells_of(line, separator)))  # a spreadsheet without a header
     cells = [_unquoted(cell.strip()) for cell in cells]
     if len(cells) != 2 or not all(cells):
         raise InputError("Write the word, then =, then how to say it.")

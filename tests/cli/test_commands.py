@@ -1,6 +1,8 @@
 """The commands that manage voices, the cache and tuning."""
 
 import json
+import threading
+from pathlib import Path
 
 import pytest
 
@@ -46,10 +48,17 @@ def test_bad_input_is_one_line_and_status_2(edgetts, tmp_path):
     assert "Cannot read" in edgetts("cache", "--config", tmp_path / "absent.toml", status=2)
 
 
-def test_cache_warm_stats_and_clear(edgetts, tmp_path):
+def test_cache_warm_stats_and_clear(edgetts, tmp_path, tiny_models):
     (tmp_path / "list.txt").write_text("The {hall|kitchen} light is {on|off}.\n")
     assert edgetts("cache", "warm", tmp_path / "list.txt", "--json")["pinned"]["entries"] == 4
-    assert edgetts("cache", "stats", "--json")["bytes"] > 100_000
+    with runtime_for(tiny_models, cache__builtin_phrases=False) as runtime:  # as the service starts
+        runtime._pin_listed(threading.Event())
+    stats = edgetts("cache", "stats", "--json")
+    assert (stats["pinned"]["entries"], stats["bytes"] > 100_000) == (4, True)
+    assert {path.stat().st_mode & 0o777 for path in Path(stats["dir"]).rglob("*.pcm")} == {0o600}
+    assert (
+        Path(stats["dir"]).stat().st_mode & 0o777 == 0o700
+    )  # which also shuts in what an older release left
     assert edgetts("cache", "clear", "--json")["entries"] == 0
 
 

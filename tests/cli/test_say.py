@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 import soundfile
 
+from edge_tts.audio.leveller import STANDARD_LUFS
 from edge_tts.cli.main import main
 from tests.support.decoding import decode
+from tests.support.loudness import lufs
 from tests.support.runtimes import wait_until
 
 SAY = [sys.executable, "-m", "edge_tts", "say"]
@@ -31,11 +33,34 @@ def test_every_way_in_and_out_gives_the_same_sound(monkeypatch):
     assert main(["say", text, "-o", "argument.wav"]) == 0
     Path("text.txt").write_text(text, encoding="utf-16")
     assert main(["say", "-f", "text.txt", "-o", "file.wav", "--no-cache"]) == 0
-    piped = subprocess.run([*SAY, "-o", "-", "--format", "pcm"], input=text.encode(), capture_output=True)
+    piped = subprocess.run(
+        [*SAY, "-o", "-", "--format", "pcm", "--no-cache"], input=text.encode(), capture_output=True
+    )
     assert frames("argument.wav") == frames("file.wav") == piped.stdout != b""
     monkeypatch.setenv("EDGETTS_AUDIO_DEVICE", "file:FILE=played.raw,FORMAT=raw")
     assert main(["say", text, "--no-cache"]) == 0
     assert Path("played.raw").read_bytes().startswith(piped.stdout)
+
+
+def test_the_encoding_is_asked_for_where_it_is_in_doubt(capsys):
+    Path("text.txt").write_text("It is ±½ inch.", encoding="cp1252")
+    assert main(["say", "-f", "text.txt", "-o", "a.wav"]) == 2
+    assert "--encoding cp1252" in capsys.readouterr().err
+    assert main(["say", "-f", "text.txt", "-o", "a.wav", "--encoding", "cp1252", "--timestamps", "json"]) == 0
+    assert json.loads(Path("a.json").read_bytes())["sentences"][0]["text"] == "It is ±½ inch."
+
+
+@pytest.mark.parametrize("kind", ["json", "srt"])
+def test_timestamps_replace_only_their_own_file(kind, capsys):
+    (theirs := Path(f"package.{kind}")).write_text("{}")
+    assert main(["say", "Hi.", "-o", "package.wav", "--timestamps", kind]) == 2
+    assert (theirs.read_text(), f"--timestamps {theirs}" in capsys.readouterr().err) == ("{}", True)
+    assert [main(["say", "Hi.", "-o", "a.wav", "--timestamps", kind]) for _ in range(2)] == [0, 0]
+
+
+def test_it_has_the_standard_loudness():
+    assert main(["say", "Hello there.", "-o", "a.sln"]) == 0
+    assert lufs(decode(Path("a.sln"), 8000), 8000) == pytest.approx(STANDARD_LUFS, abs=0.5)
 
 
 def test_format_and_rate():

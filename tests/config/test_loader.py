@@ -1,8 +1,10 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 
 from edge_tts.config import load_config
+from edge_tts.config.announcer import SpeakerConfig
 from edge_tts.config.loader import config_keys
 from edge_tts.errors import ConfigError
 from edge_tts.files import shipped
@@ -58,8 +60,9 @@ def test_a_mistake_is_named(load, text, message):
         load(text)
 
 
-def test_odd_spaces_around_keys_are_spaces(load):
-    assert load('\u3000site\xa0=\xa0"a b"').site == "a b"
+def test_odd_spaces_around_keys_are_named(load):
+    with pytest.raises(ConfigError, match=r"line 1.*no-break or wide spaces"):
+        load('\u3000site\xa0=\xa0"a b"')
 
 
 def test_another_programs_systemd_folders_are_not_ours(monkeypatch):
@@ -100,3 +103,14 @@ def test_the_reference_lists_every_key():
         for cell in re.findall(r"^\| (`.*?) \|", section, re.MULTILINE):
             listed |= {f"{heading[1]}.{key}" if heading else key for key in re.findall("`(.*?)`", cell)}
     assert listed == set(config_keys())
+
+
+def test_quiet_hours_may_name_their_time_zone():
+    config = SpeakerConfig(quiet_hours="22:00-07:00 Asia/Shanghai")
+    assert [config.is_quiet_at(datetime(2027, 1, 1, hour, tzinfo=UTC)) for hour in (13, 14, 23)] == [
+        False,
+        True,
+        False,
+    ]
+    with pytest.raises(ConfigError, match="Asia/Shanghai"):
+        SpeakerConfig(quiet_hours="22:00-07:00 Asia/Nowhere")

@@ -26,9 +26,9 @@ PROMPTS = [
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, name="script.txt"):
+    def read(content, name="script.txt", encoding=None):
         (path := tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_script(path)
+        return read_script(path, encoding)
 
     return read
 
@@ -137,8 +137,12 @@ def test_a_wrapped_line_is_not_cut_off_without_a_word(read, second, expected, is
 
 
 @pytest.mark.parametrize(
-    ("content", "is_warned"),
+    ("content", "is_refused"),
     [
+        ("name,text,notes\nb,销售请按1,售后请按2", True),
+        ("name,text,notes\na,Hello,and welcome", True),
+        ('name,text,notes\na,"销售请按1",售后请按2', False),
+        ("name,text,notes\na,销售请按1,main menu", False),
         ("name,text,notes\na,For sales, press 1.", True),
         ("name,text,notes\na,For sales,press 1.,", True),
         ("text;notes;name\nFor sales; press 1.;a", True),
@@ -150,30 +154,77 @@ def test_a_wrapped_line_is_not_cut_off_without_a_word(read, second, expected, is
         ("name,text,voice\na,For sales, af_heart", False),
     ],
 )
-def test_a_text_that_runs_into_an_ignored_column_draws_a_warning(read, content, is_warned):
+def test_a_text_that_runs_into_an_ignored_column_is_refused(read, content, is_refused):
     script = read(content, "script.csv")
-    assert (list(texts(script)), found(script)) == (["a"], [("warning", "line 2")] * is_warned)
+    assert (list(texts(script)), found(script)) == (
+        ([], [("error", "line 2")]) if is_refused else (["a"], [])
+    )
 
 
-@pytest.mark.parametrize(
-    ("row", "level"),
-    [
-        (",Total,,120", "skipped"),
-        (",,Total:,120 words", "skipped"),
-        ("合计,2,,120", "skipped"),
-        (",共 2 条,,", "skipped"),
-        (",TOTAL,2,120", "skipped"),
-        (",,,120", "skipped"),
-        ("2,total,,120", "error"),
-        (",total,,", "error"),
-        (",total,Your total is,3", None),
-        (",count1,1,1", None),
-        (",7,Total,1", None),
-    ],
-)
-def test_a_total_is_no_failed_prompt(read, row, level):
-    script = read(f"no,name,text,words\n1,a,One,1\n{row}", "script.csv")
-    assert (len(script.prompts), found(script)) == ((1, [(level, "line 3")]) if level else (2, []))
+def test_the_notes_of_a_spreadsheet_raise_no_doubt(read):
+    rows = [
+        ["name", "text", "notes"],
+        ["a", "For sales", "main menu"],
+        ["b", "Yes, please", "after the tone"],
+    ]
+    script = read(delimited(rows), "script.csv")
+    assert (texts(script), script.findings) == ({"a": "For sales", "b": "Yes, please"}, [])
+    assert str(script.headers[0]) == "line 1: the column 'text' is spoken. Ignored: 'notes'."
+
+
+def test_a_quote_swallows_no_row(read):
+    script = read(
+        'name,text\na,"Press 1.\nb,Press 2.\nc,It is 27"\nd,"Pay,\nplease, about\n1,000 dollars"', "s.csv"
+    )
+    assert texts(script) == {"b": "Press 2.", "c": 'It is 27"', "d": "Pay,\nplease, about\n1,000 dollars"}
+    assert found(script) == [("error", "line 2")]
+
+
+def test_a_description_is_spoken_only_where_nothing_else_could_be(read):
+    assert texts(read("File name,Description,Text to speak\na,Greeting,Hello.")) == {"a": "Hello."}
+    assert texts(read("name,description,notes\na,Hello.,approved")) == {"a": "Hello."}
+    for header in ("name,Description,English", "name,Prompt,What to say"):
+        with pytest.raises(InputError, match=f"both '{header.split(',')[1]}' and '{header.split(',')[2]}'"):
+            read(f"{header}\na,Greeting,Hello.")
+
+
+def test_ranges_make_prompts_and_placeholders_are_refused(read):
+    refused = ["a: Pay {amount}.", "b: Number {1..3}", "c{1..2}: {1..3}", "d: Hi {{name}}", "e: Hi %s."]
+    refused += ["f{1..999999999}: {1..999999999}", "g: ????? press 1", "h: ?????1?"]
+    script = read("\n".join([*refused, "pos-{01..02}-{a|b}: Number {1..2} {on|off}.", "ok: Really?? 5% off"]))
+    assert found(script) == [("error", f"line {number}") for number in range(1, 9)]
+    assert "{amount} is a placeholder" in script.findings[0].message
+    assert texts(script) == {
+        "pos-01-a": "Number 1 on.",
+        "pos-01-b": "Number 1 off.",
+        "pos-02-a": "Number 2 on.",
+        "pos-02-b": "Number 2 off.",
+        "ok": "Really?? 5% off",
+    }
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("元\nu,十\nv,一", "gbk"), ("It is ±½ inch.", "cp1252")])
+def test_an_encoding_in_doubt_is_asked_for(read, text, encoding):
+    data = f"name,text\nt,{text}\n".encode(encoding)
+    with pytest.raises(InputError, match=f"--encoding {encoding}"):
+        read(data)
+    assert texts(read(data, encoding=encoding))["t"] == text.partition("\n")[0]
+
+
+def test_a_workbook_with_too_many_rows_is_refused_unloaded(read, monkeypatch):
+    book = openpyxl.Workbook()
+    for number in range(50):
+        book.active.append([number, "Hello."])
+    book.save(data := io.BytesIO())
+    monkeypatch.setattr("edge_tts.prompts.script.MAX_ROWS", 10)
+    monkeypatch.delattr(openpyxl, "load_workbook")
+    with pytest.raises(InputError, match="more than 10 rows"):
+        read(data.getvalue(), "script.xlsx")
+
+
+def test_no_row_is_taken_for_a_total(read):
+    script = read("name,text\ncount,3\ntotal,Your total is\nsum,5 dollars\n", "script.csv")
+    assert texts(script) == {"count": "3", "total": "Your total is", "sum": "5 dollars"}
 
 
 def test_a_formula_without_a_saved_value_is_explained(read):
@@ -198,7 +249,7 @@ def test_a_formula_without_a_saved_value_is_explained(read):
             target.writestr(name, xml)
     script = read(saved.getvalue(), "script.xlsx")
     assert texts(script) == {"a": "One", "d": "Four"}
-    assert found(script) == [("error", "row 3"), ("error", "row 4"), ("skipped", "row 6")]
+    assert found(script) == [("error", "row 3"), ("error", "row 4"), ("error", "row 6")]
     assert all("formula whose value was never saved" in each.message for each in script.findings[:2])
 
 

@@ -21,7 +21,13 @@ def test_a_bad_line_is_named(tmp_path, line):
 
 
 def test_built_in_lists_follow_the_languages(tmp_path):
-    english = configured_phrases(CacheConfig(tmp_path), ["en", "de"])
+    english = configured_phrases(CacheConfig(tmp_path), ["en", "de"])[0]
     assert "The back door is open." in english
     assert all(phrase.isascii() for phrase in english)
-    assert "检测到烟雾。" in configured_phrases(CacheConfig(tmp_path), ["zh"])
+    assert "检测到烟雾。" in configured_phrases(CacheConfig(tmp_path), ["zh"])[0]
+
+
+def test_a_broken_list_costs_only_itself(tmp_path):
+    phrases, (problem,) = configured_phrases(CacheConfig(tmp_path, phrases=(tmp_path / "gone.txt",)), ["en"])
+    assert "Smoke detected." in phrases
+    assert "gone.txt" in problem

@@ -24,7 +24,7 @@ class Login:
         password = config.password or None
         if config.password_file is not None:
             try:
-                password = read_text(config.password_file, limit=4096).strip("\n")
+                password = read_text(config.password_file, "utf-8", limit=4096).strip("\n")
             except InputError as error:
                 raise ConfigError(f"mqtt.password_file: {error}") from error
         certificates = b""

@@ -1,59 +1,68 @@
 """Reads a script of prompts: an Asterisk list, CSV, TSV or xlsx."""
 
-from collections.abc import Iterable
+import dataclasses
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
-from edge_tts.files import decode_text, read_bytes
+from edge_tts.files import read_bytes
 from edge_tts.prompts.script.cells import checked_prompt
 from edge_tts.prompts.script.delimited import delimited_rows
 from edge_tts.prompts.script.lists import list_rows
 from edge_tts.prompts.script.notes import without_notes
-from edge_tts.prompts.types import Finding, Prompt, Row, Script
+from edge_tts.prompts.script.placeholders import expanded
+from edge_tts.prompts.types import Finding, Header, Item, Prompt, Row, Script
 
 MAX_BYTES = 16 << 20
 MAX_ROWS = 50_000
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_script(path: Path) -> Script:
+def read_script(path: Path, encoding: str | None = None) -> Script:
     """A fault in one row becomes a finding; one that spoils the whole file raises `InputError`."""
     prompts: dict[str, Prompt] = {}
+    headers: list[Header] = []
     findings = []
-    for count, row in enumerate(_rows(path)):
-        if count == MAX_ROWS:
+    for count, item in enumerate(_rows(path, encoding)):
+        if count - len(headers) == MAX_ROWS:
             raise InputError(f"{path} has more than {MAX_ROWS:,} rows. Split it.")
-        if isinstance(row, Finding):
-            findings.append(row)
-            continue
-        text, notes = without_notes(row.text)
-        if notes and not text:
-            findings.append(Finding("skipped", row.place, row.name, f"{row.text} is a note, not speech."))
-            continue
-        try:
-            prompt = checked_prompt(row, text)
+        if isinstance(item, Header):
+            headers.append(item)
+        elif isinstance(item, Finding):
+            findings.append(item)
+        else:
+            findings += _add(item, prompts)
+    return Script(list(prompts.values()), findings, headers)
+
+
+def _add(written: Row, prompts: dict[str, Prompt]) -> Iterator[Finding]:
+    text, notes = without_notes(written.text)
+    if notes and not text:
+        yield Finding("skipped", written.place, written.name, f"{written.text} is a note, not speech.")
+        return
+    try:
+        for row in expanded(dataclasses.replace(written, text=text), MAX_ROWS - len(prompts)):
+            prompt = checked_prompt(row)
             if first := prompts.get(prompt.name):
                 raise InputError(
                     f"Duplicate of the name on {first.place}, which is used. Rename one of them."
                 )
-        except InputError as error:
-            findings.append(Finding("error", row.place, row.name, str(error)))
-            continue
-        prompts[prompt.name] = prompt
-        findings += [
-            Finding("warning", row.place, prompt.name, f"The note {n} is not spoken.") for n in notes
-        ]
-    return Script(list(prompts.values()), findings)
+            prompts[prompt.name] = prompt
+    except InputError as error:
+        yield Finding("error", written.place, written.name, str(error))
+    else:
+        yield from (Finding("warning", row.place, prompt.name, f"The note {n} is not spoken.") for n in notes)
 
 
-def _rows(path: Path) -> Iterable[Row | Finding]:
+def _rows(path: Path, encoding: str | None) -> Iterable[Item]:
     data = read_bytes(path, limit=MAX_BYTES)
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"{path} is an old or encrypted Office file. Save it as plain .xlsx or CSV.")
     if data.startswith(_ZIP):
         from edge_tts.prompts.script.workbook import workbook_rows
 
-        return workbook_rows(data, path)
-    lines = decode_text(data, str(path)).split("\n")
+        return workbook_rows(data, path, MAX_ROWS)
+    lines = decode_text(data, str(path), encoding, refuse_doubt=True).split("\n")
     rows = delimited_rows(lines, is_named_table=path.suffix.lower() in (".csv", ".tsv"))
     return list_rows(lines) if rows is None else rows

@@ -16,11 +16,12 @@ _LANGUAGE_NAMES = {
     **dict.fromkeys(["自动", "automatic"], "auto"),
 }
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
+_LOST_CHARACTERS = re.compile(r"(?<![\w?!])\?\?|\?\?\w|\?{4}|\ufffd")  # but not "Really??"
 UNSAVED_FORMULA = "=?"  # stands for one whose value the workbook does not hold
 _NOT_GIVEN = ("", "-", "n/a", "default", "默认")
 
 
-def checked_prompt(row: Row, text: str) -> Prompt:
+def checked_prompt(row: Row) -> Prompt:
     for cell in (row.name, row.text, row.voice, row.lang, row.speed):
         if _FORMULA_ERROR.fullmatch(cell):
             raise InputError(f"A cell holds the spreadsheet error {cell}. Mend its formula.")
@@ -30,12 +31,17 @@ def checked_prompt(row: Row, text: str) -> Prompt:
                 "Open the workbook in Excel or LibreOffice, and save it again."
             )
     name = _name(row.name)
-    check_text(text, MAX_TEXT_CHARS)
+    if _LOST_CHARACTERS.search(row.text) or re.search(r"\?\?|\ufffd", name):
+        raise InputError(
+            "It has question marks where characters were lost, because the file was saved in an encoding "
+            'without them. Save it again from the original, as "CSV UTF-8" or .xlsx.'
+        )
+    check_text(row.text, MAX_TEXT_CHARS)
     voice, lang, speed = (_plain(cell) for cell in (row.voice, row.lang, row.speed))
     if voice is not None:
         check_name("voice", voice)
     lang = locale_of(lang and _LANGUAGE_NAMES.get(lang.lower(), lang.lower()))
-    return Prompt(row.place, name, text, voice, lang, None if speed is None else _speed(speed))
+    return Prompt(row.place, name, row.text, voice, lang, None if speed is None else _speed(speed))
 
 
 def _plain(cell: str) -> str | None:

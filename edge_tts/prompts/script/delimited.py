@@ -1,37 +1,44 @@
-"""CSV and TSV: finds the separator, and keeps a broken quote from swallowing the rows below it."""
+"""CSV and TSV. A row that a quote or a comma leaves in doubt is refused, and costs no other row."""
 
 import csv
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
 
 from edge_tts.prompts.script.lists import COMMENT_MARKS, ENTRY
 from edge_tts.prompts.script.tables import HEADER_WITHIN, Record, has_header, table_rows
-from edge_tts.prompts.types import Finding, Row
+from edge_tts.prompts.types import Finding, Item
+from edge_tts.separators import SEPARATORS, cells_of, separator_of
 
-_SEPARATORS = "\t;,|，"
 _MAX_LINES_IN_A_CELL = 200
 _MAX_JOINED_CELLS = 64  # each costs a search of the line
 
 
-def delimited_rows(lines: Sequence[str], is_named_table: bool) -> Iterator[Row | Finding] | None:
+def delimited_rows(lines: Sequence[str], is_named_table: bool) -> Iterator[Item] | None:
     """None if the lines are not a table."""
     # What follows the first word tells: a name holds neither a separator nor a colon.
     filled = (line for line in lines if line.strip() and not line.lstrip().startswith(COMMENT_MARKS))
     marks = [_first_mark(line) for line in itertools.islice(filled, HEADER_WITHIN)]
-    likeliest = max(_SEPARATORS, key=marks.count)
+    likeliest = max(SEPARATORS, key=marks.count)
     if marks.count(":") > marks.count(likeliest) and not is_named_table:
         return None
-    for separator in _SEPARATORS:
-        if has_header(itertools.islice(_records(lines, separator), HEADER_WITHIN)):
+    for number, line in itertools.islice(
+        ((n, each) for n, each in enumerate(lines, 1) if each.strip()), HEADER_WITHIN
+    ):
+        if separator := separator_of(line, functools.partial(_is_header, f"line {number}")):
             return table_rows(_records(lines, separator))
     if marks.count(likeliest) > marks.count(":") and (is_named_table or ":" not in marks):
         return table_rows(_records(lines, likeliest))
     return None
 
 
+def _is_header(place: str, cells: Sequence[str]) -> bool:
+    return has_header([Record(place, list(cells))])
+
+
 def _first_mark(line: str) -> str:
-    found = re.search(f"[{_SEPARATORS}]", line.strip())
+    found = re.search(f"[{SEPARATORS}]", line.strip())
     entry = ENTRY.match(line.strip())
     if entry and (not found or entry.end(1) < found.start()):
         return ":"
@@ -46,15 +53,27 @@ def _records(lines: Sequence[str], separator: str) -> Iterator[Record | Finding]
         reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             cells, used = next(reader), reader.line_num
-        except csv.Error:
-            cells, used = _with_stray_quotes(line, separator), 1
+        except csv.Error:  # typed by hand, as in `"Sales" is closed`
+            cells, used = [] if line.count('"') % 2 else cells_of(line, separator), 1
+        if used > 1 and _swallows_a_row(cells, line, separator):
+            cells, used = [], 1
         start += used
         if line.count('"') % 2 and not cells:
-            yield Finding(
-                "error", place, "", 'A quote is not closed. Close it, or write it as "" in the text.'
-            )
+            cure = 'Close it, write it as "" in the text, or put the whole text on one line.'
+            yield Finding("error", place, "", f"A quote is not closed on its line. {cure}")
         elif any(cell.strip() for cell in cells):
             yield Record(place, cells, _joints(cells, line, separator))
+
+
+def _swallows_a_row(cells: list[str], first_line: str, separator: str) -> bool:
+    """A line inside a cell starts with a name and the separator. In prose, a space would follow that."""
+    after = (
+        ""
+        if separator == "\t" or re.match(rf"[^\s\"]*{re.escape(separator)} ", first_line)
+        else r"(?!\s|\d{3}\b|$)"
+    )
+    name = r"[\w/.-]+" if separator != "，" else r"[A-Za-z0-9_/.-]+"
+    return any(re.search(rf"\n{name}{re.escape(separator)}{after}", cell) for cell in cells)
 
 
 def _joints(cells: list[str], line: str, separator: str) -> tuple[str, ...]:
@@ -64,10 +83,3 @@ def _joints(cells: list[str], line: str, separator: str) -> tuple[str, ...]:
         next((joint for joint in (f"{separator} ", separator) if left + joint + right in line), "")
         for left, right in itertools.pairwise(cells)
     )
-
-
-def _with_stray_quotes(line: str, separator: str) -> list[str]:
-    """Typed by hand, as in `"Sales" is closed`; nothing if a quote stays open."""
-    if line.count('"') % 2 or len(line) > csv.field_size_limit():
-        return [] if line.count('"') % 2 else line.split(separator)
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))

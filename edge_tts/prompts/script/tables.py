@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from edge_tts.errors import InputError
-from edge_tts.prompts.script.cells import UNSAVED_FORMULA
-from edge_tts.prompts.types import Finding, Row
+from edge_tts.prompts.types import Finding, Header, Item, Row
+from edge_tts.text.language import HAN_CHARACTER
 
 HEADER_WITHIN = 30  # filled rows
 
@@ -16,6 +16,7 @@ HEADER_WITHIN = 30  # filled rows
 _TITLES = {
     "text": (
         "text prompttext speech spokentext wording transcript transcription utterance verbiage "
+        "texttospeak texttosay texttoread texttospeech ttstext scripttext messagetext "
         "文本 文字 文案 文本内容 提示文本 提示内容 播报内容 播报文本 语音内容 语音文本 提示音内容 话术 台词",
         "content script message phrase sentence words 内容 內容 提示语 提示語 句子",
         "prompt 提示 提示音",
@@ -36,10 +37,12 @@ _TITLES = {
     "speed": ("speed 语速 語速 速度", "speechrate speakingrate speechspeed speedfactor 倍速", "rate"),
 }
 _ANY_TITLE = {word for groups in _TITLES.values() for group in groups for word in group.split()}
-_TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum|count|[合总總小共][计計]|总数|汇总|共)\s*[:：]?\s*(.*)", re.IGNORECASE
+_NAMES_SPEECH = re.compile(r"text|speak|spoken|\bsay\b|tts|文本|播报|朗读", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"note|comment|remark|status|date|length|count|duration|context|category|owner|备注|備註|状态|日期|字数|时长",
+    re.IGNORECASE,
 )
-_FIGURE = re.compile(rf"[$€£¥]?\d[\d.,:]*\s*\S*|{re.escape(UNSAVED_FORMULA)}")  # with its unit
+_SENTENCE_ENDS = tuple(".!?。！？…>")
 
 
 class Record(NamedTuple):
@@ -52,12 +55,13 @@ def has_header(records: Iterable[Record | Finding]) -> bool:
     return any(isinstance(record, Record) and _columns(record) for record in records)
 
 
-def table_rows(records: Iterator[Record | Finding]) -> Iterator[Row | Finding]:
+def table_rows(records: Iterator[Record | Finding]) -> Iterator[Item]:
     top = list(itertools.islice(records, HEADER_WITHIN))
     filled = [record for record in top if isinstance(record, Record)]
     header = next((record for record in filled if _columns(record)), None)
     if header is not None:
         columns, width, start = _columns(header), _width(header), top.index(header)
+        yield _described(header, columns)
         for record in filled[: filled.index(header)]:
             yield from _passed_over(record, columns, f"It is above the header on {header.place}.")
     else:
@@ -70,15 +74,31 @@ def table_rows(records: Iterator[Record | Finding]) -> Iterator[Row | Finding]:
         if any(_spellings(cell) & _ANY_TITLE for cell in first.cells):
             cure = "If it is the header, title the columns name and text."
             yield Finding("warning", first.place, "", f"It is taken for a name and its text. {cure}")
+    is_regular = header is None or _is_regular(filled[filled.index(header) :], columns)
     for each in itertools.chain(top[start:], records):
         if isinstance(each, Finding):
             yield each
         elif _is_comment(each) and not (columns["text"] == 0 and all(_name_and_text(each, columns))):
             yield from _passed_over(each, columns, "It is taken for a comment.")
         elif header is None or _name_and_text(each, columns) != _name_and_text(header, columns):
-            yield (row := _row(each, columns, width))
-            if header is not None and isinstance(row, Row):
-                yield from _cut_text(each, header, columns, row.name)
+            yield (header and _cut_text(each, header, columns, is_regular)) or _row(each, columns, width)
+
+
+def _described(header: Record, columns: dict[str, int]) -> Header:
+    """Raises if the text's title is a doubtful one, and another column may be meant."""
+    title = header.cells[columns["text"]].strip()
+    ignored = tuple(header.cells[at].strip() for at in _filled(header) if at not in columns.values())
+    rivals = []
+    if _spellings(title) & set(_TITLES["text"][-1].split()):  # it usually tells what a prompt is for
+        rivals = [each for each in ignored if not _spellings(each) & _ANY_TITLE and not _ASIDE.search(each)]
+    elif not _spellings(title) & set(_TITLES["text"][0].split()):
+        rivals = [each for each in ignored if _NAMES_SPEECH.search(each) and not _ASIDE.search(each)]
+    if rivals:
+        raise InputError(
+            f"{header.place}: both {title!r} and {rivals[0]!r} could be the text. "
+            "Give the one that is to be spoken the title text."
+        )
+    return Header(header.place, title, ignored)
 
 
 def _titles(above: list[Record | Finding]) -> Iterator[Finding]:
@@ -106,8 +126,6 @@ def _name_and_text(record: Record, columns: dict[str, int]) -> list[str]:
 def _row(record: Record, columns: dict[str, int], width: int) -> Row | Finding:
     cells = [*(cell.strip() for cell in record.cells), *[""] * width]
     fields = {field: cells[column] for field, column in columns.items()}
-    if _is_total(record, columns):
-        return Finding("skipped", record.place, "", "It is taken for a total.")
     if not (fields["name"] or fields["text"]):
         return Finding("skipped", record.place, "", "It has neither a name nor a text.")
     if _width(record) > width:
@@ -116,33 +134,44 @@ def _row(record: Record, columns: dict[str, int], width: int) -> Row | Finding:
     return Row(record.place, **fields)
 
 
-def _is_total(record: Record, columns: dict[str, int]) -> bool:
-    """A word such as Total, and after it only figures."""
-    first, *others = (record.cells[column].strip() for column in _filled(record))
-    name, text = _name_and_text(record, columns)
-    if not (label := _TOTAL.fullmatch(first)) or (name and first == text):  # the text of a prompt
-        return False
-    if label[3] and name and text:  # a name such as count1
-        return False
-    figures = list(filter(None, [label[3], *others]))
-    return bool(figures) and all(map(_FIGURE.fullmatch, figures))
+def _is_regular(top: list[Record], columns: dict[str, int]) -> bool:
+    """A spreadsheet gives every row the same number of cells, and quotes each separator in them."""
+    header, *rows = (record for record in top if not _is_comment(record) or record is top[0])
+    same_width = all(len(row.cells) == len(header.cells) for row in rows)
+    return same_width and (len(rows) > 2 or any(not _runs_on(row, columns) for row in rows))
 
 
-def _cut_text(record: Record, header: Record, columns: dict[str, int], name: str) -> Iterator[Finding]:
+def _runs_on(record: Record, columns: dict[str, int]) -> str:
+    """The words in an ignored column that follow the text with no quote between them."""
+    at = columns["text"]
+    if at >= len(record.joints) or not record.joints[at] or at + 1 in columns.values():
+        return ""
+    return rest if any(map(str.isalpha, rest := record.cells[at + 1].strip())) else ""
+
+
+def _cut_text(record: Record, header: Record, columns: dict[str, int], is_regular: bool) -> Finding | None:
     """An unquoted separator moves the rest of the text into the next column, unseen if that is ignored."""
-    at, joints = columns["text"], dict(enumerate(record.joints))
-    if not joints.get(at) or at + 1 in columns.values() or not (rest := record.cells[at + 1].strip()):
-        return
-    is_spaced_anyway = any(joint.endswith(" ") for joint in (*header.joints, joints.get(at - 1, "")))
+    if not (rest := _runs_on(record, columns)):
+        return None
+    at, (name, text) = columns["text"], _name_and_text(record, columns)
+    joint, is_finished = record.joints[at], text.endswith(_SENTENCE_ENDS) or not text
+    is_spaced_anyway = any(each.endswith(" ") for each in (*header.joints, *record.joints[:at][-1:]))
+    han = [len(HAN_CHARACTER.findall(each)) for each in (text, rest)]
+    is_phrase = rest.endswith(_SENTENCE_ENDS) or han[1] > 3 or " " in rest
+    reads_on = joint[0] in ",，" and not is_finished and is_phrase and all(han) == any(han)
     if (
         len(record.cells) > len(header.cells)
-        or (joints[at].endswith(" ") and not is_spaced_anyway)
-        or (joints[at] == "，" and rest[-1] in "。！？" and not record.cells[at].endswith(tuple("。！？")))
+        or (joint.endswith(" ") and not is_spaced_anyway)
+        or (reads_on and (joint == "，" or not is_regular))
     ):
-        cure = "If it belongs to the text, put the text in quotes."
-        yield Finding(
-            "warning", record.place, name, f"{rest[:40]!r} is in a column that is not spoken. {cure}"
+        return Finding(
+            "error",
+            record.place,
+            name,
+            f"{rest[:40]!r} may be the rest of the text, cut off by {joint.strip()!r}. "
+            "Put quotes around the text, to show where it ends.",
         )
+    return None
 
 
 def _columns(record: Record) -> dict[str, int]:

@@ -1,30 +1,35 @@
 """Excel workbooks: every visible sheet that has a header, or else the first."""
 
 import io
+import posixpath
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import openpyxl
 from openpyxl.worksheet.cell_range import CellRange
 
 from edge_tts.errors import InputError
+from edge_tts.prompts.script.cell_formats import shown
 from edge_tts.prompts.script.cells import UNSAVED_FORMULA
 from edge_tts.prompts.script.tables import HEADER_WITHIN, Record, has_header, table_rows
-from edge_tts.prompts.types import Finding, Row
+from edge_tts.prompts.types import Finding, Item
 
 _MAX_UNPACKED_BYTES = 64 << 20
 _MAX_COLUMNS = 64
 _FORMULA = re.compile(rb"<(\w+:)?f[\s>/]")
+_ROW_END = re.compile(rb"</(?:\w+:)?row>")
+_VALUE = re.compile(rb"</(?:\w+:)?(?:v|is)>")
 _MERGED = re.compile(rb'mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
-def workbook_rows(data: bytes, path: Path) -> Iterator[Row | Finding]:
+def workbook_rows(data: bytes, path: Path, max_rows: int) -> Iterator[Item]:
     try:
-        sheets = _sheets(data, path)
+        sheets = _sheets(data, path, max_rows)
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
@@ -37,22 +42,64 @@ def workbook_rows(data: bytes, path: Path) -> Iterator[Row | Finding]:
             yield Finding("skipped", title, "", "This sheet has no header with name and text.")
 
 
-def _sheets(data: bytes, path: Path) -> dict[str, list[Record]]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+def _sheets(data: bytes, path: Path, max_rows: int) -> dict[str, list[Record]]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
         if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
             raise InputError(f"{path} unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB. Save its sheet as CSV.")
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it does not keep
+        members = _visible_sheets(archive)
+        for title, member in members.items():
+            if _has_more_rows(archive, member, max_rows + HEADER_WITHIN):  # before openpyxl loads every text
+                raise InputError(
+                    f"{path} has more than {max_rows:,} rows in {title!r}. Split it, or hide that sheet."
+                )
+        # It warns about styles and extensions that it does not keep.
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        visible = [sheet for sheet in book.worksheets if sheet.title in members]
         sheets = {
-            each.title: _records(each, data, f"{each.title} " if len(visible) > 1 else "") for each in visible
+            each.title: _records(
+                each, archive.read(members[each.title]), data, f"{each.title} " * (len(visible) > 1)
+            )
+            for each in visible
         }
     return {title: records for title, records in sheets.items() if records}
 
 
-def _records(sheet: Any, data: bytes, prefix: str) -> list[Record]:
-    with sheet._get_source() as source:  # a read-only sheet tells neither merged cells nor formulas
-        xml = source.read()
+def _visible_sheets(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The member of the archive that holds each, by its title."""
+
+    def targets(source: str) -> dict[str, tuple[str, str]]:
+        folder, name = posixpath.split(source)
+        links = ElementTree.fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
+        return {
+            link.attrib["Id"]: (
+                link.attrib["Type"],
+                posixpath.normpath(posixpath.join("/", folder, link.attrib["Target"]))[1:],
+            )
+            for link in links
+        }
+
+    book = next(member for kind, member in targets("").values() if kind.endswith("/officeDocument"))
+    parts = targets(book)
+    return {
+        sheet.attrib["name"]: parts[link][1]
+        for sheet in ElementTree.fromstring(archive.read(book)).iterfind(".//{*}sheet")
+        for name, link in sheet.attrib.items()
+        if name.endswith("}id") and link in parts and sheet.get("state", "visible") == "visible"
+    }
+
+
+def _has_more_rows(archive: zipfile.ZipFile, member: str, limit: int) -> bool:
+    """Rows that are only formatted do not count."""
+    count, unfinished = 0, b""
+    with archive.open(member) as xml:
+        while count <= limit and (block := xml.read(1 << 20)):
+            *rows, unfinished = _ROW_END.split(unfinished[-1 << 20 :] + block)
+            count += sum(_VALUE.search(row) is not None for row in rows)
+    return count > limit
+
+
+def _records(sheet: Any, xml: bytes, data: bytes, prefix: str) -> list[Record]:
+    """A read-only sheet tells neither merged cells nor formulas, so those are sought in its `xml`."""
     formulas = _formulas(data, sheet.title) if _FORMULA.search(xml) else {}
     merged, records = _merged_down(xml), []
     running: dict[int, tuple[int, str]] = {}  # by column: the last row of a merged cell, and what it shows
@@ -62,9 +109,9 @@ def _records(sheet: Any, data: bytes, prefix: str) -> list[Record]:
         cells = [_shown(cell, column in formulas.get(number, ())) for column, cell in enumerate(row)]
         if "".join(cells).strip():
             running |= {column: (last, cells[column]) for column, last in merged.get(number, {}).items()}
-            for column, (last, shown) in running.items():
+            for column, (last, text) in running.items():
                 if number <= last:
-                    cells[column] = shown
+                    cells[column] = text
             records.append(Record(f"{prefix}row {number}", cells))
     return records
 
@@ -95,14 +142,6 @@ def _merged_down(xml: bytes) -> dict[int, dict[int, int]]:
 
 
 def _shown(cell: Any, is_formula: bool) -> str:
-    """The cell as Excel shows it, where that changes how it is read."""
-    value, style = cell.value, cell.number_format or ""
-    if is_formula and value is None and cell.data_type != "str":  # "str" is a result of ""
+    if is_formula and cell.value is None and cell.data_type != "str":  # "str" is a result of ""
         return UNSAVED_FORMULA
-    if type(value) in (int, float):
-        if style.endswith("%"):
-            return f"{value * 100:.10g}%"
-        return f"{value:.15g}".zfill(len(style) if set(style) == {"0"} else 0)  # the name 007
-    if cell.is_date and value is not None:
-        return str(value).removesuffix(" 00:00:00").removesuffix(":00")
-    return "" if value is None else str(value).replace("_x000D_", "")
+    return shown(cell.value, cell.number_format or "")
