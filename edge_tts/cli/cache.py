@@ -1,6 +1,7 @@
 """`edgetts cache`: inspect, fill or empty the phrase cache."""
 
 import argparse
+import contextlib
 import dataclasses
 import sys
 from pathlib import Path
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _warm(config: Config, files: list[Path], voice: str | None) -> int:
-    """Returns how many phrases could not be rendered."""
+    """Returns how many phrases or lists could not be rendered."""
     from tqdm import tqdm
 
     from edge_tts.synthesis.phrase_lists import read_phrases
@@ -49,14 +50,14 @@ def _warm(config: Config, files: list[Path], voice: str | None) -> int:
 
     skipped = 0
     given = [phrase for path in files for phrase in read_phrases(path)]
-    with Runtime(config) as runtime:
+    with Runtime(config) as runtime, contextlib.ExitStack() as stack:
         runtime.profile_of(voice)  # a wrong voice fails here, not once per phrase
+        if files or voice:
+            stack.callback(runtime.keep_pins)
         for phrase in tqdm(given if files else runtime.listed_phrases(voice), unit="phrase", disable=None):
             try:
                 runtime.pin(phrase, voice=voice)
             except InputError as error:
                 tqdm.write(f"Skipped {phrase!r}: {error}", file=sys.stderr)
                 skipped += 1
-    if files:
-        print("To keep these safe from eviction, list the files in cache.phrases.", file=sys.stderr)
-    return skipped
+    return skipped + len(runtime.phrase_problems)

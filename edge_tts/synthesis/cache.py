@@ -98,6 +98,9 @@ class PhraseCache:
     def begin_pinning(self) -> None:
         self._pinned_now = set()
 
+    def keep_pins(self) -> None:
+        self.disk.keep(self._pinned_now)
+
     def release_stale_pins(self) -> None:
         """What was not pinned since `begin_pinning` becomes an ordinary entry."""
         self.disk.unpin_all_but(self._pinned_now)
@@ -119,7 +122,9 @@ class PhraseCache:
         if seen != self._seen_before:
             self._seen_before = seen
             with contextlib.suppress(OSError):
-                write_atomic(self._seen_path, "\n".join((_SEEN_HEADER, *seen)).encode(), durable=False)
+                write_atomic(
+                    self._seen_path, "\n".join((_SEEN_HEADER, *seen)).encode(), durable=False, private=True
+                )
 
     def _find(self, key: str) -> _Held | None:
         with self._lock:

@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 
 from edge_tts.audio.samples import Samples, from_pcm16, to_pcm16
-from edge_tts.files import write_atomic
+from edge_tts.files import make_private, write_atomic
 
 # Format 1: this magic, the CRC-32 of the rest, the fields, then mono 16-bit little-endian samples.
 _MAGIC = b"ETC1"
@@ -55,6 +55,8 @@ class DiskCache:
     def __init__(self, cache_dir: Path, limit_bytes: int) -> None:
         self.dir = cache_dir / "phrases"
         self.limit_bytes = limit_bytes
+        self._kept = self.dir / "kept"  # keys that were pinned by hand, one a line
+        make_private(self.dir)
         self._lock = threading.Lock()
         self._hit_at: dict[str, float] = {}  # in memory only, to spare the SD card
         # Pins come by the thousand, so each leaves its view of the folders to the next.
@@ -88,7 +90,7 @@ class DiskCache:
                     if not self._make_room(files, len(data)):
                         return "cache.disk_mb leaves no room"
                     # The checksum catches a write that a power cut tore, so nothing waits for the disk.
-                    write_atomic(self._path(key, place), data, durable=False)
+                    write_atomic(self._path(key, place), data, durable=False, private=True)
                     self._path(key, not place).unlink(missing_ok=True)
                 except OSError as error:
                     return str(error.strerror)
@@ -98,8 +100,13 @@ class DiskCache:
                 self._after_pin = self._changed_at(), files
         return None
 
+    def keep(self, keys: set[str]) -> None:
+        """These stay pinned until the cache is cleared."""
+        write_atomic(self._kept, "\n".join(sorted(keys | self._kept_keys())).encode(), private=True)
+
     def unpin_all_but(self, keys: set[str]) -> None:
         with self._lock, contextlib.suppress(OSError):
+            keys = keys | self._kept_keys()
             for key, file in self._scan().items():
                 if file.pinned and key not in keys:
                     self._folder(False).mkdir(exist_ok=True)
@@ -114,6 +121,13 @@ class DiskCache:
         with self._lock:
             for key, file in self._scan().items():
                 self._path(key, file.pinned).unlink(missing_ok=True)
+            self._kept.unlink(missing_ok=True)
+
+    def _kept_keys(self) -> set[str]:
+        try:
+            return set(self._kept.read_text("ascii", "replace").split())
+        except FileNotFoundError:
+            return set()
 
     def _folder(self, pinned: bool) -> Path:
         return self.dir / ("pinned" if pinned else "recent")

@@ -16,7 +16,7 @@ from edge_tts.profile.types import Profile
 from edge_tts.profile.voices import Contender, choose_voice
 from edge_tts.synthesis.profiles import Profiles
 from edge_tts.text.forms.reader import LANGUAGES
-from edge_tts.text.language import HAN_CHARACTER, detect_language
+from edge_tts.text.language import HAN_CHARACTER, LATIN, detect_language
 
 if TYPE_CHECKING:
     from edge_tts.engines.upstream import Upstreams
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 _CONFIGURED = "set in the config"
+_LATIN_WORD = re.compile(f"[{LATIN}]{{2}}")
 
 
 class Casting:
@@ -93,12 +94,16 @@ class Casting:
                 raise
             return default, _CONFIGURED
 
-    def has_voice_for(self, language: str) -> bool:
+    def has_voice_for(self, language: str, offload: bool = True) -> bool:
         try:
-            self.for_language(language)
+            self.for_language(language, offload)
         except VoiceError:
             return False
         return True
+
+    def lacks_only_mandarin(self, text: str, offload: bool = True) -> bool:
+        """No voice speaks Mandarin, but the text has other words to say."""
+        return bool(_LATIN_WORD.search(text)) and not self.has_voice_for("zh", offload)
 
     def configured(self) -> list[Voice]:
         """The default voice first."""
@@ -123,7 +128,11 @@ class Casting:
     def for_text(self, text: str, language: str | None, offload: bool = True) -> Voice:
         """One voice for the whole text, where one can speak it all."""
         has_han = bool(HAN_CHARACTER.search(text))
-        if language is None:
+        if language is None and has_han and self.lacks_only_mandarin(text, offload):
+            language, has_han = "en", False
+            if self.default(offload)[0].languages[0] not in LANGUAGES:
+                return self.default(offload)[0]
+        elif language is None:
             language = detect_language(text)
             if language is None or (not has_han and self.default(offload)[0].languages[0] not in LANGUAGES):
                 return self.default(offload)[0]
@@ -133,16 +142,16 @@ class Casting:
             if language != "en" or "zh" not in self.default(offload)[0].languages:
                 raise
             return self.default(offload)[0]  # it spells out or reports what it cannot say
-        if language == "en" and has_han and "zh" not in voice.languages:
+        if language == "en" and has_han and "zh" not in voice.languages and self.has_voice_for("zh", offload):
             mandarin = self.for_language("zh", offload)[0]
             return mandarin if "en" in mandarin.languages else voice
         return voice
 
     def check(self, name: str | None, text: str, language: str | None, offload: bool = True) -> None:
-        """Raise now what would stop the text from being spoken."""
+        """Raise now what would stop all of the text from being spoken."""
         voice = self.named(name, offload) if name else self.for_text(text, language, offload)
         if language is None and voice.languages == ("en",) and HAN_CHARACTER.search(text):
-            language = "zh"
+            language = None if _LATIN_WORD.search(text) else "zh"
         if language is not None and language not in voice.languages:
             self.for_language(language, offload)
 

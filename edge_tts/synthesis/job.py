@@ -28,6 +28,7 @@ class Job(Task):
         self.urgency = urgency
         self.deadline = time.monotonic()
         self.unpronounced: list[str] = []
+        self.warnings: list[str] = []  # why, where there is a cure; they never quote the text
         self.failures: list[tuple[Sentence, Error]] = []
         self.fell_back = False  # an upstream server failed, and a local voice spoke instead
         self.waiting_since: float | None = None

@@ -29,6 +29,9 @@ class Levels:
     def knows(self, voice: Voice) -> bool:
         return voice.fingerprint in self._levels
 
+    def of(self, voice: Voice) -> float | None:
+        return self._levels.get(voice.fingerprint)
+
     def gain(self, voice: Voice) -> float:
         """What brings the voice to the standard level; 1 until it has been measured."""
         low, high = _GAINS

@@ -12,14 +12,13 @@ from collections.abc import Generator, Iterable, Iterator
 import numpy as np
 
 from edge_tts.audio.samples import Samples, silence
-from edge_tts.errors import Error, InputError, VoiceError
+from edge_tts.errors import Error, InputError
 from edge_tts.models.voice import Voice
 from edge_tts.request import language_of
 from edge_tts.synthesis.rendering import PAUSE_S
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.takes import Take, Takes
 from edge_tts.synthesis.types import Chunk, Speech
-from edge_tts.text.language import detect_language
 from edge_tts.text.sentences import sentences_in
 from edge_tts.text.types import Sentence
 
@@ -36,12 +35,7 @@ def lead_voice(runtime: Runtime, speech: Speech, head: str) -> Voice:
     casting, head = runtime.casting, head[:_HEAD_CHARS]
     if speech.voice:
         return casting.named(speech.voice, speech.offload)
-    try:
-        return casting.for_text(head, language_of(speech.lang), speech.offload)
-    except VoiceError:
-        if language_of(speech.lang) or detect_language(head) != "en":
-            raise
-        return casting.for_language("en", speech.offload)[0]  # only its Chinese sentences will fail
+    return casting.for_text(head, language_of(speech.lang), speech.offload)
 
 
 class LongText:
@@ -55,6 +49,7 @@ class LongText:
         self.real_time_factor = 0.0
         self.failures = 0
         self.unpronounced: list[str] = []
+        self.warnings: list[str] = []
         self._speed = speech.speed
         self._blocks = blocks
         self._takes = Takes(runtime, speech, self.sample_rate)
@@ -119,6 +114,7 @@ class LongText:
         if spoke:
             self._pause_s = PAUSE_S[sentence.boundary] / (self._speed * sentence.rate)
         self.unpronounced = list(dict.fromkeys(self.unpronounced + take.unpronounced))[:_MAX_UNPRONOUNCED]
+        self.warnings = list(dict.fromkeys(self.warnings + take.warnings))
         if take.error is not None:
             self._unreported.append((index, sentence, take.error))
             self._errors.append(take.error)
@@ -145,7 +141,7 @@ class LongText:
 
 
 def _nothing_to_say(what: str) -> InputError:
-    cure = "Give some words in the voice's language."
+    cure = "Give some words in the voice's language, or check --encoding."
     return InputError(f"{what} has nothing that can be pronounced. {cure}", reason="nothing_to_say")
 
 

@@ -2,11 +2,12 @@
 
 import dataclasses
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from edge_tts.audio.leveller import Leveller
 from edge_tts.audio.resample import Resampler
 from edge_tts.audio.samples import Samples, silence
 from edge_tts.errors import AbortedError, Error, InputError, UpstreamError, VoiceError
@@ -27,6 +28,8 @@ from edge_tts.text.sentences import SentenceSplitter
 from edge_tts.text.types import Boundary, Sentence
 
 _log = logging.getLogger(__name__)
+
+_LEVEL_FROM_S = (1.0, 10.0)  # the least and the most speech
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,12 @@ class Narration:
         self._reader = Reader(studio.casting, studio.lexicon, speech, text if isinstance(text, str) else "")
         self._sample_rate = 0  # the first voice's
         self._has_spoken = False
+        self._heard: dict[Voice, list[Samples]] = {}  # of voices whose level is not known yet
         self._pause_s = 0.0  # owed before the next sound
         self._index, self._sentence = 0, Sentence("")
 
     def steps(self) -> Steps:
-        count = 0
+        count, lacking = 0, None
         for item in self._sentences():
             if isinstance(item, Lane):
                 yield item
@@ -66,14 +70,23 @@ class Narration:
             try:
                 yield from self._speak_or_fall_back()
             except Error as error:
-                if not self._speech.keep_going or isinstance(error, AbortedError):
+                if isinstance(error, VoiceError) and self._speech.partial:
+                    lacking = lacking or error
+                    self._job.unpronounced.append(item.text)
+                    self._warn([str(error)])
+                elif self._speech.keep_going and not isinstance(error, AbortedError):
+                    self._job.failures.append((item, error))
+                else:
                     raise
-                self._job.failures.append((item, error))
             yield Lane.TEXT
+        self._learn_levels()
         if not (self._has_spoken or self._speech.skip_sentences or self._job.failures):
-            raise InputError(
+            raise lacking or InputError(
                 "The text has nothing that can be pronounced. Give some words.", reason="nothing_to_say"
             )
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        self._job.warnings.extend(each for each in warnings if each not in self._job.warnings)
 
     def _sentences(self) -> Iterator[Sentence | Lane]:
         if not isinstance(self._text, str | None):
@@ -112,6 +125,7 @@ class Narration:
         sentence = self._sentence
         reading = self._reader.read(sentence)
         self._job.unpronounced.extend(reading.unpronounced)
+        self._warn(reading.warnings)
         self._sample_rate = self._sample_rate or reading.lead.model.sample_rate
         speed = min(max(self._speech.speed * sentence.rate, MIN_SPEED), MAX_SPEED)
         if sentence.pause_before_s is not None:
@@ -130,24 +144,44 @@ class Narration:
             yield Chunk(samples, self._sample_rate, self._index, self._sentence, is_pause=True)
 
     def _speak_part(self, part: Part, reading: Reading, speed: float) -> Steps:
-        voice, levels = part.voice, self._studio.levels
-        gain = 1.0
-        if self._speech.even_loudness:
-            yield from self._measure_level(voice)
-            gain = levels.gain(voice)
-        elif voice != reading.lead:
+        voice, levels, rate = part.voice, self._studio.levels, part.voice.model.sample_rate
+        leveller, gain = Leveller(rate, levels.of(voice)) if self._speech.even_loudness else None, 1.0
+        if leveller is None and voice != reading.lead:
             yield from self._measure_level(voice)
             yield from self._measure_level(reading.lead)
             gain = levels.gain(voice) / levels.gain(reading.lead)
-        resampler = Resampler(voice.model.sample_rate, self._sample_rate)
+        resampler = Resampler(rate, self._sample_rate)
+
+        def shaped(window: Window, cached: bool) -> Steps:
+            samples = (
+                leveller.process(window.samples, window.remaining_s)
+                if leveller
+                else window.samples * np.float32(gain)
+            )
+            if len(samples := resampler.process(samples, last=window.remaining_s == 0)):
+                yield self._chunk(dataclasses.replace(window, samples=samples), cached)
+
         for item, cached in self._windows(part, speed):
             if isinstance(item, Lane):
                 yield item
-            elif len(samples := resampler.process(item.samples, last=item.remaining_s == 0)):
-                yield self._chunk(dataclasses.replace(item, samples=samples * np.float32(gain)), cached)
-        if len(tail := resampler.process(np.zeros(0, np.float32), last=True)):
-            yield self._chunk(Window(tail * np.float32(gain)), cached=False)
+            else:
+                self._listen(voice, item.samples)
+                yield from shaped(item, cached)
+        yield from shaped(Window(np.zeros(0, np.float32)), cached=False)
         self._has_spoken = True
+
+    def _listen(self, voice: Voice, samples: Samples) -> None:
+        """A new voice's level is learnt from what it says anyway, so that nobody waits for a measurement."""
+        if not self._studio.levels.knows(voice):
+            heard = self._heard.setdefault(voice, [])
+            if sum(map(len, heard)) < _LEVEL_FROM_S[1] * voice.model.sample_rate:
+                heard.append(samples)
+
+    def _learn_levels(self) -> None:
+        for voice, heard in self._heard.items():
+            is_enough = sum(map(len, heard)) >= _LEVEL_FROM_S[0] * voice.model.sample_rate
+            if is_enough and not self._studio.levels.knows(voice):
+                self._studio.levels.learn(voice, np.concatenate(heard))
 
     def _chunk(self, window: Window, cached: bool) -> Chunk:
         self._has_spoken = True
@@ -174,8 +208,6 @@ class Narration:
             yield item, False
         if not rendered or not len(samples := np.concatenate(rendered)):
             return
-        if voice.model.family == "upstream" and not studio.levels.knows(voice):
-            studio.levels.learn(voice, samples)
         if speech.pin:
             yield Lane.WAIT, False
             studio.cache.pin(key, distance_db, Recording.of(samples, voice.model.sample_rate, distance_db))
@@ -184,11 +216,7 @@ class Narration:
 
     def _measure_level(self, voice: Voice) -> Iterator[Lane]:
         studio = self._studio
-        if (
-            studio.levels.knows(voice)
-            or voice.model.family == "upstream"
-            or self._job.urgency is Urgency.ALARM
-        ):
+        if studio.levels.knows(voice) or voice.model.family == "upstream":
             return
         reader = Reader(studio.casting, None, Speech(voice.name, offload=False))
         rendered = [np.zeros(0, np.float32)]

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,9 @@ from edge_tts.text.phonemes import phonemize
 from edge_tts.text.spoken import spoken_form
 from edge_tts.text.types import Alphabet, Phonemes, Sentence, Span, Spoken
 
+_BARE_ARABIC = re.compile("[\u0621-\u064a]{4}")  # with vowel marks, no word has so many letters in a row
+_NEEDS_VOWEL_MARKS = "This voice was trained on Arabic with vowel marks, and guesses without them. Add them."
+
 
 @dataclass(frozen=True)
 class Part:
@@ -32,6 +36,7 @@ class Reading:
     spoken: Spoken
     parts: tuple[Part, ...]
     unpronounced: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 class Reader:
@@ -56,10 +61,22 @@ class Reader:
         if not self._speech.voice and any(span.lang not in lead.languages for span in spoken.spans):
             lead = self._casting.for_text(sentence.text, self._language, self._speech.offload)
         self._lead = lead
-        by_voice = itertools.groupby(spoken.spans, lambda span: self._voice_of(span, lead))
-        parts = [Part(voice, _phonemes(list(spans), voice)) for voice, spans in by_voice]
-        missed = (*spoken.unpronounced, *(text for part in parts for text in part.phonemes.unpronounced))
-        return Reading(lead, spoken, tuple(filter(_is_audible, parts)), missed)
+        parts: list[Part] = []
+        missed, lacking = list(spoken.unpronounced), []
+        for voice, spans in itertools.groupby(spoken.spans, lambda span: self._voice_of(span, lead)):
+            if isinstance(voice, VoiceError):
+                missed += [span.text.strip() for span in spans]
+                lacking.append(voice)
+                continue
+            part = Part(voice, _phonemes(list(spans), voice))
+            missed += part.phonemes.unpronounced
+            parts += filter(_is_audible, [part])
+        if lacking and not (parts and self._speech.partial):
+            raise lacking[0]
+        warnings = list(map(str, lacking))
+        if lead.languages[0] == "ar" and lead.model.family == "piper" and _BARE_ARABIC.search(sentence.text):
+            warnings.append(_NEEDS_VOWEL_MARKS)
+        return Reading(lead, spoken, tuple(parts), tuple(missed), tuple(warnings))
 
     def stop_offloading(self, speech: Speech) -> None:
         self._speech, self._lead, self._language = speech, None, language_of(speech.lang)
@@ -79,6 +96,12 @@ class Reader:
             or detect_language(self._whole_text)
             or lead.languages[0]
         )
+        if (
+            self._latest not in lead.languages
+            and self._latest == "zh"
+            and self._casting.lacks_only_mandarin(sentence.text, self._speech.offload)
+        ):
+            self._latest = lead.languages[0]  # so that its numbers are spoken with the words that can be
         return self._latest
 
     def _first_voice(self, text: str) -> Voice:
@@ -94,15 +117,13 @@ class Reader:
             return self._casting.named(self._speech.voice, self._speech.offload)
         return self._casting.for_text(text, self._language, self._speech.offload)
 
-    def _voice_of(self, span: Span, lead: Voice) -> Voice:
+    def _voice_of(self, span: Span, lead: Voice) -> Voice | VoiceError:
         if span.lang in lead.languages:
             return lead
         try:
             return self._casting.for_language(span.lang, self._speech.offload)[0]
-        except VoiceError:
-            if span.lang == "en":  # a Mandarin voice makes what it can of English words
-                return lead
-            raise
+        except VoiceError as error:
+            return lead if span.lang == "en" else error  # a Mandarin voice makes what it can of English words
 
 
 def _is_audible(part: Part) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from edge_tts.config import Config
-from edge_tts.errors import Error, InputError
+from edge_tts.errors import ConfigError, Error, InputError
 from edge_tts.models.voice import Voice, VoiceInfo
 from edge_tts.profile import board
 from edge_tts.profile.data import assumptions
@@ -24,7 +24,7 @@ from edge_tts.synthesis.phrase_lists import configured_phrases
 from edge_tts.synthesis.profiles import Profiles
 from edge_tts.synthesis.reading import Reader
 from edge_tts.synthesis.rendering import Renderer
-from edge_tts.synthesis.sample_texts import warming_text
+from edge_tts.synthesis.sample_texts import level_texts, warming_text
 from edge_tts.synthesis.scheduler import Scheduler
 from edge_tts.synthesis.types import Speech, Urgency
 from edge_tts.text.lexicon import Lexicon
@@ -52,6 +52,7 @@ class Runtime:
         self.hardware = hardware or probe()
         board.require_64_bit(self.hardware)
         self.config = config
+        self.phrase_problems: list[str] = []  # as of the last reading of the lists
         self._pool = EnginePool(board.memory_budget_mb(self.hardware, config.models.memory_mb))
         self._studio = self._build(config, PhraseCache(config.cache, config.state.dir))
         cpus = board.cpus_for(self.hardware, (config.profile.threads or 1) * workers)
@@ -146,7 +147,8 @@ class Runtime:
         studio = self._build(config, old.cache if same_cache else PhraseCache(config.cache, config.state.dir))
         studio.renderer.profiles.throttled = self.profiles.throttled
         try:
-            configured_phrases(config.cache, ())
+            for problem in configured_phrases(config.cache, ())[1]:
+                raise ConfigError(problem)
             self._warm(studio)
             self.config, self._studio, studio = config, studio, old
         finally:
@@ -180,10 +182,17 @@ class Runtime:
         languages = [voice.languages[0] for voice in voices]
         if not voice_name and self.casting.chosen_default is None:
             languages += [each for each in assumptions().preferred_voices if self.casting.has_voice_for(each)]
-        return configured_phrases(self.config.cache, dict.fromkeys(languages))
+        phrases, self.phrase_problems = configured_phrases(self.config.cache, dict.fromkeys(languages))
+        for problem in self.phrase_problems:
+            _log.error("%s", problem)
+        return phrases
 
     def pin(self, phrase: str, urgency: Urgency = Urgency.FILE, voice: str | None = None) -> None:
-        _finish(self.start(Speech(voice, urgency=urgency, exact=True, pin=True, even_loudness=True), phrase))
+        _finish(self.start(Speech(voice, urgency=urgency, exact=True, pin=True), phrase))
+
+    def keep_pins(self) -> None:
+        """What this runtime has pinned stays so, though no configured list holds it."""
+        self._studio.cache.keep_pins()
 
     def _pin_listed(self, outdated: threading.Event) -> None:
         with self._one_pass:
@@ -197,7 +206,8 @@ class Runtime:
                         _log.warning("A listed phrase was not rendered: %s", error)
                     if outdated.is_set() or self._closed:
                         return
-                cache.release_stale_pins()
+                if not self.phrase_problems:  # a slip in a list must not cost what it held
+                    cache.release_stale_pins()
             finally:
                 if not self._closed:
                     self._settle(repin=False)
@@ -234,8 +244,8 @@ class Runtime:
 
     def _warm_voice(self, studio: Studio, voice: Voice) -> None:
         if voice.model.family != "upstream":
-            speech = Speech(voice.name, cache=False, offload=False, even_loudness=True)
-            _finish(self._start(studio, speech, warming_text(voice)))
+            text = warming_text(voice) if studio.levels.knows(voice) else " ".join(level_texts(voice))
+            _finish(self._start(studio, Speech(voice.name, cache=False, offload=False), text))
 
     def _settle(self, repin: bool = True) -> None:
         """After a change of voices: drop superseded variants, and pin the new voices' phrases."""

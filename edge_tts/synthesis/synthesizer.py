@@ -1,6 +1,5 @@
 """The public Python API."""
 
-import logging
 import os
 import weakref
 from collections.abc import Iterator
@@ -14,11 +13,10 @@ from numpy.typing import NDArray
 from edge_tts.config import Config, load_config
 from edge_tts.errors import Error, InputError
 from edge_tts.request import check_name, check_speed, check_text, language_of
+from edge_tts.synthesis.omissions import log_omissions
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.sample_texts import warming_text
 from edge_tts.synthesis.types import Speech
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +77,8 @@ class Synthesizer:
         check_text(text)
         check_speed(speed)
         self._runtime.casting.check(self._voice, text, language_of(lang))
-        return self._stream(Speech(self._voice, lang, speed, exact=self._exact, cache=self._cache), text)
+        speech = Speech(self._voice, lang, speed, exact=self._exact, cache=self._cache, even_loudness=True)
+        return self._stream(speech, text)
 
     def synthesize(self, text: str, speed: float = 1.0, lang: str | None = None) -> Audio:
         chunks = list(self.stream(text, speed, lang))
@@ -102,11 +101,6 @@ class Synthesizer:
                 yield Audio(np.clip(chunk.samples, -1.0, 1.0), chunk.sample_rate)
             if job.cancelled:
                 raise Error("The synthesizer was closed before the text ended.", reason="closed")
-            warn_unpronounced(job.unpronounced)
+            log_omissions("", job.unpronounced, job.warnings, quote=True)
         finally:
             job.cancel()
-
-
-def warn_unpronounced(texts: list[str]) -> None:
-    if texts:
-        _log.warning("Could not pronounce: %s", ", ".join(map(repr, list(dict.fromkeys(texts))[:20])))

@@ -35,7 +35,7 @@ class Take:
 
     def __init__(self, job: Job, sample_rate: int) -> None:
         self.error: Error | None = None
-        self.unpronounced = job.unpronounced
+        self.unpronounced, self.warnings = job.unpronounced, job.warnings
         self.real_time_factor = 0.0
         self.size = 0
         self._job: Job | None = job

@@ -32,9 +32,10 @@ class Speech:
     cache: bool = True
     pin: bool = False  # keep its sentences on disk, safe from eviction
     offload: bool = True  # may be sent to an upstream server
-    even_loudness: bool = False  # scale every voice to the same level; peaks may then pass 1
+    even_loudness: bool = False  # at the standard loudness; otherwise at the first voice's own
     timed_words: bool = False
     skip_sentences: int = 0  # resume an interrupted text at this sentence
+    partial: bool = True  # words that no voice speaks are left out and reported, instead of failing the text
     keep_going: bool = False  # a sentence that fails is reported in `Job.failures`, and the rest is spoken
 
 

@@ -167,7 +167,7 @@ def write_voices(folder):
 def reference_pcm(runtime, text, **speech):
     """What the runtime itself gives. The first call fills the cache, so that every later one is the same."""
     speak(runtime, text, **speech)
-    return to_pcm16(joined(speak(runtime, text, **speech)))
+    return to_pcm16(joined(speak(runtime, text, even_loudness=True, **speech)))
 
 
 @pytest.fixture(scope="module")

@@ -75,5 +75,5 @@ def test_a_stream_decodes_however_it_is_cut(size, encoding):
 
 
 def test_a_binary_stream_is_refused():
-    with pytest.raises(InputError, match="not text"):
+    with pytest.raises(InputError, match="not a text file"):
         list(text_blocks(io.BytesIO(b"RIFF\0\0\0\0\0\0").read, "it"))

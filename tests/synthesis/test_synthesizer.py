@@ -9,6 +9,8 @@ import pytest
 
 import edge_tts
 from edge_tts import Synthesizer
+from edge_tts.audio.leveller import STANDARD_LUFS
+from tests.support.loudness import lufs
 from tests.support.runtimes import wait_until
 
 
@@ -27,6 +29,7 @@ def test_streams_and_saves(tmp_path):
     )
     np.testing.assert_array_equal(np.concatenate([chunk.samples for chunk in chunks]), audio.samples)
     assert len(faster.samples) == pytest.approx(len(audio.samples) / 2, rel=0.05)
+    assert lufs(audio.samples, 16000) == pytest.approx(STANDARD_LUFS, abs=1.5)
     audio.save(tmp_path / "hello.wav")
     with wave.open(str(tmp_path / "hello.wav")) as saved:
         assert (saved.getframerate(), saved.getnframes()) == (16000, len(audio.samples))

@@ -6,11 +6,14 @@ import numpy as np
 import onnx
 import pytest
 
+from edge_tts.audio.leveller import STANDARD_LUFS
 from edge_tts.audio.samples import speech_level
 from edge_tts.config.synthesis import VoiceConfig
 from edge_tts.errors import VoiceError
 from edge_tts.request import Request
+from edge_tts.synthesis.rendering import Renderer
 from edge_tts.synthesis.types import Speech
+from tests.support.loudness import lufs
 from tests.support.runtimes import joined, runtime_for, speak, wait_until
 from tests.support.tiny_piper import write_tiny_piper
 
@@ -66,18 +69,34 @@ def test_a_guest_voice_is_matched_in_rate_and_level(models):
     assert speech_level(guest, 16000) == pytest.approx(speech_level(lead, 16000), rel=0.05)
 
 
-def test_even_loudness_brings_voices_to_one_level(models):
+def test_even_loudness_brings_new_voices_to_one_level_without_measuring_first(models, monkeypatch):
+    rendered, render = [], Renderer.render
+    monkeypatch.setattr(Renderer, "render", lambda *args: rendered.append(args) or render(*args))
     with runtime_for(models) as runtime:
         english = joined(speak(runtime, "Hello there.", even_loudness=True))
         mandarin = joined(speak(runtime, "门开了。", even_loudness=True))
-    assert speech_level(english, 16000) == pytest.approx(speech_level(mandarin, 22050), rel=0.05)
+    assert len(rendered) == 2
+    assert [lufs(english, 16000), lufs(mandarin, 22050)] == pytest.approx([STANDARD_LUFS] * 2, abs=0.5)
+
+
+@pytest.mark.parametrize("voice", [None, ENGLISH])
+def test_the_part_of_a_text_that_has_a_voice_is_spoken(tiny_models, voice):
+    with runtime_for(tiny_models) as runtime:
+        runtime.check(Request("晚安。客厅 is at 21 degrees.", voice=voice))
+        job = runtime.start(Speech(voice), "晚安。客厅 is at 21 degrees.")
+        assert {chunk.sentence_index for chunk in job} == {1}
+        assert job.unpronounced == ["晚安。", "客厅"]
+        assert "voices pull zf_xiaoxiao" in job.warnings[0]
+        assert "twenty one" in runtime.explain("客厅温度 21 degrees", Speech(voice))[0]["spoken"]
+        with pytest.raises(VoiceError):
+            speak(runtime, "客厅 is on.", voice=voice, partial=False)
 
 
 @pytest.mark.parametrize(
     ("fields", "cure"),
     [
         ({"text": "门开了。"}, "edgetts voices pull zf_xiaoxiao"),
-        ({"text": "Hello 世界", "voice": ENGLISH}, "edgetts voices pull zf_xiaoxiao"),
+        ({"text": "世界", "voice": ENGLISH}, "edgetts voices pull zf_xiaoxiao"),
         ({"text": "Hi", "voice": "af_heart"}, "edgetts voices pull af_heart"),
         ({"text": "Hi", "voice": "en_US-tiny-lo"}, f"Did you mean {ENGLISH}"),
         ({"text": "Hi", "voice": "../../etc/passwd"}, "edgetts voices list"),
@@ -144,3 +163,10 @@ def test_a_lexicon_edit_misses_only_the_sentences_that_it_changes(tiny_models, t
         wait_until(lambda: "car" in runtime.explain("Aqara", Speech())[0]["spoken"])
         chunks = [chunk for chunk in speak(runtime, "Hello there. Aqara is ready.") if not chunk.is_pause]
     assert {chunk.sentence_index: chunk.cached for chunk in chunks} == {0: True, 1: False}
+
+
+def test_arabic_without_vowel_marks_is_reported(tmp_path):
+    write_tiny_piper(tmp_path, "ar_JO-tiny-low")
+    with runtime_for(tmp_path) as runtime:
+        jobs = [runtime.start(Speech(), text) for text in ("مرحبا", "مَرْحَبًا")]
+        assert [bool(list(job) and job.warnings) for job in jobs] == [True, False]
