@@ -1,6 +1,6 @@
 """The announcer's delays, memory and idle load, through a real Mosquitto and the real ALSA library.
 
-    script/bench service [--voice NAME] [--rounds N] [--folder DIR]
+    script/bench service [--voice NAME] [--rounds N] [--folder DIR] [--card jack|dmix]
 
 The card is the tests' paced plugin, which notes when each block is written and when it is heard.
 """
@@ -18,6 +18,7 @@ from bench.harness import cpu_percent, table
 from edge_tts.config import load_config
 from tests.support.announcer import ENDLESS, Announcer
 from tests.support.broker import free_port, wait_for
+from tests.support.paced_alsa import DMIX, JACK, PacedCard
 
 CACHED = "Door open."
 UNCACHED = (
@@ -125,6 +126,9 @@ def main() -> None:
     parser.add_argument("--voice", default="en_US-ljspeech-medium")
     parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--folder", type=Path, help="keeps the phrase cache between runs")
+    parser.add_argument(
+        "--card", choices=["jack", "dmix"], help="with the least period of a Pi's jack, or dmix"
+    )
     args = parser.parse_args()
     random.seed(0)
     settings = {
@@ -136,7 +140,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if args.folder:
             settings["cache.dir"] = args.folder.absolute()
-        with Announcer(Path(folder), load_config().models.dir, settings) as home:
+        card = PacedCard(Path(folder) / "card", **{"jack": JACK, "dmix": DMIX}.get(args.card, {}))
+        with Announcer(Path(folder), load_config().models.dir, settings, card=card) as home:
             print(
                 *(line for line in home.service.log.splitlines() if line.startswith(("Site", "Profile"))),
                 sep="\n",

@@ -7,7 +7,7 @@ import wave
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -26,9 +26,16 @@ class Output(Protocol):
 
     rate: int
     shared: bool  # other programs may want it, so it is released when idle
+    buffer_s: float  # as granted
 
     def write(self, samples: Samples) -> bool:
         """Blocks while the device's buffer is full. True if the device had run dry."""
+
+    def queued_s(self) -> float:
+        """The sound that the card has yet to play; 0 if it keeps no time."""
+
+    def discard(self) -> None:
+        """Throws away what is queued."""
 
     def drain(self) -> None:
         """Returns when the last sample has left."""
@@ -39,7 +46,7 @@ class Output(Protocol):
 def open_output(config: AudioConfig, rate: int, buffer_s: float) -> Output:
     """The configured output, at `rate` or the nearest that it supports."""
     if config.file is not None:
-        return WavOutput(config.file, rate)
+        return WavOutput(config.file, rate, buffer_s)
     return AlsaOutput(device_to_open(config.device), rate, buffer_s)
 
 
@@ -48,18 +55,15 @@ class AlsaOutput:
         self._alsa = _alsaaudio()
         self._device = device
         self.shared = not device.startswith("file:")  # opening that one again would erase the recording
-        with self._explained():
-            self._pcm = self._alsa.PCM(
-                device=device,
-                rate=rate,
-                channels=1,
-                format=self._alsa.PCM_FORMAT_S16_LE,
-                periodsize=round(rate * PERIOD_S),
-                periods=max(2, round(buffer_s / PERIOD_S)),
-            )
-            # What the device does not support is replaced without a word.
-            granted = self._pcm.info()
+        granted = self._open(rate, round(rate * PERIOD_S), max(2, round(buffer_s / PERIOD_S)))
+        # ALSA rounds the period up and keeps the count, which on a Pi's jack more than doubles the buffer.
+        fitting = max(2, int(buffer_s * granted["rate"] / granted["period_size"] + 0.25))
+        if granted["buffer_size"] > (fitting + 0.5) * granted["period_size"]:
+            self.close()
+            granted = self._open(granted["rate"], granted["period_size"], fitting)
         self.rate: int = granted["rate"]
+        self.buffer_s: float = granted["buffer_size"] / self.rate
+        self._period_s: float = granted["period_size"] / self.rate
         self._channels: int = granted["channels"]
         if granted["format"] != self._alsa.PCM_FORMAT_S16_LE:
             self.close()
@@ -67,6 +71,19 @@ class AlsaOutput:
                 f"The sound device {device!r} does not take 16-bit samples. "
                 'Set audio.device to its "plughw:" name, which converts them.'
             )
+
+    def _open(self, rate: int, period: int, periods: int) -> Any:
+        """What the device granted: it replaces what it does not support without a word."""
+        with self._explained():
+            self._pcm = self._alsa.PCM(
+                device=self._device,
+                rate=rate,
+                channels=1,
+                format=self._alsa.PCM_FORMAT_S16_LE,
+                periodsize=period,
+                periods=periods,
+            )
+            return self._pcm.info()
 
     def write(self, samples: Samples) -> bool:
         data = to_pcm16(np.repeat(samples, self._channels))
@@ -83,9 +100,18 @@ class AlsaOutput:
                     raise self._alsa.ALSAAudioError("it takes no audio")
         return ran_dry
 
+    def queued_s(self) -> float:
+        with self._explained():
+            room: int = self._pcm.avail()
+        return max(0.0, self.buffer_s - room / self.rate) if room >= 0 else 0.0  # an error code: it ran dry
+
+    def discard(self) -> None:
+        with self._explained():
+            self._pcm.drop()
+
     def drain(self) -> None:
         # The card plays whole periods, and would fill the last one with stale sound.
-        self.write(silence(PERIOD_S, self.rate))
+        self.write(silence(self._period_s, self.rate))
         with self._explained():
             self._pcm.drain()
 
@@ -117,8 +143,8 @@ class WavOutput:
 
     shared = False
 
-    def __init__(self, path: Path, rate: int) -> None:
-        self.rate = rate
+    def __init__(self, path: Path, rate: int, buffer_s: float) -> None:
+        self.rate, self.buffer_s = rate, buffer_s
         self._path = path
         self._begin()
 
@@ -138,6 +164,12 @@ class WavOutput:
         with self._explained():
             self._wave.writeframes(to_pcm16(samples))
         return False
+
+    def queued_s(self) -> float:
+        return 0.0
+
+    def discard(self) -> None:
+        """Nothing waits."""
 
     def drain(self) -> None:
         with self._explained():

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 _RELEASE_AFTER_S = 2.0
 _MAX_EXTRA_BUFFER_S = 0.24
+_MAX_FADE_DELAY_S = 0.07
 _UNDERRUN_MEMORY_S = 600  # the buffer shrinks back after this long without one
 _WAKING_LEVEL = 2 / 32767  # inaudible, but not the digital silence that speakers sleep on
 
@@ -32,6 +33,7 @@ class Device:
         self._output: Output | None = None
         self._opened_with: tuple[object, ...] = ()
         self._dry_at = 0.0  # when what was written will have been played
+        self._queued_s = 0.0  # in the card, at the last write
         self._awake_at = 0.0
         self._last_used = 0.0
         self._extra_buffer_s = 0.0
@@ -45,6 +47,10 @@ class Device:
 
     @property
     def buffer_s(self) -> float:
+        return self._wanted_buffer_s if self._output is None else self._output.buffer_s
+
+    @property
+    def _wanted_buffer_s(self) -> float:
         return self.config.buffer_ms / 1000 + self._extra_buffer_s
 
     @property
@@ -84,12 +90,12 @@ class Device:
         wanted = (self.config.device, self.config.file)
         # A new buffer size is worth reopening for, unless that erases a recording or lets the speaker sleep.
         movable = self._output is not None and self._output.shared and not self.sleeps
-        if wanted != self._opened_with[:2] or (movable and self._opened_with[2] != self.buffer_s):
+        if wanted != self._opened_with[:2] or (movable and self._opened_with[2] != self._wanted_buffer_s):
             self.close()
         if self._output is None:
             with self._in_driver():
-                self._output = open_output(self.config, rate, self.buffer_s)
-            self._opened_with = (*wanted, self.buffer_s)
+                self._output = open_output(self.config, rate, self._wanted_buffer_s)
+            self._opened_with = (*wanted, self._wanted_buffer_s)
             self._last_used = time.monotonic()
             self._dry_at = self._last_used
             self._awake_at = self._last_used + (self.config.lead_in_ms / 1000 if self.sleeps else 0)
@@ -109,6 +115,15 @@ class Device:
         """One period of it."""
         level = _WAKING_LEVEL if self.sleeps else 0.0
         self._write(self._noise.uniform(-level, level, round(self.rate * PERIOD_S)).astype(np.float32))
+
+    def cut_short(self) -> bool:
+        """Empties a card that holds too much to be stopped in time by a fade; False if it does not."""
+        if self._output is None or min(self._queued_s, self.ahead_s) < _MAX_FADE_DELAY_S:
+            return False
+        with self._in_driver():
+            self._output.discard()
+        self._dry_at, self._queued_s = time.monotonic(), 0.0
+        return True
 
     def finish(self) -> None:
         """Returns when the last sample has left the device."""
@@ -138,7 +153,11 @@ class Device:
         now = time.monotonic()
         with self._in_driver():
             ran_dry = self._output.write(samples)
-        self._dry_at = (now if ran_dry else max(self._dry_at, now)) + len(samples) / self.rate
+            self._queued_s = self._output.queued_s()
+        if self._queued_s:  # the card's clock drifts from ours
+            self._dry_at = time.monotonic() + self._queued_s
+        else:
+            self._dry_at = (now if ran_dry else max(self._dry_at, now)) + len(samples) / self.rate
         return ran_dry
 
     @contextlib.contextmanager

@@ -142,6 +142,8 @@ class _Playback:
                     device.underruns += not may_wait
                     self._fall_silent()
                 device.play_silence()
+        if self.has_sounded and taken is Ending.CUT and device.cut_short():
+            return taken
         if self._flowing:
             self._fall_silent()
         return taken
@@ -159,6 +161,9 @@ class _Playback:
 
     def _sound(self, samples: Samples, segment: Segment | None = None) -> None:
         for block in np.array_split(samples, math.ceil(len(samples) / self._block)) if len(samples) else ():
+            if self._track.is_cut and self._device.cut_short():
+                self._flowing, self._last_sample = False, 0.0
+                return
             volume = 0.0 if self._track.is_cut else self._track.volume
             if volume == self._volume:
                 block = block * np.float32(volume)

@@ -64,7 +64,9 @@ static snd_pcm_sframes_t pointer(snd_pcm_ioplug_t *io) {
         note(card, UNDERRUN, now(), NULL, 0);
         return -EPIPE;
     }
-    return played < card->frames ? played : card->frames;
+    if (played >= card->frames)
+        return card->frames;
+    return played - played % io->period_size; /* many cards tell their position only once a period */
 }
 
 static snd_pcm_sframes_t transfer(snd_pcm_ioplug_t *io, const snd_pcm_channel_area_t *areas,
@@ -104,10 +106,12 @@ SND_PCM_PLUGIN_DEFINE_FUNC(paced) {
     static const unsigned int interleaved = SND_PCM_ACCESS_RW_INTERLEAVED, s16 = SND_PCM_FORMAT_S16_LE;
     const char *folder = "";
     long rate = 0, channels = 0; /* the only ones that it takes; 0 for any */
+    long period_bytes = 64;      /* the least that it takes */
     snd_config_t *value;
     if (snd_config_search(conf, "folder", &value) == 0) snd_config_get_string(value, &folder);
     if (snd_config_search(conf, "rate", &value) == 0) snd_config_get_integer(value, &rate);
     if (snd_config_search(conf, "channels", &value) == 0) snd_config_get_integer(value, &channels);
+    if (snd_config_search(conf, "period_bytes", &value) == 0) snd_config_get_integer(value, &period_bytes);
     if (is_on(folder, "unplugged")) return -ENODEV;
     if (is_on(folder, "busy")) return -EBUSY;
 
@@ -127,7 +131,7 @@ SND_PCM_PLUGIN_DEFINE_FUNC(paced) {
     snd_pcm_ioplug_set_param_list(&card->io, SND_PCM_IOPLUG_HW_FORMAT, 1, &s16);
     snd_pcm_ioplug_set_param_minmax(&card->io, SND_PCM_IOPLUG_HW_CHANNELS, channels ?: 1, channels ?: 2);
     snd_pcm_ioplug_set_param_minmax(&card->io, SND_PCM_IOPLUG_HW_RATE, rate ?: 8000, rate ?: 48000);
-    snd_pcm_ioplug_set_param_minmax(&card->io, SND_PCM_IOPLUG_HW_PERIOD_BYTES, 64, 65536);
+    snd_pcm_ioplug_set_param_minmax(&card->io, SND_PCM_IOPLUG_HW_PERIOD_BYTES, period_bytes, 65536);
     snd_pcm_ioplug_set_param_minmax(&card->io, SND_PCM_IOPLUG_HW_PERIODS, 2, 1024);
     *pcmp = card->io.pcm;
     return note(card, OPEN, now(), NULL, 0);

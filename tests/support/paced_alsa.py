@@ -1,9 +1,10 @@
 """A sound card for tests: a plugin under the real ALSA library that plays in real time and records.
 
-card = PacedCard(tmp_path / "card")     # a process with `card.environment` has it as `default`
+card = PacedCard(tmp_path / "card")     # a process with `card.environment` has it as `paced`
 """
 
 import functools
+import itertools
 import struct
 import subprocess
 import tempfile
@@ -16,6 +17,8 @@ from edge_tts.audio.samples import Samples, from_pcm16
 
 AUDIBLE = 0.003  # -50 dB
 _RECORD = struct.Struct("ddiiii")
+JACK = {"period_bytes": 1024}  # a Pi's
+DMIX = {"rate": 48000, "channels": 2, "period_bytes": 4096}
 _KINDS = ("open", "sound", "drop", "close", "underrun")
 
 
@@ -32,14 +35,15 @@ class Block:
 
 
 class PacedCard:
-    def __init__(self, folder: Path, *, rate: int = 0, channels: int = 0) -> None:
-        """With `rate` or `channels` it takes no others, as HDMI does."""
+    def __init__(self, folder: Path, *, rate: int = 0, channels: int = 0, period_bytes: int = 64) -> None:
+        """With `rate` or `channels` it takes no others, as HDMI does. `period_bytes` is its least."""
         self.folder = folder
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "log").touch()
         (folder / "alsa.conf").write_text(
             f'pcm_type.paced.lib "{_plugin().name}/paced.so"\n'
-            f'pcm.default {{ type paced folder "{folder}" rate {rate} channels {channels} }}\n'
+            f'pcm.paced {{ type paced folder "{folder}" rate {rate} channels {channels} '
+            f"period_bytes {period_bytes} }}\n"
             "pcm.null { type null }\n"
         )
         self.environment = {"ALSA_CONFIG_PATH": str(folder / "alsa.conf")}
@@ -61,9 +65,16 @@ class PacedCard:
                 if len(data := log.read(2 * frames * channels)) < 2 * frames * channels:
                     break
                 samples = from_pcm16(data)[:: max(channels, 1)]
+                if _KINDS[number] == "drop":
+                    self._unhear(since=written)
                 self._blocks.append(Block(_KINDS[number], written, heard, rate, channels, samples))
                 self._read_to = log.tell()
         return [block for block in self._blocks if block.kind == kind and block.written >= since]
+
+    def _unhear(self, since: float) -> None:
+        """What was still queued at a drop is never heard."""
+        for block in itertools.takewhile(lambda each: each.kind != "drop", reversed(self._blocks)):
+            block.samples[max(0, round((since - block.heard) * block.rate)) :] = 0
 
     def samples(self, since: float = 0.0) -> Samples:
         """All that was written, end to end."""

@@ -42,7 +42,7 @@ class ServiceProcess:
             "cache.dir": folder / "cache",
             "cache.builtin_phrases": False,
             "state.dir": folder / "state",
-            "audio.device": "null" if card is None else "default",
+            "audio.device": "null" if card is None else "paced",
             "mqtt.host": "" if broker is None else "127.0.0.1",
             **({} if broker is None else {"mqtt.port": broker.port}),
             "http.listen": "",
