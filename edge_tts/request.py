@@ -1,6 +1,8 @@
 """The one request type that every front end builds, with its validation and limits."""
 
+import contextlib
 import dataclasses
+import difflib
 import json
 import re
 import uuid
@@ -19,6 +21,7 @@ MAX_PAYLOAD_BYTES = 128 * 1024  # holds the longest text even as JSON escapes
 MAX_NAME_CHARS = 200
 MIN_SPEED, MAX_SPEED = 0.25, 4.0
 _MAX_TTL_S = 365 * 86_400
+_MAX_UNKNOWN_FIELDS = 10  # that are named
 
 _LANGUAGE_TAG = re.compile(r"([A-Za-z]{2,3})([-_][A-Za-z0-9]{1,8})*")
 _LANGUAGE_ALIASES = {"cmn": "zh", "zho": "zh", "eng": "en"}
@@ -41,7 +44,8 @@ class Request:
     expires_at: datetime | None = None
 
     def __post_init__(self) -> None:
-        check_text(self.text, MAX_TEXT_CHARS)
+        if (self.text, self.priority) != ("", "alarm"):  # an alarm without words still chimes
+            check_text(self.text, MAX_TEXT_CHARS)
         check_name("id", self.id)
         if self.voice is not None:
             check_name("voice", self.voice)
@@ -59,8 +63,7 @@ class Request:
     @classmethod
     def from_mapping(cls, fields: Mapping[str, Any]) -> Self:
         """From decoded JSON. Nulls and unknown keys are ignored, so that newer clients keep working."""
-        names = [each.name for each in dataclasses.fields(cls)]
-        given = {name: fields[name] for name in names if fields.get(name) is not None}
+        given = {name: fields[name] for name in FIELDS if fields.get(name) is not None}
         # Templates leave an unset option empty.
         given = {name: value for name, value in given.items() if value != "" or name == "text"}
         if "text" not in given:
@@ -69,6 +72,13 @@ class Request:
         for name in ("text", "id"):
             if type(given.get(name)) in (int, float):
                 given[name] = str(given[name])
+        # And they put a number in quotes.
+        for name in ("speed", "volume", "ttl"):
+            if isinstance(given.get(name), str):
+                with contextlib.suppress(ValueError):
+                    given[name] = float(given[name])
+        if isinstance(given.get("priority"), str):
+            given["priority"] = given["priority"].strip().lower()
         if "expires_at" in given:
             given["expires_at"] = _moment(given["expires_at"])
         return cls(**given)
@@ -79,6 +89,19 @@ class Request:
         if self.expires_at is not None:
             fields["expires_at"] = self.expires_at.isoformat()
         return fields
+
+
+FIELDS = tuple(each.name for each in dataclasses.fields(Request))
+
+
+def unknown_fields(fields: Mapping[str, Any], *also_known: str) -> list[str]:
+    """A warning for each key that `Request.from_mapping` ignores."""
+    known, warnings = (*FIELDS, *also_known), []
+    for name in [name for name in fields if name not in known][:_MAX_UNKNOWN_FIELDS]:
+        close = difflib.get_close_matches(name[:60].lower(), known, 1)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        warnings.append(f"The field {_shown(name)} is unknown, and was ignored.{hint}")
+    return warnings
 
 
 def payload_fields(payload: bytes) -> dict[str, Any]:

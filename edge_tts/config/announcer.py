@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import time
+from datetime import datetime, time, tzinfo
 from pathlib import Path
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from edge_tts.errors import ConfigError
 
@@ -39,21 +40,28 @@ class SpeakerConfig:
     def __post_init__(self) -> None:
         self._quiet_span()
 
-    def is_quiet_at(self, now: time) -> bool:
+    def is_quiet_at(self, moment: datetime) -> bool:
         if (span := self._quiet_span()) is None:
             return False
-        start, end = span
+        start, end, zone = span
+        now = moment.astimezone(zone).time()
         return start <= now < end if start < end else not end <= now < start
 
-    def _quiet_span(self) -> tuple[time, time] | None:
+    def _quiet_span(self) -> tuple[time, time, tzinfo | None] | None:
         if not self.quiet_hours:
             return None
-        match = re.fullmatch(f"{_CLOCK_TIME}[-–~]{_CLOCK_TIME}", self.quiet_hours.replace("24:00", "00:00"))
-        if match is None:
-            raise ConfigError(
-                f'speaker.quiet_hours cannot be {self.quiet_hours!r}. Write it like "22:00-07:00".'
-            )
-        return time(int(match[1]), int(match[2])), time(int(match[3]), int(match[4]))
+        written = self.quiet_hours.replace("24:00", "00:00")
+        match = re.fullmatch(rf"{_CLOCK_TIME}[-–~]{_CLOCK_TIME}([A-Za-z][\w/+-]*)?\s*", written)
+        try:
+            if match is not None:
+                zone = ZoneInfo(match[5]) if match[5] else None
+                return time(int(match[1]), int(match[2])), time(int(match[3]), int(match[4])), zone
+        except (KeyError, ValueError, OSError):
+            pass
+        raise ConfigError(
+            f"speaker.quiet_hours cannot be {self.quiet_hours!r}. "
+            'Write it like "22:00-07:00", or with a time zone, "22:00-07:00 Asia/Shanghai".'
+        )
 
 
 @dataclass(frozen=True)

@@ -60,8 +60,8 @@ class _Server:
         self, login: Login, reload_wanted: asyncio.Event, read_config: Callable[[], Config]
     ) -> None:
         await self._service.start()
-        await self._start_mqtt(login)
         await self._start_listeners()
+        await self._start_mqtt(login)  # last, since `online` promises all of them
         _greet(self._service)
         systemd.notify("READY=1")
         self._service.runtime.warm_phrases()
@@ -100,6 +100,10 @@ class _Server:
         previous, login = self._service.config, Login.read(config.mqtt)
         mqtt_survives = self._mqtt is not None and await self._mqtt.survives(login)
         await self._service.reconfigure(config)
+        for name in list(self._listeners):
+            if getattr(config, name) != getattr(previous, name):
+                await self._listeners.pop(name).stop()
+        await self._start_listeners()
         if self._mqtt is not None:
             self._mqtt.reconfigured(previous)
         if not mqtt_survives:
@@ -107,10 +111,6 @@ class _Server:
             if mqtt is not None:
                 await mqtt.stop()
             await self._start_mqtt(login)
-        for name in list(self._listeners):
-            if getattr(config, name) != getattr(previous, name):
-                await self._listeners.pop(name).stop()
-        await self._start_listeners()
 
     async def _start_mqtt(self, login: Login) -> None:
         if login.config.host:
@@ -149,6 +149,12 @@ def _greet(service: Service) -> None:
         profile.threads,
         profile.window_frames,
     )
+    if config.speaker.quiet_hours:
+        log.info(
+            "Quiet hours are %s. The board's clock says %s.",
+            config.speaker.quiet_hours,
+            time.strftime("%H:%M %Z"),
+        )
     if (mqtt := config.mqtt).host:
         command = ["mosquitto_pub"]
         if (mqtt.host, mqtt.port) != ("localhost", 1883):

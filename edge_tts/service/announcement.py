@@ -2,11 +2,15 @@
 
 import math
 import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from edge_tts.request import Request
 from edge_tts.service.clock import Moment
 from edge_tts.service.outbox import Reply
+from edge_tts.synthesis.omissions import abridged
+
+MAX_CRASHES = 2  # then its text is not tried again
 
 
 @dataclass(frozen=True)
@@ -16,8 +20,10 @@ class Origin:
     reply: Reply = field(default_factory=dict)
     delivery: str | None = None  # the same when a broker delivers this very message again
     redelivered: bool = False
-    outage_s: float = 0.0  # it was sent during an outage that lasted at least this long
     expires_in_s: float | None = None  # what the broker left of the message's own lifetime
+    warnings: Sequence[str] = ()  # what was ignored in reading it
+    backlog: dict[str, "Announcement"] | None = None  # by text, what else the broker kept during this outage
+    on_alarm_topic: bool = False
 
 
 @dataclass(eq=False)
@@ -31,7 +37,10 @@ class Announcement:
     started: bool = False
     crashes: int = 0  # how often the process died while working on it
     recovered: bool = False  # from the journal or a redelivery, so it may be what crashed the process
+    warnings: list[str] = field(default_factory=list)
+    unpronounced: list[str] = field(default_factory=list)
     # Not saved:
+    on_alarm_topic: bool = False
     heard: bool = False  # since this process started
     first_audio_ms: float | None = None
     device_losses: int = 0
@@ -39,6 +48,10 @@ class Announcement:
     @property
     def is_alarm(self) -> bool:
         return self.request.priority == "alarm"
+
+    def note(self, warnings: Iterable[str], unpronounced: Iterable[str] = ()) -> None:
+        self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))
+        self.unpronounced = abridged([*self.unpronounced, *unpronounced])
 
     def time_left(self) -> tuple[float, str]:
         """The seconds in which playback must start, and the field that says so."""

@@ -15,8 +15,8 @@ class Moment(NamedTuple):
     date: float | None  # Unix time, if the clock had been set from the network by then
 
     @classmethod
-    def now(cls, plus_s: float = 0.0) -> Self:
-        return cls(_boot_id(), _uptime() + plus_s, time.time() + plus_s if _CLOCK_WAS_SET.exists() else None)
+    def now(cls) -> Self:
+        return cls(_boot_id(), _uptime(), time.time() if _CLOCK_WAS_SET.exists() else None)
 
     def age(self) -> float:
         """The seconds that are known to have passed: exact within one boot, else a lower bound."""

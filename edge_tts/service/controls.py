@@ -66,7 +66,7 @@ class Controls:
         return request.chime
 
     def _is_quiet(self) -> bool:
-        return self.config.is_quiet_at(datetime.now().time())
+        return self.config.is_quiet_at(datetime.now())
 
     def _saved(self) -> dict[str, Any]:
         return self._journal.get("controls") or {}

@@ -28,6 +28,7 @@ class Health:
     ) -> None:
         self.ready = False
         self.problems: dict[str, str | None] = {}  # what front ends report, by subject
+        self.messages_lost = 0  # by the broker, before they reached us
         self._runtime = runtime
         self._speaker = speaker
         self._device = device
@@ -55,6 +56,7 @@ class Health:
             stuck,
             self._journal.error,
             audio_error if self._speaker.lost_to_device else None,  # a server may have no card, and need none
+            *self._runtime.phrase_problems,
             *self.problems.values(),
         ]
         return {
@@ -71,6 +73,7 @@ class Health:
             "journal_ok": self._journal.error is None,
             "events_waiting": len(self._outbox),
             "events_dropped": self._outbox.dropped,
+            "messages_lost": self.messages_lost,
             "temperature_c": self._thermal.temperature_c,
             "throttled": self._thermal.throttled,
             "under_voltage": self._thermal.under_voltage,

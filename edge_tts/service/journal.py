@@ -71,7 +71,9 @@ class Journal:
             self._flusher = asyncio.create_task(self._flush())
 
     async def close(self) -> None:
-        self._retry_at, self._must_sync = 0.0, True
+        """Writes the file afresh, which leaves no text of a request that has ended."""
+        await self.saved()
+        self._retry_at, self._room = 0.0, 0
         await self.saved()
         self._disk.shutdown(wait=False)
 
@@ -143,7 +145,7 @@ def _append(path: Path, data: bytes, sync: bool) -> None:
 
 
 def _replace(path: Path, data: bytes) -> None:
-    write_atomic(path, data)
+    write_atomic(path, data, private=True)
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         os.fsync(folder)  # or a power cut could bring the old file back

@@ -5,19 +5,22 @@ Each event is saved in one journal line with the change that it reports.
 
 import itertools
 import logging
+from collections.abc import Sequence
 from typing import Any
 
-from edge_tts.errors import InputError
+from edge_tts.errors import Error, InputError
 from edge_tts.request import Request
 from edge_tts.service.announcement import Announcement
 from edge_tts.service.clock import Moment
 from edge_tts.service.events import Event, State
 from edge_tts.service.journal import Journal
 from edge_tts.service.outbox import Outbox, Reply
+from edge_tts.synthesis.omissions import log_omissions, loggable
 
 log = logging.getLogger(__name__)
 
-_REMEMBERED_DELIVERIES = 128  # well over what a broker sends without waiting for acknowledgement
+MAX_UNACKNOWLEDGED = 8000  # deliveries that a broker may send ahead, and so may send again
+_SETTLED_DELIVERIES = 128  # remembered beyond that, for a broker that restarts from an older state
 
 
 class Ledger:
@@ -52,6 +55,8 @@ class Ledger:
             started=progress.get("heard_at") is not None,
             crashes=progress.get("crashes", 0),
             recovered=True,
+            warnings=progress.get("warnings") or record.get("warnings", []),
+            unpronounced=progress.get("unpronounced", []),
         )
 
     def has_delivery(self, delivery: str | None) -> bool:
@@ -67,10 +72,16 @@ class Ledger:
             return {}
         self._deliveries[f"delivery/{delivery}"] = None
         changes: dict[str, Any] = {f"delivery/{delivery}": True}
-        if len(self._deliveries) > _REMEMBERED_DELIVERIES:
-            oldest = next(iter(self._deliveries))
-            changes[oldest] = self._deliveries.pop(oldest)
-        return changes
+        return changes | self._forget_all_but(MAX_UNACKNOWLEDGED)
+
+    def _forget_all_but(self, newest: int) -> dict[str, None]:
+        oldest = list(itertools.islice(self._deliveries, max(0, len(self._deliveries) - newest)))
+        return {key: self._deliveries.pop(key) for key in oldest}
+
+    def settle_deliveries(self) -> None:
+        """For when the broker has caught up with our acknowledgements."""
+        if changes := self._forget_all_but(_SETTLED_DELIVERIES):
+            self.journal.write(changes)
 
     def forget_deliveries(self) -> None:
         """For when the broker has lost its session, and numbers its messages from the start again."""
@@ -78,9 +89,13 @@ class Ledger:
             self.journal.write(self._deliveries)
             self._deliveries = {}
 
-    def reject(self, event: Event, reply: Reply) -> None:
-        log.info("%s: rejected (%s)", event.id, event.reason)  # the error may quote the text
+    def reject(
+        self, error: Error, reply: Reply, given_id: object = None, warnings: Sequence[str] = ()
+    ) -> Event:
+        event = Event.rejection(error, given_id, warnings)
+        log.info("%s: rejected %s", event.id, loggable(error))
         self._outbox.post(event, reply, {})
+        return event
 
     def accept(self, announcement: Announcement, delivery: str | None) -> Event:
         announcement.number = next(self._numbers)
@@ -91,12 +106,13 @@ class Ledger:
                 "ttl": announcement.ttl,
                 "reply": announcement.reply,
                 "received": announcement.received,
+                "warnings": announcement.warnings,
             }
         }
         changes |= self._remember(delivery)
         if announcement.crashes:
             changes |= _progress(announcement, at_work=False)
-        event = Event(announcement.request.id, "queued")
+        event = _event(announcement, "queued")
         self._outbox.post(event, announcement.reply, changes, sync=True)
         return event
 
@@ -109,7 +125,7 @@ class Ledger:
         if not announcement.started:
             announcement.started = True
             announcement.first_audio_ms = round(announcement.received.age() * 1000, 1)
-            event = Event(announcement.request.id, "started", None, None, cached, announcement.first_audio_ms)
+            event = _event(announcement, "started", cached=cached)
             self._outbox.post(event, announcement.reply, _progress(announcement, at_work=True))
 
     def conclude(
@@ -124,8 +140,22 @@ class Ledger:
         del self.pending[name]
         level = logging.WARNING if state == "failed" else logging.INFO
         log.log(level, "%s: %s%s", name, state, f" ({reason})" if reason else "")
-        event = Event(name, state, reason, error, cached, announcement.first_audio_ms)
+        log_omissions(f"{name}: ", announcement.unpronounced, announcement.warnings, quote=False)
+        event = _event(announcement, state, reason, error, cached)
         self._outbox.post(event, announcement.reply, _erasure(announcement.number), sync=True)
+
+
+def _event(
+    announcement: Announcement,
+    state: State,
+    reason: str | None = None,
+    error: str | None = None,
+    cached: bool | None = None,
+) -> Event:
+    omissions = announcement.unpronounced or None, announcement.warnings or None
+    return Event(
+        announcement.request.id, state, reason, error, cached, announcement.first_audio_ms, *omissions
+    )
 
 
 def _progress(announcement: Announcement, at_work: bool) -> dict[str, Any]:
@@ -136,6 +166,8 @@ def _progress(announcement: Announcement, at_work: bool) -> dict[str, Any]:
             "sentence": announcement.sentence,
             "heard_at": heard_at if announcement.started else None,
             "crashes": announcement.crashes + at_work,
+            "warnings": announcement.warnings,
+            "unpronounced": announcement.unpronounced,
         }
     }
 

@@ -33,21 +33,22 @@ class SpeakerQueue:
             return None
         if len(self._waiting) - min(alarms, ALARM_PLACES) < self.size:
             return None
-        lower = [each for each in self._waiting if _rank(each) < _rank(newcomer)]
+        lower = [each for each in self._waiting if rank(each) < rank(newcomer)]
         if not lower:
             raise Error(
                 f"The queue is full, with {len(self)} requests. Send it later or with a higher priority.",
                 reason="queue_full",
             )
-        return min(lower, key=lambda each: (_rank(each), each.started, each.number))
+        return min(lower, key=lambda each: (rank(each), each.started, each.number))
 
     def add(self, announcement: Announcement) -> None:
         """Always succeeds, so that an interrupted announcement gets its place back."""
-        bisect.insort(self._waiting, announcement, key=lambda each: (-_rank(each), each.number))
+        bisect.insort(self._waiting, announcement, key=lambda each: (-rank(each), each.number))
 
     def remove(self, announcement: Announcement) -> None:
         self._waiting.remove(announcement)
 
 
-def _rank(announcement: Announcement) -> int:
-    return PRIORITIES.index(announcement.request.priority)
+def rank(announcement: Announcement) -> int:
+    """The `alarm` topic is above even a flood of alarms on `say`."""
+    return PRIORITIES.index(announcement.request.priority) + announcement.on_alarm_topic

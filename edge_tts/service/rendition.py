@@ -6,11 +6,10 @@ import time
 from typing import Protocol
 
 from edge_tts.audio.chimes import ALARM_CHIME, Chimes
-from edge_tts.audio.leveller import Leveller
 from edge_tts.audio.resample import Resampler
 from edge_tts.audio.samples import silence
-from edge_tts.errors import AudioError, Error
-from edge_tts.service.announcement import Announcement
+from edge_tts.errors import AudioError, Error, InputError
+from edge_tts.service.announcement import MAX_CRASHES, Announcement
 from edge_tts.service.holdback import HoldBack
 from edge_tts.service.limits import synthesis_limit_s
 from edge_tts.service.track import Ending, Track
@@ -19,7 +18,10 @@ from edge_tts.synthesis.types import Chunk, Speech, Urgency
 
 log = logging.getLogger(__name__)
 
+CRASHED = "The service died twice while speaking this request, so its text is not tried again."
+
 _MAX_BUFFERED_S = 20.0
+_CHIME_RATE = 22_050  # where there is no voice to set one
 _BREATH_S = 0.2  # between two announcements, which would otherwise sound like one
 _CACHE_PATIENCE_S = 0.04  # an alarm whose speech has not come by then chimes
 
@@ -70,19 +72,28 @@ class Rendition:
             skip_sentences=announcement.sentence,
             keep_going=True,
         )
+        try:
+            rate = runtime.sample_rate(speech)
+        except Error:
+            if not announcement.is_alarm:
+                raise
+            rate = _CHIME_RATE
         self.track = Track(
-            runtime.sample_rate(speech),
+            rate,
             announcement.sentence,
             on_sentence=lambda: loop.call_soon_threadsafe(self._sentence_began),
             on_end=lambda ending: loop.call_soon_threadsafe(self._playback_ended, ending),
         )
-        self._leveller = Leveller(self.track.rate)
-        self._job = runtime.start(speech, request.text)
+        self._is_given_up = announcement.crashes >= MAX_CRASHES
+        self._job = runtime.start(speech, [] if self._is_given_up else request.text)
         self._may_chime = announcement.is_alarm and chime is None and request.chime is not False
+        self._has_chimed = False
         if not its_turn:
             self.track.put(silence(_BREATH_S, self.track.rate), announcement.sentence)
         if chime is not None and announcement.sentence == 0:
             self._chime(chime)
+        if announcement.warnings:
+            self._chime_for_uncached_alarm()  # its words may not be all that the sender meant
         if its_turn:
             loop.call_later(_CACHE_PATIENCE_S, self._chime_for_uncached_alarm)
         self._feeder = asyncio.create_task(self._feed())
@@ -98,12 +109,23 @@ class Rendition:
         self._job.set_urgency(self._urgency)
         self._chime_for_uncached_alarm()
 
+    def note_omissions(self) -> None:
+        self.announcement.note(self._job.warnings, self._job.unpronounced)
+
     def abandon(self) -> None:
         """Fades out its sound and aborts its inference."""
+        self.note_omissions()
         self._abandoned = True
         self.track.cut()
         self._job.cancel()
         self._feeder.cancel()
+
+    def give_up(self, error: Error) -> None:
+        """Aborts its inference, but plays what it has: for an alarm, the chime at least."""
+        self._job.cancel()
+        self._feeder.cancel()
+        self.error = error
+        self._complete()
 
     def is_overdue(self) -> bool:
         """Synthesis has been silent for far longer than this text can take on this board."""
@@ -118,7 +140,7 @@ class Rendition:
         try:
             async for chunk in self._job:
                 if not chunk.is_pause:
-                    if not chunk.cached:
+                    if not chunk.cached or self._job.unpronounced:
                         self._chime_for_uncached_alarm()
                     self.cached = chunk.cached and self.cached is not False
                     self._may_chime = False
@@ -132,11 +154,26 @@ class Rendition:
         except Exception:
             log.exception("Unexpected error in synthesis")
             self.error = Error("Synthesis failed; see the service's log.", reason="internal")
-        self._chime_for_uncached_alarm()  # an alarm that cannot be spoken is still heard
         self._put(holdback.release())
+        self._complete()
+
+    def _complete(self) -> None:
+        if self.announcement.is_alarm:
+            self._end_alarm()
         self.track.complete()
         self.synthesised = True
         self._listener.synthesis_ended(self)
+
+    def _end_alarm(self) -> None:
+        """One that cannot be spoken is still heard, even if it asked for no chime."""
+        if self.cached is None and not self._has_chimed:
+            self._chime(ALARM_CHIME)
+        if self._is_given_up:
+            self.error = Error(CRASHED, reason="crashed")
+        if self.error is not None and self.announcement.request.text:
+            self.announcement.note([str(self.error)])
+        if isinstance(self.error, InputError):
+            self.error = None
 
     async def _wait_for_room(self, excess_s: float) -> None:
         while excess_s > 0:
@@ -149,14 +186,14 @@ class Rendition:
             self._resampler = self._resampler or Resampler(chunk.sample_rate, self.track.rate)
             ends_clause = chunk.clause_remaining_s == 0
             samples = self._resampler.process(chunk.samples, last=ends_clause)
-            self.track.put(self._leveller.process(samples), chunk.sentence_index, ends_clause)
+            self.track.put(samples, chunk.sentence_index, ends_clause)
 
     def _chime(self, name: str) -> None:
+        self._may_chime, self._has_chimed = False, True
         self.track.put(self._chimes.sound(name, self.track.rate), self.announcement.sentence)
 
     def _chime_for_uncached_alarm(self) -> None:
         if self._may_chime:
-            self._may_chime = False
             self._chime(ALARM_CHIME)
 
     def _sentence_began(self) -> None:

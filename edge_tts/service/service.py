@@ -2,17 +2,19 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import json
 import logging
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from edge_tts.audio.chimes import Chimes
 from edge_tts.audio.outputs import open_output
 from edge_tts.config import Config
 from edge_tts.errors import AudioError, ConfigError, Error, InputError
-from edge_tts.request import Request, check_number
-from edge_tts.service import systemd
+from edge_tts.request import Request, check_number, unknown_fields
+from edge_tts.service import intake, systemd
 from edge_tts.service.announcement import Announcement, Origin
 from edge_tts.service.controls import Controls
 from edge_tts.service.events import Event
@@ -88,33 +90,47 @@ class Service:
             self._health_server.close()
         self.instance.close()
 
-    async def say(self, request: Request) -> Event:
+    async def say(self, fields: Mapping[str, Any], origin: Origin) -> Event:
         """`queued`, once the request is in the journal, or `rejected`."""
-        event = self.submit(request, Origin())
+        event = self.submit(fields, origin)
         await self.journal.saved()
         return event
 
-    def submit(self, request: Request, origin: Origin) -> Event:
+    def submit(self, fields: Mapping[str, Any], origin: Origin) -> Event:
         """Like `say`, without waiting: the event leaves through the outbox when the journal has it."""
         try:
-            if request.id in self.ledger.pending:
-                raise InputError("A request with this id is still pending. Wait for it.", reason="duplicate")
-            self.runtime.check(request)
-            if isinstance(request.chime, str):
-                self.speaker.chimes.check(request.chime)
-            if (why := self.controls.silenced(request)) is not None:
-                raise why
-            if self.config.speaker.log_text:
-                log.info("%s: %r", request.id, request.text)
-            ttl = self._ttl(request, origin)
-            announcement = Announcement(request, ttl, origin.reply, recovered=origin.redelivered)
+            request, warnings = intake.request_of(fields)
+            announcement = Announcement(request, self._ttl(request, origin), origin.reply)
+            announcement.note([*origin.warnings, *warnings])
+            announcement.recovered, announcement.on_alarm_topic = origin.redelivered, origin.on_alarm_topic
             # It was in our hands when we died, and may have left no time to write a line.
             announcement.crashes = int(origin.redelivered and self.ledger.follows_crash)
+            self._check(announcement)
+            if origin.backlog is not None and announcement.time_left()[0] > 0:
+                self.speaker.keep_once(announcement, origin.backlog)
+            if self.config.speaker.log_text:
+                log.info("%s: %r", announcement.request.id, request.text)
             return self.speaker.add(announcement, origin.delivery)
         except Error as error:
-            event = Event.rejection(error, request.id)
-            self.ledger.reject(event, origin.reply)
-            return event
+            return self.ledger.reject(error, origin.reply, fields.get("id"), unknown_fields(fields))
+
+    def _check(self, announcement: Announcement) -> None:
+        """Raises why it cannot be queued. An alarm is mended instead."""
+        request, chimes = announcement.request, self.speaker.chimes
+        if (namesake := self.ledger.pending.get(request.id)) is not None:
+            if not announcement.is_alarm or (namesake.is_alarm and namesake.request.text == request.text):
+                raise InputError("A request with this id is still pending. Wait for it.", reason="duplicate")
+            announcement.request = dataclasses.replace(request, id=uuid.uuid4().hex)
+            announcement.note([f"The id {request.id!r} is still pending, so this alarm was given another."])
+        if announcement.is_alarm:
+            announcement.request, warnings = intake.playable_alarm(announcement.request, self.runtime, chimes)
+            announcement.note(warnings)
+            return
+        self.runtime.check(request)
+        if isinstance(request.chime, str):
+            chimes.check(request.chime)
+        if (why := self.controls.silenced(request)) is not None:
+            raise why
 
     def health(self) -> dict[str, Any]:
         return {**self.monitor.report(), "site": self.config.site, "board_id": self.instance.board_id}
@@ -154,8 +170,8 @@ class Service:
         if origin.expires_in_s is not None:  # the broker has counted the time that it waited
             return origin.expires_in_s if ttl is None else min(ttl, origin.expires_in_s)
         if ttl is None and request.expires_at is None and request.priority != "alarm":
-            ttl = self.config.speaker.ttl
-        return 0.0 if ttl is not None and origin.outage_s > ttl else ttl
+            return self.config.speaker.ttl
+        return ttl
 
     def _try_output(self, config: Config) -> None:
         """A working output is not given up for one that does not open."""

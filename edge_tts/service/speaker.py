@@ -5,20 +5,20 @@ import time
 from collections.abc import Callable
 
 from edge_tts.audio.chimes import Chimes
-from edge_tts.errors import AudioError, Error
-from edge_tts.service.announcement import Announcement
+from edge_tts.errors import AudioError, Error, InputError
+from edge_tts.service.announcement import MAX_CRASHES, Announcement
 from edge_tts.service.controls import Controls
 from edge_tts.service.events import Event, State
 from edge_tts.service.holdback import MARGIN
+from edge_tts.service.intake import playable_alarm
 from edge_tts.service.ledger import Ledger
 from edge_tts.service.limits import RESTART_S
 from edge_tts.service.player import Player
-from edge_tts.service.queue import SpeakerQueue
-from edge_tts.service.rendition import Rendition
+from edge_tts.service.queue import SpeakerQueue, rank
+from edge_tts.service.rendition import CRASHED, Rendition
 from edge_tts.service.track import Ending
 from edge_tts.synthesis.runtime import Runtime
 
-_MAX_CRASHES = 2
 _MAX_DEVICE_LOSSES = 3
 
 
@@ -41,13 +41,13 @@ class Speaker:
         self._next: Rendition | None = None  # the head of the queue, synthesised ahead of its turn
         self._clearing: Announcement | None = None  # one whose attempt is being saved
         self._open = False
-        self._held_until = 0.0
+        self._held_until: dict[str, float] = {}  # by cause
         self._silent = asyncio.Event()
         for announcement in list(ledger.pending.values()):
             self.queue.add(announcement)
-            if announcement.crashes >= _MAX_CRASHES:
-                error = "The service died twice while speaking this request, so it is not tried again."
-                self._end(announcement, "failed", "crashed", error)
+            # An alarm has two more tries without its text.
+            if announcement.crashes >= MAX_CRASHES * (2 if announcement.is_alarm else 1):
+                self._end(announcement, "failed", "crashed", CRASHED)
 
     @property
     def busy(self) -> bool:
@@ -69,6 +69,19 @@ class Speaker:
         self._advance()
         return event
 
+    def keep_once(self, newcomer: Announcement, backlog: dict[str, Announcement]) -> None:
+        """Of identical texts the last one stays, so that "open, closed, open" ends on the truth.
+
+        Raises if the earlier one must stay instead.
+        """
+        earlier, why = backlog.get(newcomer.request.text), "The same text came twice during an outage."
+        if earlier is not None and (earlier.heard or self._ledger.pending.get(earlier.request.id) is earlier):
+            if earlier in self.queue and not earlier.heard and rank(earlier) <= rank(newcomer):
+                self._end(earlier, "stopped", "duplicate", f"{why} The later one is spoken.")
+            elif rank(earlier) >= rank(newcomer):
+                raise InputError(f"{why} The earlier one is spoken.", reason="duplicate")
+        backlog[newcomer.request.text] = newcomer
+
     def stop(self, request_id: str | None) -> None:
         """Stops one request, or with None all of them."""
         for announcement in list(self._ledger.pending.values()):
@@ -89,12 +102,15 @@ class Speaker:
                 self._end(current.announcement, "failed", "audio_error", error)
             elif current.is_overdue():
                 error = "Synthesis took far too long. Check the board's load, and run `edgetts doctor`."
-                self._end(current.announcement, "failed", "timeout", error)
+                if current.announcement.is_alarm:
+                    current.give_up(Error(error, reason="timeout"))
+                else:
+                    self._end(current.announcement, "failed", "timeout", error)
         self._advance()
 
-    def hold(self, seconds: float) -> None:
+    def hold(self, cause: str, seconds: float) -> None:
         """Begins nothing but alarms for so long; 0 ends that."""
-        self._held_until = time.monotonic() + seconds
+        self._held_until[cause] = time.monotonic() + seconds
         self.forget_next()
         self._advance()
 
@@ -120,6 +136,7 @@ class Speaker:
 
     def sentence_began(self, rendition: Rendition) -> None:
         announcement = rendition.announcement
+        rendition.note_omissions()
         self._ledger.start(announcement, rendition.cached)
         if announcement.sentence != rendition.track.sentence:
             announcement.sentence = rendition.track.sentence
@@ -161,7 +178,7 @@ class Speaker:
         while self._open and self._current is None and (head := self.queue.head) is not None:
             if self._drop_if_unwanted(head):
                 continue
-            if time.monotonic() < self._held_until and not head.is_alarm:
+            if time.monotonic() < max(self._held_until.values(), default=0) and not head.is_alarm:
                 break
             if 0 < self._player.device.stuck_for_s < RESTART_S:  # the next process will speak it
                 break
@@ -215,6 +232,9 @@ class Speaker:
         return None if head.crashes or current.announcement.crashes else head  # suspects run alone
 
     def _render(self, announcement: Announcement, *, its_turn: bool) -> Rendition | None:
+        if announcement.is_alarm:  # its voice may have gone while it waited
+            announcement.request, warnings = playable_alarm(announcement.request, self._runtime, self.chimes)
+            announcement.note(warnings)
         chime = self._controls.chime_for(announcement.request)
         try:
             return Rendition(announcement, self._runtime, self.chimes, chime, self, its_turn=its_turn)

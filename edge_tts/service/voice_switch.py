@@ -34,7 +34,7 @@ class VoiceSwitch:
         """Loading a voice takes a while. Of those chosen meanwhile, only the last is loaded."""
         self._runtime.check(Request(".", voice=name))
         self._wanted = name, on_error
-        self._speaker.hold(_HOLD_S)
+        self._speaker.hold("voice", _HOLD_S)
         if self._loading is None or self._loading.done():
             self._loading = asyncio.create_task(self._load())
 
@@ -66,4 +66,4 @@ class VoiceSwitch:
                     on_error(error)
                 else:
                     self._controls.save(voice=name, voice_replaces=self.configured)
-        self._speaker.hold(0)
+        self._speaker.hold("voice", 0)

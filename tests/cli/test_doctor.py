@@ -149,15 +149,22 @@ def test_a_broker_that_is_absent_refuses_or_accepts(doctor, tmp_path):
 
 
 def test_a_broker_whose_rules_shut_the_site_out(doctor, tmp_path, monkeypatch):
-    def troubles_under(name, rule):
-        (rules := tmp_path / f"{name}.acl").write_text(f"topic {rule}\n")
+    def troubles_under(name, *allowed):
+        (rules := tmp_path / f"{name}.acl").write_text("".join(f"topic {rule}\n" for rule in allowed))
         with Broker(tmp_path / name, f"allow_anonymous true\nacl_file {rules}") as broker:
             return troubles(doctor(mqtt_host="127.0.0.1", mqtt_port=broker.port))
 
-    assert not troubles_under("cured", "readwrite edgetts/#")
+    assert not troubles_under("cured", "readwrite edgetts/#", "readwrite homeassistant/#")
     monkeypatch.setattr(network, "_ANSWER_LIMIT_S", 0.3)
     for name, rule in [("other", "readwrite zigbee/#"), ("deaf", "write edgetts/#")]:
         assert "`topic readwrite edgetts/#`" in troubles_under(name, rule)["broker"]
+    narrow = troubles_under("narrow", "readwrite edgetts/+/doctor")["broker"]
+    assert "on edgetts/all/#, homeassistant/#." in narrow
+
+
+def test_a_broken_phrase_list(doctor, tmp_path):
+    (tmp_path / "list.txt").write_text("Fine.\nIt is {0...9}.")
+    assert "list.txt, line 2" in troubles(doctor(cache_phrases=tmp_path / "list.txt"))["phrases"]
 
 
 def test_an_upstream_that_is_down(doctor):

@@ -8,10 +8,11 @@ import time
 import numpy as np
 import pytest
 
-from edge_tts.audio.samples import speech_level
+from edge_tts.audio.leveller import STANDARD_LUFS
 from edge_tts.service.deep_check import defect
 from tests.support.announcer import SHORT, Announcer
-from tests.support.broker import PATIENCE_S, wait_for
+from tests.support.broker import PATIENCE_S, free_port, wait_for
+from tests.support.loudness import lufs
 from tests.support.service_process import ServiceProcess
 
 MIXED = "洗衣机洗好了, please take the clothes out."
@@ -30,7 +31,6 @@ def test_the_whole_path_with_piper_and_kokoro(tmp_path, real_models):
     voices = {"voice.by_language.en": "en_US-ljspeech-medium", "voice.by_language.zh": "zf_xiaoxiao"}
     with Announcer(tmp_path, real_models, voices, prelude=_SEEDED) as home:
         assert "Try: mosquitto_pub" in home.service.log
-        levels = []
         for text, least_s in [(MIXED, 2.0), ("Please take the clothes out.", 1.0)]:
             began, seen = time.monotonic(), len(home.client.events())
             home.client.publish("edgetts/all/say", text, qos=0)
@@ -40,10 +40,27 @@ def test_the_whole_path_with_piper_and_kokoro(tmp_path, real_models):
             assert least_s < home.card.audible_s(since=began) < 2.5 * least_s
             assert defect(np.trim_zeros(samples), rate) is None
             assert np.abs(samples).max() < 0.96
-            levels.append(speech_level(samples, rate))
-        assert abs(20 * np.log10(levels[0] / levels[1])) < 3
+            assert lufs(samples, rate) == pytest.approx(STANDARD_LUFS, abs=1.5)
         health = home.service.command("health", "--deep", "--json")
         assert (health.returncode, json.loads(health.stdout)["deep"]["ok"]) == (0, True)
+
+
+def test_online_comes_after_the_ports_open(tmp_path, tiny_models):
+    slow_listeners = """
+import asyncio
+from edge_tts.frontends.remote.listener import Listener
+start = Listener.start
+async def slowly(*args):
+    await asyncio.sleep(0.15)
+    return await start(*args)
+Listener.start = slowly
+"""
+    ports = {"http.listen": free_port(), "wyoming.listen": free_port()}
+    settings = {key: f"127.0.0.1:{port}" for key, port in ports.items()}
+    with Announcer(tmp_path, tiny_models, settings, prelude=slow_listeners, started=False) as home:
+        home.service.start(wait=False)
+        home.client.wait_until("/status", "online")
+        assert all(address in home.service.log for address in settings.values())
 
 
 def test_sigterm_finishes_the_sentence_and_keeps_the_rest(tmp_path, tiny_models):

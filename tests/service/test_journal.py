@@ -9,16 +9,22 @@ from edge_tts.service.journal import Journal
 from edge_tts.service.outbox import Outbox
 
 
-def written(path, *batches):
+def written(path, *batches, closed=False):
     async def write():
         journal = Journal(path)
         for changes in batches:
             await journal.saved()
             journal.write(changes)
-        await journal.close()
+        await (journal.close() if closed else journal.saved())
 
     asyncio.run(write())
     return path.read_bytes()
+
+
+def test_closing_leaves_no_text_of_what_has_ended(tmp_path):
+    data = written(tmp_path / "journal", {"a": "private", "b": "pending"}, {"a": None}, closed=True)
+    assert (b"private" in data, b"pending" in data) == (False, True)
+    assert (tmp_path / "journal").stat().st_mode & 0o777 == 0o600
 
 
 def test_a_power_cut_at_any_byte_leaves_whole_changes(tmp_path):

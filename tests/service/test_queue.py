@@ -36,3 +36,13 @@ def test_order_bounds_and_who_gives_way(size, steps):
         assert order == sorted(order)
         assert len(queue) <= size + ALARM_PLACES
         assert sum(not each.is_alarm for each in queue) <= size
+
+
+def test_the_alarm_topic_goes_before_a_flood_of_alarms():
+    queue = SpeakerQueue(1)
+    for number in range(1 + ALARM_PLACES):
+        queue.add(Announcement(Request("a", priority="alarm"), None, number=number))
+    newcomer = Announcement(Request("b", priority="alarm"), None, number=99, on_alarm_topic=True)
+    queue.remove(queue.displaced_by(newcomer))
+    queue.add(newcomer)
+    assert queue.head is newcomer

@@ -9,6 +9,7 @@ import getpass
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import threading
@@ -44,7 +45,7 @@ def wait_for(condition: Callable[[], T | None], what: str, timeout: float = PATI
 
 class Broker:
     def __init__(self, folder: Path, settings: str = "allow_anonymous true") -> None:
-        """`settings` are lines of mosquitto.conf. Sessions survive a restart."""
+        """`settings` are lines of mosquitto.conf. Sessions survive a restart, and queues have no limit."""
         self.port = free_port()
         self.folder = folder
         self.settings = settings
@@ -69,6 +70,10 @@ class Broker:
             self._process = None
         if forget:
             (self.folder / "mosquitto.db").unlink(missing_ok=True)
+
+    def reload(self) -> None:
+        assert self._process is not None
+        self._process.send_signal(signal.SIGHUP)
 
     def client(self, *topics: str, login: tuple[str, str] | None = None) -> "Client":
         return Client(self.port, topics or ("#",), login)
@@ -142,6 +147,12 @@ class Client:
         answers = f"answers/{os.urandom(4).hex()}"
         self.publish("/health/get", payload, ResponseTopic=answers)
         return json.loads(wait_for(lambda: self.on(answers), "health")[0].payload)
+
+    def published_health(self) -> dict[str, Any]:
+        """For a service on MQTT 3.1.1, which has no response topics."""
+        asked = time.monotonic()
+        self.publish("/health/get", "now")
+        return json.loads(wait_for(lambda: self.on("/health", asked), "health")[-1].payload)
 
     def events(self, request_id: str | None = None) -> list[dict[str, Any]]:
         """In order of arrival, which `at` gives."""

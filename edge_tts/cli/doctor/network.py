@@ -1,6 +1,7 @@
 """Checks of the other programs: the broker, upstream servers and the running service."""
 
 import asyncio
+import contextlib
 import secrets
 import socket
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ _ANSWER_LIMIT_S = 5
 
 
 def check_broker(config: Config) -> Iterator[Finding]:
+    from edge_tts.frontends.mqtt.access import blocked, probed_topics
     from edge_tts.frontends.mqtt.link import trial
     from edge_tts.frontends.mqtt.login import Login
 
@@ -28,15 +30,10 @@ def check_broker(config: Config) -> Iterator[Finding]:
     login, root = Login.read(config.mqtt), f"edgetts/{config.site}"
     if failure := asyncio.run(trial(login, _client_id())):
         yield Finding("broker", "problem", f'{failure} To do without MQTT, set mqtt.host = "".')
-    elif asyncio.run(_passes_messages(login, root)):
-        yield Finding("broker", "ok", f"{login.address} accepts the login, and passes messages on {root}/#.")
+    elif silent := asyncio.run(_silent_topics(login, root, probed_topics(config))):
+        yield Finding("broker", "problem", blocked(login.address, silent))
     else:
-        yield Finding(
-            "broker",
-            "problem",
-            f"{login.address} accepts the login, but passes no message on {root}/#. Let this user read and "
-            "write there: in Mosquitto's acl_file, add `topic readwrite edgetts/#`, and restart it.",
-        )
+        yield Finding("broker", "ok", f"{login.address} accepts the login, and passes messages on {root}/#.")
 
 
 def check_upstreams(config: Config) -> Iterator[Finding]:
@@ -68,29 +65,34 @@ def check_service(config: Config) -> Iterator[Finding]:
         yield Finding("service", "ok", "It is running." if health["ready"] else "It is loading its voices.")
 
 
-async def _passes_messages(login: "Login", root: str) -> bool:
-    """Sends itself a message, since Mosquitto grants even a subscription that its rules forbid."""
+async def _silent_topics(login: "Login", root: str, shared: list[str]) -> list[str]:
+    """Sends itself empty messages, since Mosquitto grants even a subscription that its rules forbid."""
     from edge_tts.frontends.mqtt.link import Message, MqttLink
 
-    heard, topic = asyncio.Event(), f"{root}/doctor"
+    # The retained status proves as much, under rules that list only the service's own topics.
+    own, status = f"{root}/doctor", f"{root}/status"
+    silent, all_heard = dict.fromkeys([own, *shared]), asyncio.Event()
 
     class Echo:
         def connected(self, session_kept: bool) -> None:
-            # The retained status proves as much, under rules that list only the service's own topics.
-            link.subscribe({topic: 0, f"{root}/status": 0}, lambda _: link.publish(topic, "test", qos=0))
+            link.subscribe(dict.fromkeys([*silent, status], 0), self.probe)
 
-        def disconnected(self, why: str, broker_is_down: bool) -> None: ...
+        def probe(self, _: bool) -> None:
+            for topic in silent:
+                link.publish(topic, "", qos=0)
+
+        def disconnected(self, why: str) -> None: ...
 
         def received(self, message: Message) -> None:
-            heard.set()
+            silent.pop(own if message.topic == status else message.topic, None)
+            if not silent:
+                all_heard.set()
 
-    link = MqttLink(login, _client_id(), None, Echo())
-    try:
-        return await asyncio.wait_for(heard.wait(), _ANSWER_LIMIT_S)
-    except TimeoutError:
-        return False
-    finally:
-        await link.stop()
+    link = MqttLink(login, _client_id(), Echo(), is_trial=True)
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(all_heard.wait(), _ANSWER_LIMIT_S)
+    await link.stop()
+    return list(silent)
 
 
 def _client_id() -> str:

@@ -1,4 +1,4 @@
-"""Checks of the files that the config names: folders and the lexicon."""
+"""Checks of the files that the config names: folders, phrase lists and the lexicon."""
 
 from collections.abc import Iterator
 
@@ -10,6 +10,7 @@ _MAX_LEXICON_PROBLEMS = 10
 
 
 def check_files(config: Config) -> Iterator[Finding]:
+    from edge_tts.synthesis.phrase_lists import configured_phrases
     from edge_tts.text.lexicon import Lexicon
 
     source = config.source or "No file, so the defaults apply"
@@ -21,6 +22,8 @@ def check_files(config: Config) -> Iterator[Finding]:
         if not can_write(folder):
             cure = f"Check its owner, or set {key}."
             yield Finding("folders", "warning", f"{folder} cannot be written, so {loss}. {cure}")
+
+    yield from (Finding("phrases", "problem", each) for each in configured_phrases(config.cache, ())[1])
 
     problems = Lexicon(config.lexicon_path).problems
     yield from (Finding("lexicon", "problem", problem) for problem in problems[:_MAX_LEXICON_PROBLEMS])

@@ -6,8 +6,9 @@ from typing import Any
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from edge_tts.errors import Error, InputError
+from edge_tts.errors import Error, InputError, VoiceError
 from edge_tts.frontends.remote.admission import RETRY_AFTER_S
+from edge_tts.synthesis.omissions import loggable
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +39,13 @@ class FieldError(InputError):
 
     def __init__(self, field: str, cause: Error) -> None:
         super().__init__(str(cause), reason=cause.reason)
-        self.field = field
+        self.field, self.cause = field, cause
 
 
 def response(request: web.Request, error: Error) -> web.Response:
-    if (status := _status_of(error)) >= 500:
-        log.warning("An HTTP request failed (%s).", error.reason)  # the error may quote the text
+    cause = error.cause if isinstance(error, FieldError) else error
+    if (status := _status_of(error)) >= 500 or isinstance(cause, VoiceError):
+        log.warning("An HTTP request failed %s", loggable(cause))
     body = openai_body(error) if request.path.startswith("/v1/") else native_body(error)
     return web.json_response(body, status=status, headers=_HEADERS.get(status))
 

@@ -15,8 +15,9 @@ from edge_tts.frontends.http.streams import EVENT_STREAM, Stream, as_base64, enc
 from edge_tts.frontends.http.whole_wav import whole_wav
 from edge_tts.frontends.remote.desk import Desk, Reply
 from edge_tts.models.voice import VoiceInfo
-from edge_tts.request import Request, check_number
-from edge_tts.service.events import Event
+from edge_tts.request import Request, check_number, unknown_fields
+from edge_tts.service import intake
+from edge_tts.service.announcement import Origin
 from edge_tts.service.service import Service
 from edge_tts.synthesis.types import Speech, Urgency
 
@@ -39,9 +40,10 @@ class NativeApi:
         ]
 
     async def _tts(self, request: web.Request) -> web.StreamResponse:
-        text, speech, rate = await speech_request(request, Urgency.FILE)
+        text, speech, rate, ignored = await speech_request(request, Urgency.FILE)
         async with Stream(request, "application/json") as stream:
             with self._desk.speaking("http", speech, text, stream.abort) as reply:
+                reply.job.warnings += ignored
                 async with whole_wav(reply, rate, self._service.config.cache.dir) as wav:
                     fields = {"format": "wav", "sample_rate": wav.sample_rate, **_summary(reply), "audio": ""}
                     opening, closing = json.dumps(fields).encode()[:-2], b'"}'
@@ -53,9 +55,10 @@ class NativeApi:
         return stream.response
 
     async def _tts_stream(self, request: web.Request) -> web.StreamResponse:
-        text, speech, rate = await speech_request(request, Urgency.LIVE)
+        text, speech, rate, ignored = await speech_request(request, Urgency.LIVE)
         async with Stream(request, EVENT_STREAM, _error_event) as stream:
             with self._desk.speaking("http", speech, text, stream.abort) as reply:
+                reply.job.warnings += ignored
                 async for pcm in encoded(reply, reply.audio(), "pcm", rate):
                     fields = {
                         "type": "audio",
@@ -67,11 +70,12 @@ class NativeApi:
         return stream.response
 
     async def _say(self, request: web.Request) -> web.Response:
-        fields = await bodies.text_or_json_fields(request)
+        warnings: list[str] = []
         try:
-            outcome = await self._service.say(Request.from_mapping(fields))
+            fields = await bodies.text_or_json_fields(request)
         except InputError as error:
-            outcome = Event.rejection(error, fields.get("id"))
+            fields, warnings = intake.alarm_in(await request.read(), error)
+        outcome = await self._service.say(fields, Origin(warnings=warnings))
         if outcome.state == "rejected":
             return failures.rejection(outcome.reason or "", outcome.to_mapping())
         return web.json_response(outcome.to_mapping(), status=202)
@@ -91,14 +95,14 @@ class NativeApi:
         return web.json_response(health, status=200 if health["alive"] and health["ready"] else 503)
 
 
-async def speech_request(request: web.Request, urgency: Urgency) -> tuple[str, Speech, int | None]:
-    """The text, how to speak it, and the sample rate if one is asked for."""
+async def speech_request(request: web.Request, urgency: Urgency) -> tuple[str, Speech, int | None, list[str]]:
+    """The text, how to speak it, the sample rate if one is asked for, and warnings."""
     fields = await bodies.text_or_json_fields(request)
     asked = Request.from_mapping(fields)
     if (rate := fields.get("sample_rate")) is not None:
         check_number("sample_rate", rate, MIN_RATE, _MAX_RATE)
     speech = Speech(voice=asked.voice, lang=asked.lang, speed=asked.speed, urgency=urgency)
-    return asked.text, speech, rate and round(rate)
+    return asked.text, speech, rate and round(rate), unknown_fields(fields, "sample_rate")
 
 
 def _summary(reply: Reply) -> dict[str, Any]:
@@ -108,6 +112,7 @@ def _summary(reply: Reply) -> dict[str, Any]:
         "cached": reply.cached,
         "fell_back": reply.job.fell_back,
         "unpronounced": reply.job.unpronounced,
+        "warnings": reply.job.warnings,
     }
 
 

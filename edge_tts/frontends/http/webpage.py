@@ -49,7 +49,7 @@ class WebPage:
         return web.json_response({"hardware": hardware, "profile": await asyncio.to_thread(self._profile)})
 
     async def _explain(self, request: web.Request) -> web.Response:
-        text, speech, _ = await speech_request(request, Urgency.FILE)
+        text, speech, *_ = await speech_request(request, Urgency.FILE)
         with self._desk.admitted("explain", speech.urgency, transport_of(request).abort):
             sentences = await asyncio.wrap_future(
                 _explainer.submit(self._service.runtime.explain, text, speech)

@@ -3,40 +3,42 @@
 import contextlib
 import hashlib
 import json
-from typing import Any
 
 from edge_tts.errors import Error, InputError
 from edge_tts.frontends.mqtt.link import Handler, Message
-from edge_tts.request import MAX_NAME_CHARS, Request, payload_fields
-from edge_tts.service.announcement import Origin
-from edge_tts.service.events import Event
+from edge_tts.request import MAX_NAME_CHARS, payload_fields
+from edge_tts.service.announcement import Announcement, Origin
+from edge_tts.service.intake import alarm_in
 from edge_tts.service.outbox import Reply
 from edge_tts.service.service import Service
 
 _SWITCH_WORDS = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 _MAX_CORRELATION_BYTES = 256
+_COMMAND_ENDINGS = ("/say", "/alarm", "/stop", "/set", "/get", "/status")
 
 
 class Commands:
     def __init__(self, service: Service) -> None:
         self._service = service
 
-    def say(self, message: Message, outage_s: float) -> None:
-        fields: dict[str, Any] = {}
+    def say(self, message: Message, backlog: dict[str, Announcement] | None) -> None:
+        """Also for the `alarm` topics."""
+        is_alarm = message.topic.endswith("/alarm")
+        warnings: list[str] = []
         try:
             fields = payload_fields(message.payload)
-            request = Request.from_mapping(fields)
-        except Error as error:
-            self._reject(error, reply_to(message), fields.get("id"))
-            return
+        except InputError as error:
+            fields, warnings = alarm_in(message.payload, error, is_alarm=is_alarm)
         origin = Origin(
             reply_to(message),
             delivery_of(message),
             message.redelivered,
-            outage_s if message.qos > 0 else 0.0,
             message.expires_in_s,
+            warnings,
+            backlog if message.qos > 0 else None,
+            is_alarm,
         )
-        self._service.submit(request, origin)
+        self._service.submit(fields | {"priority": "alarm"} if is_alarm else fields, origin)
 
     def rejecting(self, command: Handler) -> Handler:
         """The command, with its errors reported as `rejected` events."""
@@ -75,8 +77,8 @@ class Commands:
             _word(message), lambda error: self._reject(error, reply_to(message))
         )
 
-    def _reject(self, error: Error, reply: Reply, given_id: object = None) -> None:
-        self._service.ledger.reject(Event.rejection(error, given_id), reply)
+    def _reject(self, error: Error, reply: Reply) -> None:
+        self._service.ledger.reject(error, reply)
 
 
 def delivery_of(message: Message) -> str | None:
@@ -92,7 +94,7 @@ def reply_to(message: Message) -> Reply:
     """Where an MQTT 5 sender wants its answers. A command topic, or one the broker refuses, is ignored."""
     reply: dict[str, str] = {}
     topic = message.response_topic
-    if topic and is_plain_topic(topic) and not topic.endswith(("/say", "/stop", "/set", "/get", "/status")):
+    if topic and is_plain_topic(topic) and not topic.endswith(_COMMAND_ENDINGS):
         reply["topic"] = topic
     if message.correlation is not None and len(message.correlation) <= _MAX_CORRELATION_BYTES:
         reply["correlation"] = message.correlation.hex()

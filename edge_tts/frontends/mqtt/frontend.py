@@ -3,28 +3,29 @@
 import asyncio
 import contextlib
 import functools
-import itertools
-import json
 import logging
 import time
-from typing import Any
 
 from edge_tts.config import Config
 from edge_tts.errors import ConfigError
+from edge_tts.frontends.mqtt.access import AccessCheck, discovery_probe, probed_topics
+from edge_tts.frontends.mqtt.alarm_link import AlarmLink
+from edge_tts.frontends.mqtt.backlog import Backlog
 from edge_tts.frontends.mqtt.commands import Commands, delivery_of
+from edge_tts.frontends.mqtt.events import EventPublisher
 from edge_tts.frontends.mqtt.hermes import Hermes
 from edge_tts.frontends.mqtt.homeassistant import HomeAssistant
 from edge_tts.frontends.mqtt.link import Handler, Message, MqttLink, trial
 from edge_tts.frontends.mqtt.login import Login
-from edge_tts.frontends.mqtt.outage import Outage
+from edge_tts.frontends.mqtt.losses import Losses
 from edge_tts.frontends.mqtt.state import StatePublisher
-from edge_tts.service.outbox import Letter
 from edge_tts.service.service import Service
 
 log = logging.getLogger(__name__)
 
-_EVENTS_IN_FLIGHT = 64
 _FAREWELL_S = 2.0
+_BACKLOG_HOLD_S = 5.0  # nothing but an alarm begins while a later message may yet replace it
+_SUBJECTS = ("mqtt", "events", "subscriptions", "discovery", "access")  # of this front end's problems
 
 
 class MqttFrontend:
@@ -34,22 +35,27 @@ class MqttFrontend:
         self._root = f"edgetts/{service.config.site}"
         self._client_id = f"edgetts-{service.instance.board_id}"
         self._commands = Commands(service)
-        self._outage = Outage(service.journal)
-        self._in_flight: set[str] = set()
+        self.backlog = Backlog(lambda: service.speaker.hold("backlog", 0))
         self._routes: dict[str, Handler] = {}
         self._kept: set[str] = set()
         self._problem: str | None = None
         self._leaving = False
+        self._closing: list[asyncio.Task[None]] = []
 
     async def start(self) -> None:
-        service = self._service
+        service, root = self._service, self._root
         service.monitor.problems["mqtt"] = f"Not connected to the MQTT broker at {self._login.address} yet."
-        self._link = MqttLink(self._login, self._client_id, f"{self._root}/status", self)
-        self._state = StatePublisher(service, self._link, self._root)
-        self._homeassistant = HomeAssistant(service, self._link, self._root, self._state.publish_all)
-        self._hermes = Hermes(service, self._link)
+        link = self._link = MqttLink(self._login, self._client_id, self, will=f"{root}/status")
+        self._alarms: AlarmLink | None = AlarmLink(self._login, f"{self._client_id}-a", link, self)
+        self._state = StatePublisher(service, link, root)
+        self._homeassistant = HomeAssistant(service, link, root, self._state.publish_all, self._discovered)
+        self._hermes = Hermes(service, link)
+        on_answer = functools.partial(self._note_access, "events")
+        self._events = EventPublisher(service, link, f"{root}/event", self._hermes.answer, on_answer)
+        self._access = AccessCheck(link, service.monitor, f"{root}/status")
+        self._losses = Losses(service.monitor, self._state.assert_online)
         self._route()
-        service.outbox.on_ready = self._send_events
+        service.outbox.on_ready = self._events.send
 
     async def stop(self) -> None:
         """Sends what is left in the outbox, then `offline`."""
@@ -63,9 +69,11 @@ class MqttFrontend:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._state.go_offline(), _FAREWELL_S)
         self._service.outbox.on_ready = lambda: None
-        self._service.monitor.problems.update(dict.fromkeys(("mqtt", "events", "subscriptions")))
-        self._outage.begin()
-        await self._link.stop()
+        self._close_alarm_link()
+        await asyncio.gather(self._link.stop(), *self._closing)
+        self._access.stop()
+        self.backlog.end()
+        self._service.monitor.problems.update(dict.fromkeys(_SUBJECTS))
 
     async def survives(self, login: Login) -> bool:
         """Whether this front end can go on under a reloaded config. Raises if that would lose the broker."""
@@ -80,6 +88,8 @@ class MqttFrontend:
         self._homeassistant.withdraw_from(previous)
         before = set(self._routes)
         self._route()
+        if self._alarms is not None:
+            self._alarms.subscribe()
         if self._link.is_connected:
             for topic in before - set(self._routes):
                 self._link.unsubscribe(topic)
@@ -88,32 +98,45 @@ class MqttFrontend:
     def connected(self, session_kept: bool) -> None:
         log.info("Connected to the MQTT broker at %s.", self._login.address)
         self._problem = self._service.monitor.problems["mqtt"] = None
-        if not session_kept:
-            self._service.ledger.forget_deliveries()
-        self._outage.end(session_kept)
+        if session_kept:
+            self.backlog.begin()
+            self._service.speaker.hold("backlog", _BACKLOG_HOLD_S)
+        else:
+            self.session_was_lost()
         self._subscribe()
-        self._send_events()
+        self._events.send()
 
-    def disconnected(self, why: str, broker_is_down: bool) -> None:
+    def disconnected(self, why: str) -> None:
         if why != self._problem:
             log.warning("%s", why)
         self._problem = self._service.monitor.problems["mqtt"] = why
         self._state.is_online = False
-        self._outage.begin(broker_is_down)
+        self.backlog.end()
+        self._losses.restart()
+        self._access.connection_lost()
 
     def received(self, message: Message) -> None:
+        self._access.heard(message.topic)
+        was_refused = self._service.monitor.problems.get("discovery")
+        if was_refused and message.topic == discovery_probe(self._service.config):
+            self._homeassistant.announce()  # the rules have been mended
+        self._losses.note(message)
+        self.backlog.note_message()
+        self.deliver(message, self._link)
+
+    def deliver(self, message: Message, link: MqttLink) -> None:
         # Asked for first, so that the order is: journal, acknowledgement, event.
         if message.qos > 0:
             self._service.journal.then(message.acknowledge)
-        if message.retained or not message.payload:  # a replayed command, or the clearing of one
+        if message.retained or not message.payload:  # a replayed command, the clearing of one, or a probe
             return
         handler = self._routes.get(message.topic)
-        if handler is None:  # the session remembers a topic that the config no longer has
-            self._link.unsubscribe(message.topic)
-            return
+        is_ours_twice = link is self._link and self._alarms is not None and self._alarms.is_subscribed
+        if handler is None or (is_ours_twice and message.topic.endswith("/alarm")):
+            link.unsubscribe(message.topic)  # the session remembers it from an earlier run
         # Any command counts: a `stop` that came again would end what was sent after it.
         ledger, delivery = self._service.ledger, delivery_of(message)
-        if message.redelivered and ledger.has_delivery(delivery):
+        if handler is None or (message.redelivered and ledger.has_delivery(delivery)):
             return
         try:
             handler(message)
@@ -121,76 +144,83 @@ class MqttFrontend:
             log.exception("Unexpected error in a message on %s", message.topic)
         ledger.note_delivery(delivery)
 
+    def session_was_lost(self) -> None:
+        self._service.ledger.forget_deliveries()
+
+    def alarm_topics(self) -> list[str]:
+        return [topic for topic in self._routes if topic.endswith("/alarm")]
+
+    def alarm_link_is_refused(self) -> None:
+        if self._alarms is not None:
+            log.warning("The MQTT broker refuses a second connection, so alarms share the queue of `say`.")
+            self._close_alarm_link()
+            self._subscribe()
+
+    def _close_alarm_link(self) -> None:
+        if self._alarms is not None:
+            self._closing.append(asyncio.create_task(self._alarms.link.stop()))
+            self._alarms = None
+
     def _route(self) -> None:
-        commands, config = self._commands, self._service.config
-        self._routes = {
-            f"{self._root}/volume/set": commands.rejecting(commands.set_volume),
-            f"{self._root}/mute/set": commands.rejecting(commands.set_mute),
-            f"{self._root}/voice/set": commands.rejecting(commands.set_voice),
-            f"{self._root}/status": self._on_status,
+        config, commands = self._service.config, self._commands
+        handlers: dict[str, Handler] = {
+            "say": lambda message: commands.say(message, self.backlog.texts),
+            "alarm": lambda message: commands.say(message, (self._alarms or self).backlog.texts),
+            "stop": commands.stop,
+            "volume/set": commands.set_volume,
+            "mute/set": commands.set_mute,
+            "voice/set": commands.set_voice,
         }
-        for name in (config.site, "all", *config.groups):
-            self._routes[f"edgetts/{name}/say"] = lambda message: commands.say(
-                message, self._outage.backlog_s or 0
-            )
-            self._routes[f"edgetts/{name}/stop"] = commands.rejecting(commands.stop)
+        self._routes = {
+            f"edgetts/{name}/{command}": commands.rejecting(handler)
+            for name in (config.site, "all", *config.groups)
+            for command, handler in handlers.items()
+        }
+        self._routes[f"{self._root}/status"] = self._on_status
         # The broker keeps messages for these while we are away. The rest would be stale by our return.
         self._kept = set(self._routes)
         self._routes |= self._state.routes() | self._homeassistant.routes() | self._hermes.routes()
 
     def _subscribe(self) -> None:
-        self._link.subscribe({topic: int(topic in self._kept) for topic in self._routes}, self._subscribed)
+        elsewhere = self.alarm_topics() if self._alarms is not None else ()
+        topics = [*self._routes, *probed_topics(self._service.config)]
+        filters = {topic: int(topic in self._kept) for topic in topics if topic not in elsewhere}
+        self._link.subscribe(filters, self._subscribed)
 
     def _subscribed(self, agreed: bool) -> None:
         self._note_access("subscriptions", agreed)
-        if not self._leaving:  # or `online` would follow `offline`, and stay
+        if self._alarms is not None:
+            self._alarms.when_subscribed(self._go_online)
+        else:
+            self._go_online()
+
+    def _go_online(self) -> None:
+        if self._link.is_connected and not self._leaving:  # or `online` would follow `offline`, and stay
+            self._access.begin(self._service.config)
             self._homeassistant.announce()
             self._state.go_online()
 
+    def _discovered(self, agreed: bool) -> None:
+        self._note_access("discovery", agreed)
+        if agreed and self._link.tells_refusals:
+            self._access.heard(discovery_probe(self._service.config))
+
     def _note_access(self, what: str, agreed: bool) -> None:
-        problems = self._service.monitor.problems
+        problems, prefix = self._service.monitor.problems, self._service.config.homeassistant.prefix
         if agreed:
             problems[what] = None
         elif not problems.get(what):
             problems[what] = (
-                f"The MQTT broker at {self._login.address} refuses our {what}. "
-                f"Check that its access rules let this user read and write {self._root}/#."
+                f"The MQTT broker at {self._login.address} refuses our {what}. Check that its access rules "
+                f"let this user read and write edgetts/# and {prefix}/#."
             )
             log.error("%s", problems[what])
 
     def _on_status(self, message: Message) -> None:
-        if message.payload == b"online":  # our own, which queued up behind all that was kept for us
-            self._outage.backlog_ended()
-            self._service.ledger.follows_crash = False
-        elif self._outage.backlog_s is None:  # the will of another board that uses our site
-            self._state.assert_online()
-
-    def _send_events(self) -> None:
-        if not self._link.is_connected:
+        if message.redelivered:  # from before the outage
             return
-        # Those in flight are the oldest. After a reconnection paho sends them again by itself.
-        for letter in list(itertools.islice(self._service.outbox, _EVENTS_IN_FLIGHT)):
-            if letter.key not in self._in_flight:
-                self._in_flight.add(letter.key)
-                self._send(letter)
-
-    def _send(self, letter: Letter) -> None:
-        payload = _json(letter.event.to_mapping())
-        correlation = bytes.fromhex(letter.reply["correlation"]) if "correlation" in letter.reply else None
-        if letter.reply.get("topic") not in (None, f"{self._root}/event"):
-            self._link.publish(letter.reply["topic"], payload, correlation=correlation)
-        self._hermes.answer(letter)
-        delivered = functools.partial(self._delivered, letter.key)
-        self._link.publish(f"{self._root}/event", payload, correlation=correlation, then=delivered)
-
-    def _delivered(self, key: str, agreed: bool) -> None:
-        # One that is refused is given up, or it would hold up the answers to Hermes and to response topics.
-        self._note_access("events", agreed)
-        self._service.outbox.dropped += not agreed
-        self._in_flight.discard(key)
-        self._service.outbox.remove(key)
-        self._send_events()
-
-
-def _json(value: Any) -> bytes:
-    return json.dumps(value, ensure_ascii=False).encode(errors="replace")
+        if message.payload == b"online":  # our own, which queued up behind all that was kept for us
+            self.backlog.end()
+            self._service.ledger.follows_crash = False
+        elif self.backlog.texts is None:  # the will of another board that uses our site
+            self._state.assert_online()

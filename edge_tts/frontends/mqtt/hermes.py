@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import json
+import logging
 import uuid
 from collections.abc import Mapping
 from typing import Any
@@ -11,19 +12,19 @@ from typing import Any
 import numpy as np
 
 from edge_tts.audio.formats import encode_whole
-from edge_tts.audio.leveller import Leveller
-from edge_tts.audio.limiter import Limiter
 from edge_tts.audio.samples import Samples
 from edge_tts.errors import Error, InputError
 from edge_tts.frontends.mqtt.commands import is_plain_topic
 from edge_tts.frontends.mqtt.link import Handler, Message, MqttLink
 from edge_tts.request import MAX_NAME_CHARS, Request, payload_fields
 from edge_tts.service.announcement import Origin
-from edge_tts.service.events import Event
 from edge_tts.service.limits import synthesis_limit_s
 from edge_tts.service.outbox import Letter
 from edge_tts.service.service import Service
+from edge_tts.synthesis.omissions import log_omissions, loggable
 from edge_tts.synthesis.types import Speech
+
+log = logging.getLogger(__name__)
 
 _MAX_WAITING = 16
 _MAX_WAV_S = 120
@@ -72,14 +73,16 @@ class Hermes:
             return
         if (caller := self._caller(fields)) is None:
             return
-        try:
-            request = self._request(fields)
-        except Error as error:
-            self._service.ledger.reject(Event.rejection(error, caller["id"]), {"hermes": caller})
-            return
+        fields = self._request_fields(fields)
         if self._service.config.hermes.output == "local":
-            self._service.submit(request, Origin({"hermes": caller}))
-        elif len(self._sending) >= _MAX_WAITING:
+            self._service.submit(fields, Origin({"hermes": caller}))
+            return
+        try:
+            request = Request.from_mapping(fields)
+        except Error as error:
+            self._service.ledger.reject(error, {"hermes": caller}, caller["id"])
+            return
+        if len(self._sending) >= _MAX_WAITING:
             self._finish(caller, "Too many requests are waiting. Send it later.")
         else:
             task = asyncio.create_task(self._play_remotely(request, caller))
@@ -97,14 +100,14 @@ class Hermes:
             key: name[:MAX_NAME_CHARS] if isinstance(name, str) else None for key, name in names.items()
         }
 
-    def _request(self, fields: Mapping[str, Any]) -> Request:
+    def _request_fields(self, fields: Mapping[str, Any]) -> dict[str, Any]:
         given = {key: fields.get(key) for key in ("text", "lang", "volume")} | {
             "id": fields.get("id") or None
         }
         # Hermes has no field for the voice; Rhasspy puts the voiceId in `lang`.
         if any(voice.name == given["lang"] for voice in self._service.runtime.voices()):
             given["voice"], given["lang"] = given["lang"], None
-        return Request.from_mapping(given)
+        return given
 
     async def _play_remotely(self, request: Request, caller: Caller) -> None:
         if "/" in request.id or not is_plain_topic(request.id):  # it becomes one level of a topic
@@ -118,6 +121,7 @@ class Hermes:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(played.wait(), seconds + _PLAY_GRACE_S)
         except Error as failure:
+            log.warning("%s: failed %s", request.id, loggable(failure))
             error = None if failure.reason in _NOT_ERRORS else str(failure)
         except TimeoutError:
             error = "Synthesis took far too long. Check the board's load."
@@ -145,6 +149,7 @@ class Hermes:
                         raise InputError(f"The speech is longer than {_MAX_WAV_S} s. Send it in parts.")
         finally:
             job.cancel()
+            log_omissions(f"{request.id}: ", job.unpronounced, job.warnings, quote=False)
         volume = 1.0 if request.volume is None else request.volume
         return await asyncio.to_thread(_wav, parts, rate, volume), seconds
 
@@ -176,6 +181,4 @@ class Hermes:
 
 
 def _wav(parts: list[Samples], rate: int, volume: float) -> bytes:
-    leveller, limiter = Leveller(rate), Limiter(rate)
-    shaped = [limiter.process(leveller.process(part), last=part is parts[-1]) for part in parts]
-    return encode_whole(np.concatenate(shaped) * np.float32(volume), "wav", rate)
+    return encode_whole(np.concatenate(parts) * np.float32(volume), "wav", rate)

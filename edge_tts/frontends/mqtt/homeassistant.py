@@ -8,7 +8,7 @@ from typing import Any
 
 from edge_tts import __version__
 from edge_tts.config import Config
-from edge_tts.frontends.mqtt.link import Handler, Message, MqttLink
+from edge_tts.frontends.mqtt.link import Answered, Handler, Message, MqttLink
 from edge_tts.service.service import Service
 
 _BIRTH_DELAY_S = (0.2, 2.0)  # every device in the house hears the same birth message
@@ -16,12 +16,18 @@ _BIRTH_DELAY_S = (0.2, 2.0)  # every device in the house hears the same birth me
 
 class HomeAssistant:
     def __init__(
-        self, service: Service, link: MqttLink, root: str, publish_state: Callable[[], None]
+        self,
+        service: Service,
+        link: MqttLink,
+        root: str,
+        publish_state: Callable[[], None],
+        on_answer: Answered,
     ) -> None:
         self._service = service
         self._link = link
         self._root = root
         self._publish_state = publish_state
+        self._on_answer = on_answer
         self._id = f"edgetts_{service.instance.board_id}"
         self._voices: list[str] = []
         self._timer: asyncio.TimerHandle | None = None
@@ -29,7 +35,9 @@ class HomeAssistant:
 
     def routes(self) -> dict[str, Handler]:
         config = self._service.config.homeassistant
-        return {f"{config.prefix}/status": self._on_birth} if config.discovery else {}
+        # Its birth topic does not follow the discovery prefix, unless somebody has changed both.
+        births = ("homeassistant/status", f"{config.prefix}/status") if config.discovery else ()
+        return dict.fromkeys(births, self._on_birth)
 
     def stop(self) -> None:
         self._service.watchers.remove(self._offer_current_voice)
@@ -40,7 +48,9 @@ class HomeAssistant:
         config, runtime = self._service.config, self._service.runtime
         if config.homeassistant.discovery:
             self._voices = sorted({voice.name for voice in runtime.voices()} | {runtime.default_voice()})
-            self._link.publish(self._topic(config), json.dumps(self._device()), retain=True)
+            self._link.publish(
+                self._topic(config), json.dumps(self._device()), retain=True, then=self._on_answer
+            )
 
     def withdraw_from(self, previous: Config) -> None:
         if previous.homeassistant.discovery and previous.homeassistant != self._service.config.homeassistant:

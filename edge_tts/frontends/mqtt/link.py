@@ -1,6 +1,7 @@
 """The connection to the broker: paho's network thread on one side, the event loop on the other."""
 
 import asyncio
+import collections
 import contextlib
 import functools
 import logging
@@ -23,13 +24,14 @@ from paho.mqtt.properties import (  # type: ignore[attr-defined]
 from paho.mqtt.reasoncodes import ReasonCode
 
 from edge_tts.frontends.mqtt.login import Login
+from edge_tts.service.ledger import MAX_UNACKNOWLEDGED
 
 log = logging.getLogger(__name__)
 
 _KEEPALIVE_S = 30
 _MAX_RETRY_S = 5
 _SESSION_S = 30 * 86_400
-_UNACKNOWLEDGED = 32
+_IN_FLIGHT = 20  # our messages that the broker has not acknowledged, unless it allows fewer
 _MAX_PACKET_BYTES = 32 << 20  # an MQTT 5 broker drops larger ones, which could exhaust a small board
 _HANDOVER = 8  # messages on their way to the loop; a flood beyond that waits in the socket
 _UNSUPPORTED_VERSION = 132
@@ -58,7 +60,7 @@ class LinkListener(Protocol):
 
     def connected(self, session_kept: bool) -> None: ...
 
-    def disconnected(self, why: str, broker_is_down: bool) -> None: ...
+    def disconnected(self, why: str) -> None: ...
 
     def received(self, message: Message) -> None: ...
 
@@ -82,21 +84,37 @@ class _Client(paho.Client):
 
 
 class MqttLink:
-    """Reconnects by itself. With a `will` topic its session persists; without, it is only a trial."""
+    """Reconnects by itself. Its session persists, unless it is only a trial."""
 
-    def __init__(self, login: Login, client_id: str, will: str | None, listener: LinkListener) -> None:
+    def __init__(
+        self,
+        login: Login,
+        client_id: str,
+        listener: LinkListener,
+        will: str | None = None,
+        is_trial: bool = False,
+    ) -> None:
         self.login = login
         self.is_connected = False
         self._client_id = client_id
         self._will = will
+        self._is_trial = is_trial
         self._listener = listener
         self._loop = asyncio.get_running_loop()
         self._handover = threading.Semaphore(_HANDOVER)
         self._awaited: dict[int, Answered] = {}  # by packet number
+        self._unsent: collections.deque[Callable[[], None]] = collections.deque()
+        self._in_flight: set[int] = set()
+        self._max_in_flight = _IN_FLIGHT
         self._connection = 0  # counts them; only paho's thread changes it
         self._answered = False
         self._stopped = False
         self._client = self._connect(paho.MQTTv5 if login.config.protocol == "5" else paho.MQTTv311)
+
+    @property
+    def tells_refusals(self) -> bool:
+        """An MQTT 3.1.1 broker acknowledges even a message that it throws away."""
+        return self._client.protocol == paho.MQTTv5
 
     async def stop(self) -> None:
         self._stopped, self.is_connected = True, False
@@ -130,12 +148,27 @@ class MqttLink:
         properties = None
         if correlation is not None and self._client.protocol == paho.MQTTv5:
             properties = _properties(PacketTypes.PUBLISH, CorrelationData=correlation)
-        number = self._client.publish(topic, payload, qos, retain, properties).mid
-        if then is not None:
-            self._awaited[number] = then
+
+        def send() -> None:
+            number = self._client.publish(topic, payload, qos, retain, properties).mid
+            if qos > 0:
+                self._in_flight.add(number)
+            if then is not None:
+                self._awaited[number] = then
+
+        if qos == 0:
+            send()
+        else:
+            self._unsent.append(send)
+            self._send_more()
+
+    def _send_more(self) -> None:
+        """paho ignores the broker's Receive Maximum, and a broker may hang up on a client that passes it."""
+        while self._unsent and self.is_connected and len(self._in_flight) < self._max_in_flight:
+            self._unsent.popleft()()
 
     def _connect(self, protocol: MQTTProtocolVersion) -> paho.Client:
-        config, is_v5, is_trial = self.login.config, protocol == paho.MQTTv5, self._will is None
+        config, is_v5, is_trial = self.login.config, protocol == paho.MQTTv5, self._is_trial
         client = _Client(
             CallbackAPIVersion.VERSION2,
             self._client_id,
@@ -162,7 +195,8 @@ class MqttLink:
             wishes = _properties(
                 PacketTypes.CONNECT,
                 SessionExpiryInterval=0 if is_trial else _SESSION_S,
-                ReceiveMaximum=_UNACKNOWLEDGED,
+                # A burst then waits in the socket, and not in the broker's short queue.
+                ReceiveMaximum=MAX_UNACKNOWLEDGED,
                 MaximumPacketSize=_MAX_PACKET_BYTES,
             )
             client.connect_async(
@@ -175,27 +209,25 @@ class MqttLink:
 
     # On paho's thread:
 
-    def _on_connect(self, client: paho.Client, _: Any, flags: Any, code: ReasonCode, __: Any) -> None:
+    def _on_connect(self, client: paho.Client, _: Any, flags: Any, code: ReasonCode, terms: Any) -> None:
         self._answered = True
         if not code.is_failure:
-            self._on_loop(self._came_up, flags.session_present)
+            self._on_loop(self._came_up, flags.session_present, getattr(terms, "ReceiveMaximum", _IN_FLIGHT))
         elif code.value == _UNSUPPORTED_VERSION and client.protocol == paho.MQTTv5:
             client.on_disconnect = None
             client.disconnect()
             self._on_loop(self._fall_back)
         else:
-            self._on_loop(self._went_down, self.login.refused(code.getName().lower()), False)
+            self._on_loop(self._went_down, self.login.refused(code.getName().lower()))
 
     def _on_connect_fail(self, *_: Any) -> None:
         error = sys.exception()  # paho calls this while it handles the error, and does not pass it on
-        self._on_loop(
-            self._went_down, self.login.unreachable(error), isinstance(error, ConnectionRefusedError)
-        )
+        self._on_loop(self._went_down, self.login.unreachable(error))
 
     def _on_disconnect(self, *_: Any) -> None:
         self._connection += 1
         answered, self._answered = self._answered, False
-        self._on_loop(self._was_lost if answered else lambda: self._went_down(self.login.hung_up(), False))
+        self._on_loop(self._was_lost if answered else lambda: self._went_down(self.login.hung_up()))
 
     def _on_subscribe(
         self, client: paho.Client, _: Any, number: int, codes: list[ReasonCode], __: Any
@@ -207,7 +239,7 @@ class MqttLink:
         # acknowledges this one, which the kernel would put off for 40 ms.
         _set_option(client.socket(), socket.TCP_QUICKACK)
         agreed = not any(code.is_failure for code in codes)
-        self._on_loop(lambda: self._awaited.pop(number, lambda _: None)(agreed))
+        self._on_loop(self._was_answered, number, agreed)
 
     def _on_message(self, client: paho.Client, _: Any, packet: paho.MQTTMessage) -> None:
         _set_option(client.socket(), socket.TCP_QUICKACK)
@@ -231,17 +263,24 @@ class MqttLink:
 
     # On the event loop:
 
-    def _came_up(self, session_kept: bool) -> None:
-        self.is_connected = True
+    def _came_up(self, session_kept: bool, receive_maximum: int) -> None:
+        self.is_connected, self._max_in_flight = True, min(receive_maximum, _IN_FLIGHT)
+        self._send_more()
         self._listener.connected(session_kept)
+
+    def _was_answered(self, number: int, agreed: bool) -> None:
+        self._in_flight.discard(number)
+        self._send_more()
+        if (then := self._awaited.pop(number, None)) is not None:
+            then(agreed)
 
     def _was_lost(self) -> None:
         if self.is_connected:
-            self._went_down(f"Lost the MQTT broker at {self.login.address}; reconnecting.", False)
+            self._went_down(f"Lost the MQTT broker at {self.login.address}; reconnecting.")
 
-    def _went_down(self, why: str, broker_is_down: bool) -> None:
+    def _went_down(self, why: str) -> None:
         self.is_connected = False
-        self._listener.disconnected(why, broker_is_down)
+        self._listener.disconnected(why)
 
     def _fall_back(self) -> None:
         log.info("The MQTT broker does not speak MQTT 5; using 3.1.1.")
@@ -265,12 +304,12 @@ async def trial(login: Login, client_id: str) -> str | None:
         def connected(self, session_kept: bool) -> None:
             verdicts.put_nowait(None)
 
-        def disconnected(self, why: str, broker_is_down: bool) -> None:
+        def disconnected(self, why: str) -> None:
             verdicts.put_nowait(why)
 
         def received(self, message: Message) -> None: ...
 
-    link = MqttLink(login, client_id, None, Verdict())
+    link = MqttLink(login, client_id, Verdict(), is_trial=True)
     try:
         return await asyncio.wait_for(verdicts.get(), 10)
     except TimeoutError:

@@ -108,7 +108,7 @@ def test_a_failure_in_mid_stream_cannot_pass_for_the_end(gated, monkeypatch):
         ({"text": "Hi", "speed": 9}, None, 400, "invalid_request"),
         ({"text": "Hi", "voice": "../../etc/passwd"}, None, 400, "unknown_voice"),
         ({"text": "Hi", "voice": "af_heart"}, None, 400, "voice_missing"),
-        ({"text": "Fine so far. 你好。"}, None, 400, "no_voice"),
+        ({"text": "你好。"}, None, 400, "no_voice"),
         ({"text": "a" * (MAX_TEXT_CHARS + 1)}, None, 413, "too_long"),
         (b"", {"Content-Length": "9000000000"}, 413, "too_long"),
         (b'{"text": "Hi', JSON, 400, "invalid_request"),
@@ -193,3 +193,11 @@ def test_metrics_are_read_by_prometheus_and_count_requests(served):
     assert grown["edgetts_audio_seconds_total",] == pytest.approx(seconds, abs=0.001)
     assert before["edgetts_alive",] == 1
     assert before["process_resident_memory_bytes",] > 10e6
+
+
+def test_what_was_left_out_or_ignored_is_reported(served):
+    answer = served.post("/tts", {"text": "Hi 你好", "sped": 2, "sample_rate": 8000}).json
+    assert answer["unpronounced"] == ["你好"]
+    assert sorted(each[:12] for each in answer["warnings"]) == ["No installed", "The field 's"]
+    alarm = served.post("/say", b'{"priority": "alarm", "text": "A "big" fire"}', JSON)
+    assert (alarm.status, len(alarm.json["warnings"])) == (202, 1)

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import jinja2
@@ -69,9 +70,12 @@ def test_the_automations_of_the_manual(home):
     ]
     actions = [action for each in automations for action in each["actions"]]
     publishing = [action["data"] for action in actions if action.get("action") == "mqtt.publish"]
-    assert publishing
+    assert {data["qos"] for data in publishing} == {1}  # or an outage would lose them
+    assert "notify.send_message" not in [action.get("action") for action in actions]
     for data in publishing:
-        payload = render(data["payload"], states=lambda _: '21.5 "warm"')
+        payload = render(
+            data["payload"], states=lambda _: '21.5 "warm"', now=datetime.now, timedelta=timedelta
+        )
         home.client.publish(data["topic"], json.loads(payload) | {"speed": 4}, qos=data["qos"])
         assert home.client.outcome(json.loads(payload)["id"])["state"] == "finished"
 
@@ -82,8 +86,13 @@ def test_the_automations_of_the_manual(home):
 
 
 def test_it_is_announced_again_at_birth_and_withdrawn_when_turned_off(home):
+    assert home.service.reload({"homeassistant.prefix": "other"})  # its birth topic does not follow
+    wait_for(lambda: discoveries(home)[-1].payload == b"", "the withdrawal")
+    home.settle()
+    time.sleep(0.1)
     born = time.monotonic()
     home.client.publish("homeassistant/status", "online")
-    wait_for(lambda: discoveries(home)[-1].timestamp > born and home.client.on("/volume", born), "discovery")
+    topic = discoveries(home)[0].topic.replace("homeassistant", "other", 1)
+    wait_for(lambda: home.client.on(topic, born) and home.client.on("/volume", born), "discovery")
     assert home.service.reload({"homeassistant.discovery": False})
-    wait_for(lambda: discoveries(home)[-1].payload == b"", "the withdrawal")
+    home.client.wait_until(topic, "")

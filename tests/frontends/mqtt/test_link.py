@@ -3,11 +3,12 @@
 import asyncio
 import json
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from edge_tts.config.announcer import MqttConfig
-from edge_tts.frontends.mqtt.link import trial
+from edge_tts.frontends.mqtt.link import MqttLink, trial
 from edge_tts.frontends.mqtt.login import Login
 from tests.support.announcer import SHORT, Announcer
 from tests.support.broker import Broker, free_port, wait_for
@@ -164,3 +165,62 @@ def test_a_broker_without_mqtt_5_is_spoken_to_in_3_1_1():
 
     assert asyncio.run(scenario()) is None
     assert versions == [5, 4]
+
+
+@pytest.mark.parametrize("protocol", ["5", "3.1.1"])
+def test_rules_that_block_the_shared_topics_show_in_health(tmp_path, tiny_models, protocol):
+    rules = tmp_path / "rules"
+    rules.write_text("topic readwrite edgetts/hall/#\n")
+    prelude = "from edge_tts.frontends.mqtt import access; access._PATIENCE_S = access._AGAIN_S = 0.2"
+    home = Announcer(tmp_path, tiny_models, {"mqtt.protocol": protocol}, prelude=prelude)
+    home.broker.settings += f"\nacl_file {rules}\nmax_queued_messages 1000"
+    with home:
+        home.service.wait_for_log("passes none of our messages on edgetts/all/#, homeassistant/#.")
+        assert "`topic readwrite edgetts/#`" in "".join(home.client.published_health()["problems"])
+        rules.write_text("topic readwrite #\n")
+        home.broker.reload()
+        wait_for(lambda: not home.client.published_health()["problems"], "health to recover")
+
+
+def test_a_broker_with_one_connection_for_each_user_and_little_room(tmp_path, tiny_models):
+    users = tmp_path / "users"
+    for flags, name in ((["-c", "-b"], "tts"), (["-b"], "me")):
+        subprocess.run(["mosquitto_passwd", *flags, users, name, "secret"], check=True)
+    rules = f"password_file {users}\nuse_username_as_clientid true\nmax_inflight_messages 1"
+    login = {"mqtt.username": "tts", "mqtt.password": "secret"}
+    prelude = "from edge_tts.frontends.mqtt import alarm_link; alarm_link._REFUSALS = 1"
+    with (
+        Broker(tmp_path / "broker", rules) as broker,
+        broker.client(login=("me", "secret")) as client,
+        ServiceProcess(tmp_path / "service", tiny_models, login, broker=broker, prelude=prelude) as service,
+    ):
+        service.wait_for_log("refuses a second connection")
+        client.wait_until("/status", "online")
+        client.publish("/alarm", {"text": SHORT, "id": "a"})
+        assert client.outcome("a")["state"] == "finished"
+
+
+def test_it_keeps_to_the_brokers_receive_maximum():
+    received = bytearray()
+
+    async def strict_broker(reader, writer):
+        await reader.read(1024)
+        writer.write(b"\x20\x06\x00\x00\x03\x21\x00\x02")  # CONNACK, with a Receive Maximum of 2
+        while data := await reader.read(1024):
+            received.extend(data)
+        writer.close()
+
+    async def scenario():
+        async with await asyncio.start_server(strict_broker, "127.0.0.1", 0) as server:
+            login = Login.read(MqttConfig("127.0.0.1", server.sockets[0].getsockname()[1]))
+            connected = asyncio.Event()
+            link = MqttLink(login, "id", SimpleNamespace(connected=lambda _: connected.set()), is_trial=True)
+            await connected.wait()
+            for _ in range(5):
+                link.publish("topic", "counted")
+            link.publish("topic", "last", qos=0)
+            await asyncio.to_thread(wait_for, lambda: b"last" in received, "the messages")
+            await link.stop()
+
+    asyncio.run(scenario())
+    assert received.count(b"counted") == 2

@@ -66,25 +66,36 @@ def test_a_refused_password_is_explained_and_never_logged(tmp_path, tiny_models)
 
 @pytest.mark.parametrize("protocol", ["5", "3.1.1"])
 def test_requests_sent_while_it_is_down(tmp_path, tiny_models, protocol):
-    with Announcer(tmp_path, tiny_models, {"mqtt.protocol": protocol}) as home:
+    with Announcer(tmp_path, tiny_models, {"mqtt.protocol": protocol, "audio.device": "null"}) as home:
         client = home.client
         client.publish("/say", {"text": SHORT, "id": "retained"}, retain=True)
         assert client.outcome("retained")["state"] == "finished"
         home.stop()
-        client.say(SHORT, id="kept")
-        client.say(SHORT, id="ttl-left", ttl=600)
-        client.say(SHORT, id="date-left", expires_at=in_seconds(600))
-        client.say(SHORT, id="date-past", expires_at=in_seconds(0.2))
-        for number in range(40):  # more than the broker sends at once
-            client.say(SHORT, id=f"stale-{number}", ttl=1.5, priority="high")
-        time.sleep(1.5)
+        client.say("Old.", id="date-past", expires_at=in_seconds(0.2))
+        for number in range(40):  # more than a 3.1.1 broker sends at once
+            client.say("Open.", id=f"open-{number}")
+        for number in range(3):
+            client.publish("/alarm", {"text": "Fire.", "id": f"fire-{number}"})
+        client.say("Shut.", id="shut", expires_at=in_seconds(600))
+        client.say("Open.", id="open-at-last")
+        client.say("Open.", id="open-but-stale", expires_at=in_seconds(0.2))
+        time.sleep(1.5)  # with the start, the outage outlasts the ttl
+        client.say(SHORT, id="just-sent", ttl=2, priority="high")
         home.start()
 
-        for name in ("kept", "ttl-left", "date-left"):
-            assert client.outcome(name)["state"] == "finished"
+        assert client.outcome("open-at-last")["state"] == "finished"
+        spoken = [each["id"] for each in client.events() if each["state"] == "finished"]
+        assert [name for name in spoken if name[:4] != "fire"] == [
+            "retained",
+            "just-sent",
+            "shut",
+            "open-at-last",
+        ]
+        assert [client.outcome(f"fire-{number}")["state"] for number in range(3)].count("finished") == 1
+        assert {client.outcome(f"open-{number}")["reason"] for number in range(40)} == {"duplicate"}
         assert client.outcome("date-past")["reason"] == "expires_at"
-        assert all(client.states(f"stale-{number}") == ["queued", "expired"] for number in range(40))
-        assert home.speak(ttl=1.5)["state"] == "finished"  # the outage does not count against what is new
+        client.say("Open.", id="live")
+        assert home.speak("Open.")["state"] == client.outcome("live")["state"] == "finished"
         assert client.states("retained") == SPOKEN
 
         heard = len(client.events())

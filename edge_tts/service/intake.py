@@ -1,0 +1,74 @@
+"""Makes a request of a message. What is wrong with an alarm becomes a warning, so that it still sounds."""
+
+import dataclasses
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from edge_tts.audio.chimes import Chimes
+from edge_tts.errors import Error, InputError
+from edge_tts.request import FIELDS, MAX_PAYLOAD_BYTES, MAX_TEXT_CHARS, Request, unknown_fields
+from edge_tts.synthesis.runtime import Runtime
+
+# For JSON that a quote inside a value has broken.
+_ALARM_PRIORITY = re.compile(rb"""priority["']?\s*:\s*["']?alarm\b""", re.IGNORECASE)
+_TEXT = re.compile(r"""\btext["']?\s*:\s*["'](.*?)(["'](\s*,\s*["']\w+["']\s*:|\s*\}?\s*\Z)|\Z)""", re.DOTALL)
+
+
+def alarm_in(
+    payload: bytes, error: InputError, *, is_alarm: bool = False
+) -> tuple[dict[str, Any], list[str]]:
+    """The fields and warnings of a message that could not be read. Raises `error` unless it is an alarm."""
+    if not (is_alarm or (b"{" in payload[:16] and _ALARM_PRIORITY.search(payload))):
+        raise error
+    return {"text": _legible_text(payload), "priority": "alarm"}, [str(error)]
+
+
+def request_of(fields: Mapping[str, Any]) -> tuple[Request, list[str]]:
+    """The request, and what was ignored. Only one that is no alarm can be refused."""
+    warnings = unknown_fields(fields)
+    if str(fields.get("priority")).strip().lower() != "alarm":
+        return Request.from_mapping(fields), warnings
+    usable: dict[str, Any] = {"text": "", "priority": "alarm"}
+    if not fields.get("text") and fields.get("text") != 0:
+        warnings.append("The alarm has no text, so it only chimes.")
+    for name in filter(fields.__contains__, FIELDS):
+        value = fields[name]
+        if name == "text" and isinstance(value, str) and len(value) > MAX_TEXT_CHARS:
+            value = value[:MAX_TEXT_CHARS]
+            warnings.append(f"The text is cut at the limit of {MAX_TEXT_CHARS:,} characters.")
+        try:
+            if Request.from_mapping(usable | {name: value}).volume == 0:
+                raise InputError("An alarm cannot have the volume 0.")
+        except InputError as error:
+            warnings.append(f"{name} was ignored: {error}")
+        else:
+            usable[name] = value
+    return Request.from_mapping(usable), warnings
+
+
+def playable_alarm(alarm: Request, runtime: Runtime, chimes: Chimes) -> tuple[Request, list[str]]:
+    """Without the voice, language or chime that this board lacks."""
+    checks: dict[str, Callable[[], None]] = {
+        "voice": lambda: runtime.check(Request(".", voice=alarm.voice)),
+        "lang": lambda: runtime.check(Request(".", voice=alarm.voice, lang=alarm.lang)),
+        "chime": lambda: chimes.check(str(alarm.chime)),
+    }
+    warnings = []
+    for name, check in checks.items():
+        try:
+            if isinstance(getattr(alarm, name), str):
+                check()
+        except Error as error:
+            warnings.append(f"{name} was ignored: {error}")
+            default: dict[str, Any] = {name: True if name == "chime" else None}
+            alarm = dataclasses.replace(alarm, **default)
+    return alarm, warnings
+
+
+def _legible_text(payload: bytes) -> str:
+    text = payload[:MAX_PAYLOAD_BYTES].decode("utf-8-sig", "replace").strip()
+    if text.startswith("{"):
+        text = found[1] if (found := _TEXT.search(text)) else ""
+    text = text[:MAX_TEXT_CHARS]
+    return "" if "\0" in text or "\ufffd" in text else text  # another encoding would be spoken as nonsense
