@@ -44,3 +44,14 @@ def test_the_lexicon_that_is_installed_is_understood():
 def test_the_image_sets_no_password_and_opens_no_login():
     command = ["bash", "-c", 'source image/config; echo "${FIRST_USER_PASS-unset} $ENABLE_SSH"']
     assert subprocess.check_output(command, cwd=ROOT, text=True) == "unset 0\n"
+
+
+def test_the_image_keeps_other_accounts_out_of_the_boot_partition(tmp_path):
+    others = "# a comment\nROOTDEV  /  ext4  defaults,noatime  0  1\n"
+    (fstab := tmp_path / "fstab").write_text(f"{others}BOOTDEV  /boot/firmware  vfat  defaults  0  2\n")
+    for group in ("998", "999"):  # an upgrade runs it again
+        subprocess.run([ROOT / "image/hooks/private-boot", fstab, group], check=True)
+    assert (
+        fstab.read_text()
+        == f"{others}BOOTDEV /boot/firmware vfat defaults,gid=999,fmask=0027,dmask=0022 0 2\n"
+    )
