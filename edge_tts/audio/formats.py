@@ -12,6 +12,7 @@ from typing import BinaryIO, Self
 import numpy as np
 
 from edge_tts.audio import codecs
+from edge_tts.audio.aac import Aac
 from edge_tts.audio.interrupts import uninterrupted
 from edge_tts.audio.resample import Resampler
 from edge_tts.audio.samples import Samples, to_pcm16
@@ -35,6 +36,7 @@ FORMATS = {
     "wav": Format(codecs.Wav, "audio/wav"),
     "mp3": Format(codecs.mp3, "audio/mpeg", (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)),
     "opus": Format(codecs.Opus, "audio/ogg", (8000, 12000, 16000, 24000, 48000)),
+    "aac": Format(Aac, "audio/aac", (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)),
     "flac": Format(codecs.flac, "audio/flac"),
     "pcm": Format(codecs.Codec, "audio/pcm"),
     "ulaw": Format(_headerless("ULAW"), "audio/basic", (8000,)),

@@ -1,12 +1,16 @@
 """Fetches one published file: resumed where it broke off, checked, then moved into place."""
 
+import contextlib
 import fcntl
 import http.client
+import logging
 import os
 import re
 import shutil
+import time
 import urllib.error
 import urllib.request
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -28,6 +32,11 @@ _NETWORK_ERRORS = (
     TimeoutError,
     ValueError,
 )
+_BUSY = (http.HTTPStatus.TOO_MANY_REQUESTS, http.HTTPStatus.SERVICE_UNAVAILABLE)
+_WAITS_S = (2, 10, 30)  # for a busy server that does not say how long
+_MAX_WAIT_S = 120
+
+_log = logging.getLogger(__name__)
 
 
 class DownloadError(ModelError):
@@ -70,7 +79,7 @@ def _fetch_checked(url: str, partial: Path, file: Published) -> None:
             _fetch(url, output, file)
             output.flush()
             os.fsync(output.fileno())
-        if matches(partial, checksum):
+        if checksum is None or matches(partial, checksum):
             return
         partial.unlink()
     raise DownloadError("what arrived has the wrong checksum")
@@ -95,19 +104,53 @@ def _fetch(url: str, output: BinaryIO, file: Published) -> None:
 
 def _append(url: str, output: BinaryIO, file: Published) -> None:
     headers = _HEADERS | ({"Range": f"bytes={output.tell()}-"} if output.tell() else {})
-    with urllib.request.urlopen(urllib.request.Request(url, headers=headers), timeout=_TIMEOUT_S) as response:
+    with _open(urllib.request.Request(url, headers=headers)) as response:
         if response.status != http.HTTPStatus.PARTIAL_CONTENT:
             output.truncate(0)
             output.seek(0)
         end = output.tell() + response.length if response.length is not None else None
         name = Path(file.path).name
         with tqdm(desc=name, total=file.size or end, initial=output.tell(), unit="B", unit_scale=True) as bar:
-            while block := response.read1(_BLOCK_BYTES):
+            while block := _read(response):
                 bar.update(output.write(block))
                 if file.size is not None and output.tell() > file.size:
                     return  # not the published file, as its checksum will show
         if end is not None and output.tell() < end:
             raise ConnectionError("the connection closed early")
+
+
+def _open(request: urllib.request.Request, *handlers: type[urllib.request.BaseHandler]) -> Any:
+    """Waits for a server that is busy."""
+    opener = urllib.request.build_opener(*handlers)
+    for usual_s in _WAITS_S:
+        try:
+            with _on_the_network():
+                return opener.open(request, timeout=_TIMEOUT_S)
+        except urllib.error.HTTPError as error:
+            if error.code not in _BUSY:
+                raise
+            asked = error.headers.get("Retry-After", "")
+            wait_s = min(int(asked) if asked.isdecimal() else usual_s, _MAX_WAIT_S)
+            _log.info("The server is busy (%d). Trying again in %d s.", error.code, wait_s)
+            time.sleep(wait_s)
+    with _on_the_network():
+        return opener.open(request, timeout=_TIMEOUT_S)
+
+
+def _read(response: http.client.HTTPResponse) -> bytes:
+    with _on_the_network():
+        return response.read1(_BLOCK_BYTES)
+
+
+@contextlib.contextmanager
+def _on_the_network() -> Iterator[None]:
+    """A TLS error or a lost route is a plain OSError, like those of the disk."""
+    try:
+        yield
+    except urllib.error.URLError:
+        raise
+    except OSError as error:
+        raise ConnectionError(str(error)) from error
 
 
 class _KeepRedirect(urllib.request.HTTPRedirectHandler):
@@ -119,10 +162,11 @@ class _KeepRedirect(urllib.request.HTTPRedirectHandler):
         return urllib.request.Request(newurl, headers=_HEADERS, method="HEAD")
 
 
-def _stated_checksum(url: str) -> str:
+def _stated_checksum(url: str) -> str | None:
+    """None if the server tells only Xet's hash, which has 64 digits too but is no SHA-256."""
     request = urllib.request.Request(url, headers=_HEADERS, method="HEAD")
     try:
-        with urllib.request.build_opener(_KeepRedirect).open(request, timeout=_TIMEOUT_S) as response:
+        with _open(request, _KeepRedirect) as response:
             headers = response.headers
     except urllib.error.HTTPError as error:
         if error.code >= http.HTTPStatus.BAD_REQUEST:
@@ -133,4 +177,16 @@ def _stated_checksum(url: str) -> str:
     )
     if stated is None:
         raise DownloadError("the server states no checksum for it")
+    if len(stated[0]) == 64 and ("X-Linked-ETag" not in headers or stated[0] == headers.get("X-Xet-Hash")):
+        return _checksum_in_pointer(url)
     return f"{'sha256' if len(stated[0]) == 64 else 'git'}:{stated[0]}"
+
+
+def _checksum_in_pointer(url: str) -> str | None:
+    """In the repository itself, a large file is a few lines that name its SHA-256."""
+    request = urllib.request.Request(url.replace("/resolve/", "/raw/", 1), headers=_HEADERS)
+    with contextlib.suppress(*_NETWORK_ERRORS), _open(request) as response:
+        if found := re.search(rb"^oid (sha256:[0-9a-f]{64})$", _read(response), re.MULTILINE):
+            return found[1].decode()
+    _log.warning("The server states no SHA-256 for %s, so only its length is checked.", url)
+    return None

@@ -1,5 +1,6 @@
 """Installs published voices. Only commands that a person typed come here."""
 
+import dataclasses
 import difflib
 import json
 import logging
@@ -13,7 +14,7 @@ from edge_tts.models.blend import parse_blend
 from edge_tts.models.catalogue import Entry, Published
 from edge_tts.models.checksums import matches
 from edge_tts.models.download import DownloadError, download
-from edge_tts.models.store import VoiceStore
+from edge_tts.models.store import VoiceStore, check_phoneme_type, phoneme_type_of
 
 _log = logging.getLogger(__name__)
 
@@ -24,6 +25,8 @@ def pull(store: VoiceStore, name: str) -> list[Entry]:
     try:
         entries = [_entry(store, each) for each in names]
         for entry in entries:
+            if entry.info.family == "piper":
+                _check_settings(store, entry)
             for file in entry.files:
                 _install(store, file)
     except OSError as error:
@@ -60,9 +63,25 @@ def _entry(store: VoiceStore, name: str) -> Entry:
     return entries[name]
 
 
+def _check_settings(store: VoiceStore, entry: Entry) -> None:
+    """Before the model is downloaded. They wait aside, since in their place they would announce the voice."""
+    settings = entry.files[-1]
+    if not _is_right(store, settings):
+        download(aside := _aside(settings), store.dir)
+        check_phoneme_type(
+            entry.info.name, phoneme_type_of(json.loads((store.dir / aside.path).read_bytes()))
+        )
+
+
+def _aside(file: Published) -> Published:
+    return dataclasses.replace(file, path=f".downloads/{Path(file.path).name}")
+
+
 def _install(store: VoiceStore, file: Published) -> None:
     try:
-        if not _is_right(store, file):
+        if file.checksum and _aside(file) != file and _is_right(store, _aside(file)):
+            (store.dir / _aside(file).path).replace(store.dir / file.path)
+        elif not _is_right(store, file):
             download(file, store.dir)
     except DownloadError:
         if file.archive is None:

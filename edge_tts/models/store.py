@@ -87,7 +87,7 @@ class VoiceStore:
             language = kokoro_language(name)
             return VoiceInfo(name, "kokoro", language.languages, language.locale, licence)
         with contextlib.suppress(*_MALFORMED):
-            settings = json.loads(read_text(files.config))
+            settings = json.loads(read_text(files.config, "utf-8"))
             language_code, locale = _piper_language(settings)
             speakers = tuple(settings.get("speaker_id_map") or ())
             return VoiceInfo(name, "piper", (language_code,), locale, licence, speakers)
@@ -97,9 +97,9 @@ class VoiceStore:
     def _piper_voice(self, name: str, speaker: str, files: PiperFiles, reread: bool) -> Voice:
         sha256 = self.verified(files.model, name, reread=reread)
         with self._reading(files.config, name):
-            settings = json.loads(read_text(files.config))
+            settings = json.loads(read_text(files.config, "utf-8"))
             language, locale = _piper_language(settings)
-            phoneme_type = str(settings.get("phoneme_type", "espeak")).lower().rpartition(".")[2]
+            phoneme_type = phoneme_type_of(settings)
             model = Model(
                 name=name,
                 family="piper",
@@ -116,11 +116,13 @@ class VoiceStore:
             default_speaker = int(settings.get("default_speaker_id", 0))
             if not 4000 <= model.sample_rate <= 192_000:
                 raise ValueError(model.sample_rate)
-        if phoneme_type not in ("espeak", "pinyin"):
-            raise VoiceError(f"{name} needs {phoneme_type!r} phonemes. Choose an espeak or pinyin voice.")
+        check_phoneme_type(name, phoneme_type)
         number = _speaker_number(name, speaker, count, named) if speaker else default_speaker
         speaker_id = number if count > 1 else None
-        fingerprint = _fingerprint(sha256, speaker_id, settings.get("inference"), settings.get("phoneme_map"))
+        clusters = filter(None, [settings.get("vowel_clusters")])
+        fingerprint = _fingerprint(
+            sha256, speaker_id, settings.get("inference"), settings.get("phoneme_map"), *clusters
+        )
         full_name = f"{name}#{speaker}" if speaker else name
         return Voice(full_name, model, (language,), locale, espeak_voice, fingerprint, speaker=speaker_id)
 
@@ -189,6 +191,15 @@ class VoiceStore:
         close = difflib.get_close_matches(name, [*found, *self._catalogue], 1)
         hint = f"Did you mean {close[0]}? " if close else ""
         return VoiceError(f"There is no voice {name!r} here. {hint}`edgetts voices list` shows them all.")
+
+
+def phoneme_type_of(settings: dict[str, Any]) -> str:
+    return str(settings.get("phoneme_type", "espeak")).lower().rpartition(".")[2]
+
+
+def check_phoneme_type(name: str, phoneme_type: str) -> None:
+    if phoneme_type not in ("espeak", "pinyin"):
+        raise VoiceError(f"{name} needs {phoneme_type!r} phonemes. Choose an espeak or pinyin voice.")
 
 
 def _piper_language(settings: dict[str, Any]) -> tuple[str, str]:

@@ -29,10 +29,10 @@ def test_a_file_written_in_odd_blocks_decodes_to_the_sound(tmp_path, name):
     with open_audio_file(path, RATE) as file:
         for block in np.array_split(tone(440), 13):
             file.write(block)
-    assert_is_the_tone(decode(path, RATE), spare_s=0.021)
+    assert_is_the_tone(decode(path, RATE), spare_s=0.15 if name == "aac" else 0.021)  # ADTS states no length
 
 
-@pytest.mark.parametrize("name", ["mp3", "opus", "flac", "wav"])
+@pytest.mark.parametrize("name", ["mp3", "opus", "aac", "flac", "wav"])
 def test_a_stream_keeps_up_and_plays_without_its_corrections(tmp_path, name):
     encoder = Encoder(name, RATE)
     parts = [encoder.encode(block) for block in np.array_split(tone(440), 10)]

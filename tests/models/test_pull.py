@@ -1,16 +1,20 @@
 """Downloads, against a hub of our own on loopback."""
 
+import errno
 import hashlib
+import http.client
 import http.server
 import io
 import random
+import ssl
 import tarfile
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from edge_tts.errors import ModelError, VoiceError
-from edge_tts.models import catalogue
+from edge_tts.models import catalogue, download
 from edge_tts.models.pull import pull
 from edge_tts.models.store import VoiceStore
 from tests.support.tiny_piper import write_tiny_piper
@@ -23,6 +27,11 @@ STYLE = random.Random(1).randbytes(2048)
 class Hub(http.server.BaseHTTPRequestHandler):
     def do_HEAD(self):
         content = self.server.files.get(self.path)
+        if self.server.is_xet:
+            self.send_response(200)
+            self.send_header("ETag", f'"{"a" * 64}"')
+            self.end_headers()
+            return
         self.send_response(404 if content is None else 302)
         self.send_header("Location", "/storage")
         self.send_header(
@@ -34,6 +43,11 @@ class Hub(http.server.BaseHTTPRequestHandler):
         content = self.server.files.get(self.path)
         if content is None:
             self.send_error(404)
+            return
+        if self.server.refusals:
+            self.send_response(self.server.refusals.pop())
+            self.send_header("Retry-After", "7")
+            self.end_headers()
             return
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.resumes else 0
         self.server.served.append((self.path, start))
@@ -72,6 +86,7 @@ def hub(tmp_path, monkeypatch):
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub)
     url = f"http://127.0.0.1:{server.server_port}"
     server.served, server.cut_at, server.resumes, server.stated = [], None, True, None
+    server.is_xet, server.refusals = False, []
     server.files = {
         MODEL_PATH: model,
         f"{MODEL_PATH}.json": config,
@@ -115,13 +130,15 @@ def test_installs_once(hub, store):
 
 @pytest.mark.parametrize("resumes", [True, False])
 def test_a_broken_download_installs_nothing_and_is_resumed(hub, store, resumes):
+    pull(store, NAME)
+    (store.dir / f"{NAME}.onnx").unlink()
     hub.cut_at = 1000
     with pytest.raises(ModelError, match="run the command again"):
         pull(store, NAME)
     assert store.installed() == []
     hub.cut_at, hub.resumes, hub.served = None, resumes, []
     pull(store, NAME)
-    assert hub.served[0] == (MODEL_PATH, 1000 if resumes else 0)
+    assert next(each for each in hub.served if each[0] == MODEL_PATH) == (MODEL_PATH, 1000 if resumes else 0)
     assert store.voice(NAME).model.path.read_bytes() == hub.files[MODEL_PATH]
 
 
@@ -162,3 +179,49 @@ def test_unpinned_files_are_held_to_the_hubs_checksum(hub, store):
     hub.stated = None
     pull(store, "zf_001")
     assert store.voice("zf_001").model.alphabet == "zhuyin"
+
+
+def test_a_mirrors_xet_hash_is_not_taken_for_a_checksum(hub, store):
+    hub.is_xet = True
+    pointer = "/kokoro/raw/main/voices/zf_001.bin"
+    hub.files[pointer] = f"version 1\noid {pin(b'something else')[1]}\nsize 1\n".encode()
+    with pytest.raises(ModelError, match="wrong checksum"):
+        pull(store, "zf_001")
+    del hub.files[pointer]
+    pull(store, "zf_001")
+    assert store.voice("zf_001").styles[0][0].read_bytes() == STYLE
+
+
+def test_a_busy_server_is_waited_for(hub, store, monkeypatch):
+    hub.refusals, waits = [429, 503], []
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waits.append))
+    pull(store, NAME)
+    assert waits == [7, 7]
+
+
+@pytest.mark.parametrize(
+    "fault", [ssl.SSLError("bad record"), OSError(errno.EHOSTUNREACH, "No route to host")]
+)
+def test_a_network_fault_in_mid_file_is_retried_and_never_blamed_on_the_folder(store, monkeypatch, fault):
+    faults, read = [fault] * 99, http.client.HTTPResponse.read1
+
+    def faulty(response, size):
+        if faults:
+            raise faults.pop()
+        return read(response, size)
+
+    monkeypatch.setattr(http.client.HTTPResponse, "read1", faulty)
+    with pytest.raises(ModelError, match="Check the connection"):
+        pull(store, NAME)
+    del faults[2:]
+    pull(store, NAME)
+    assert store.voice(NAME).name == NAME
+
+
+def test_a_voice_with_phonemes_that_we_lack_is_refused_before_its_model_comes(hub, store):
+    settings = hub.files[f"{MODEL_PATH}.json"] = b'{"phoneme_type": "hebrew"}'
+    catalogue._document()["piper"]["voices"][NAME]["config"] = pin(settings)
+    with pytest.raises(VoiceError, match="'hebrew' phonemes"):
+        pull(store, NAME)
+    assert [path for path, _ in hub.served] == [f"{MODEL_PATH}.json"]
+    assert not list(store.dir.glob("*.json"))

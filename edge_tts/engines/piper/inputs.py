@@ -25,7 +25,7 @@ def symbol_ids(symbols: Sequence[str], model: Model) -> tuple[NDArray[np.int64],
     replacements = model.settings.get("phoneme_map") or {}
     ids = [*table[_BEGIN]] if pinyin else [*table[_BEGIN], *table[_PAD]]
     edges = [len(ids)]
-    for written in symbols:
+    for written in _clustered(symbols, model):
         for symbol in replacements.get(written, (written,)):
             if symbol in table:
                 ids += table[symbol]
@@ -35,6 +35,18 @@ def symbol_ids(symbols: Sequence[str], model: Model) -> tuple[NDArray[np.int64],
         edges.append(len(ids))
     ids += table[_END]
     return np.array(ids, dtype=np.int64), np.array(edges, dtype=np.int64)
+
+
+def _clustered(symbols: Sequence[str], model: Model) -> list[str]:
+    """A vowel cluster that the voice lists is one symbol, in the place of its first; the others become ""."""
+    merged = list(symbols)
+    clusters = sorted(map(list, model.settings.get("vowel_clusters") or ()), key=len, reverse=True)
+    for at in range(len(merged)) if clusters else ():
+        for cluster in clusters:
+            if merged[at : at + len(cluster)] == cluster and "".join(cluster) in model.symbol_ids:
+                merged[at : at + len(cluster)] = ["".join(cluster)] + [""] * (len(cluster) - 1)
+                break
+    return merged
 
 
 def scales(model: Model, speed: float = 1.0) -> tuple[float, float, float]:

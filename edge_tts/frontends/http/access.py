@@ -12,6 +12,7 @@ from edge_tts.errors import Error
 
 # No stranger can own a name under these.
 _LOCAL_DOMAINS = ("", ".local", ".lan", ".home.arpa", ".internal", ".localdomain")
+_LOCAL_NAMES = ("localhost", "host.docker.internal", "host.containers.internal")
 _ALWAYS = {
     "Server": "edgetts",
     "Cache-Control": "no-store",
@@ -25,7 +26,7 @@ class Access:
         self._token = config.token.encode()
         self._origins = {_canonical(origin) for origin in config.origins}
         machine = socket.gethostname().lower()
-        self._names = {"localhost", machine, config.address.host, *map(_host_name, self._origins)}
+        self._names = {*_LOCAL_NAMES, machine, config.address.host, *map(_host_name, self._origins)}
         self._names |= {machine.partition(".")[0] + domain for domain in _LOCAL_DOMAINS}
 
     def check_site(self, request: web.Request) -> None:

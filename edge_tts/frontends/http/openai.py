@@ -91,7 +91,7 @@ def _order(fields: dict[str, Any], offer: Offer) -> _Order:
         voice = None
         if asked := given.get("voice"):
             check_name("voice", name := asked.get("id") if isinstance(asked, dict) else asked)
-            voice = local_voice(str(name), text, offer)
+            voice = local_voice(str(name).strip(), text, offer)
     with _blaming("speed"):
         check_speed(speed := given.get("speed", 1.0))
     with _blaming("response_format"):

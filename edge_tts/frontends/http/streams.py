@@ -72,7 +72,7 @@ def as_base64(data: bytes) -> str:
 
 
 def is_compressed(format: str) -> bool:
-    return FORMATS[format].media_type in ("audio/mpeg", "audio/ogg", "audio/flac")
+    return FORMATS[format].media_type in ("audio/mpeg", "audio/ogg", "audio/flac", "audio/aac")
 
 
 async def encoded(

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import dataclasses
+import logging
 import time
 import weakref
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -14,8 +16,11 @@ from edge_tts.frontends.remote.tally import Tally
 from edge_tts.frontends.remote.voice_list import VoiceList
 from edge_tts.request import language_of
 from edge_tts.service.service import Service
+from edge_tts.synthesis.omissions import log_omissions, loggable
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Chunk, Speech, Urgency
+
+log = logging.getLogger(__name__)
 
 _PIECE_S = 0.5  # a cached sentence comes whole; in pieces it holds up neither the loop nor a line reader
 _SILENCE_S, _SILENCE_RATE = 0.1, 22_050
@@ -27,6 +32,7 @@ _desks: weakref.WeakKeyDictionary[Service, "Desk"] = weakref.WeakKeyDictionary()
 
 class Desk:
     def __init__(self, runtime: Runtime) -> None:
+        self.site = runtime.config.site
         self.runtime = runtime
         self.admission = Admission(places_for(runtime.hardware.memory_mb))
         self.voices = VoiceList(runtime)
@@ -70,6 +76,9 @@ class Desk:
                 yield reply
             finally:
                 reply.job.cancel()
+                log_omissions(
+                    f"A request over {frontend}: ", reply.job.unpronounced, reply.job.warnings, quote=False
+                )
                 self.tally.audio_s += reply.duration_s
                 self.tally.fallbacks += reply.job.fell_back
 
@@ -79,7 +88,7 @@ class Reply:
 
     def __init__(self, desk: Desk, place: Place, speech: Speech, text: str | None) -> None:
         self.place = place
-        self.job = desk.runtime.start(speech, text)
+        self.job = desk.runtime.start(dataclasses.replace(speech, even_loudness=True), text)
         self.sample_rate = 0  # known with the first audio
         self.duration_s = 0.0
         self.first_audio_ms: float | None = None
@@ -107,7 +116,9 @@ class Reply:
         if self.job.cancelled:
             raise Error("The service is stopping. Try again in a moment.", reason="closed")
         for _, error in self.job.failures:
-            raise error
+            if not self.duration_s:
+                raise error
+            log.warning("A sentence is missing from a reply %s", loggable(error))
 
     def silence(self) -> Samples:
         """Stands in for text with nothing to pronounce: players take audio of no length for a failure."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import dataclasses
 import logging
 from typing import Any
 
@@ -12,6 +11,7 @@ from edge_tts.frontends.remote.desk import Desk, Reply
 from edge_tts.frontends.wyoming import wire
 from edge_tts.frontends.wyoming.request import speech_of, text_of
 from edge_tts.request import MAX_TEXT_CHARS
+from edge_tts.synthesis.omissions import loggable
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Answer:
             with serving:
                 await self._speak()
         except Error as error:
-            log.warning("A Wyoming request failed (%s).", error.reason)  # the error may quote the text
+            log.warning("A Wyoming request failed %s", loggable(error))
             self._writer.write(wire.encode_error(error))
         if self._streamed:
             await self._text_ended.wait()
@@ -69,8 +69,7 @@ class Answer:
         return self._reply.place.waiting_for_client()
 
     async def _speak(self) -> None:
-        # Streamed text cannot be checked ahead, so a sentence that fails is reported after the others.
-        speech = dataclasses.replace(speech_of(self._data), keep_going=self._streamed)
+        speech = speech_of(self._data)
         text = None if self._streamed else self._counted(text_of(self._data))
         root = "<speak>" if self._data.get("text_format") == "ssml" else ""  # a client may leave it out
         with self._desk.speaking("wyoming", speech, text and root + text, self._drop) as reply:

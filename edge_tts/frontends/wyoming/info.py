@@ -13,15 +13,18 @@ _MAKERS = {
 }
 
 
-def info(offer: Offer, own_voices_only: bool) -> dict[str, Any]:
+def info(offer: Offer, site: str, own_voices_only: bool) -> dict[str, Any]:
     defaults = {offer.default, *offer.by_language.values()}
+    # Home Assistant takes a language's first voice, so a foreign accent is offered only for want of a native.
+    taken = set() if own_voices_only else {voice.languages[0] for voice in offer.voices}
     voices = [
-        _voice(voice, voice.name in defaults)
+        _voice(voice, voice.name in defaults, taken)
         for voice in offer.named_voices()
         if not (own_voices_only and voice.family == "upstream")
     ]
     program = {
-        "name": "edgetts",
+        # Home Assistant shows nothing else that tells two boards apart. Another instance seeks the bare name.
+        "name": "edgetts" if own_voices_only else f"edgetts-{site}",
         "description": "Offline Mandarin and English speech",
         "attribution": _PROGRAM,
         "installed": True,
@@ -32,7 +35,8 @@ def info(offer: Offer, own_voices_only: bool) -> dict[str, Any]:
     return {"tts": [program]}
 
 
-def _voice(voice: VoiceInfo, is_default: bool) -> dict[str, Any]:
+def _voice(voice: VoiceInfo, is_default: bool, taken: set[str]) -> dict[str, Any]:
+    languages = [voice.languages[0], *(each for each in voice.languages[1:] if each not in taken)]
     return {
         "name": voice.name,
         # Menus that sort by description keep the defaults on top.
@@ -40,7 +44,7 @@ def _voice(voice: VoiceInfo, is_default: bool) -> dict[str, Any]:
         "attribution": _MAKERS.get(voice.family, _PROGRAM),
         "installed": True,
         "version": None,
-        # Home Assistant files voices by tag: "en_GB" then holds British ones, and "en" all that can speak it.
-        "languages": list(dict.fromkeys((voice.locale, *voice.languages))),
+        # Home Assistant matches a tag exactly, and people write it both ways.
+        "languages": list(dict.fromkeys((voice.locale, voice.locale.replace("_", "-"), *languages))),
         "speakers": [{"name": name} for name in voice.speakers] or None,
     }

@@ -23,7 +23,9 @@ def speech_of(data: dict[str, Any]) -> Speech:
     speed = _table(data, "edgetts").get("speed", 1.0)
     check_speed(speed)
     language = None if name else locale_of(voice.get("language"))
-    return Speech(voice=name, lang=language, speed=speed, offload=not is_forwarded(data))
+    # After an error Home Assistant discards all of a reply, whereas another instance tries its own voices.
+    direct = not is_forwarded(data)
+    return Speech(voice=name, lang=language, speed=speed, offload=direct, partial=direct, keep_going=direct)
 
 
 def text_of(data: dict[str, Any]) -> str:

@@ -59,7 +59,9 @@ class Session:
         match event.type:
             case "describe":
                 offer = await self._desk.voices.get()
-                await self._send("info", info(offer, own_voices_only=is_forwarded(event.data)))
+                await self._send(
+                    "info", info(offer, self._desk.site, own_voices_only=is_forwarded(event.data))
+                )
             case "ping":
                 await self._send("pong", {"text": event.data.get("text")})
             # Inside a stream it repeats the whole text, for servers that cannot stream.

@@ -34,6 +34,12 @@ def test_the_phoneme_map_replaces_symbols_and_keeps_their_edges(tmp_path):
     assert spelt("abc", model) == ("^ _ a _ k _ s _ $", [2, 4, 4, 8])
 
 
+def test_a_listed_vowel_cluster_is_one_id(tmp_path):
+    model = model_of(tmp_path, vowel_clusters=[["a", "ɪ"], ["o", "ʊ"]])
+    model = dataclasses.replace(model, symbol_ids={**model.symbol_ids, "aɪ": (250,)})
+    assert spelt("haɪoʊ", model) == ("^ _ h _ aɪ _ o _ ʊ _ $", [2, 4, 6, 6, 8, 10])
+
+
 def test_a_table_without_end_marks_is_refused(tmp_path):
     with pytest.raises(ModelError, match=r"onnx\.json lacks \^ and \$"):
         symbol_ids("a", dataclasses.replace(model_of(tmp_path), symbol_ids={"_": (0,), "a": (5,)}))

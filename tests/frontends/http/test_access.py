@@ -40,7 +40,14 @@ def test_a_foreign_page_cannot_make_the_speaker_talk(served, monkeypatch, header
 
 
 @pytest.mark.parametrize(
-    "name", ["localhost", "[::1]", "192.0.2.5", f"{socket.gethostname().split('.')[0]}.local"]
+    "name",
+    [
+        "localhost",
+        "host.docker.internal",
+        "[::1]",
+        "192.0.2.5",
+        f"{socket.gethostname().split('.')[0]}.local",
+    ],
 )
 def test_its_own_page_may_ask_under_any_of_its_names(served, name):
     host = f"{name}:{served.http_port}"

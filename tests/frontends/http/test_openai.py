@@ -93,7 +93,7 @@ def test_events_carry_the_same_bytes_and_end_with_usage(served, client):
         ("voice", "nobody", "unknown_voice"),
         ("voice", {"id": 3}, "invalid_request"),
         ("speed", 4.5, "invalid_request"),
-        ("response_format", "aac", "invalid_request"),
+        ("response_format", "wma", "invalid_request"),
         ("stream_format", "morse", "invalid_request"),
     ],
 )
@@ -140,3 +140,12 @@ def test_openais_names_take_kokoros_voices_only_where_kokoro_speaks_anyway():
         assert local_voice(name.title(), "你好。", slow) == counterparts["zh"]
     assert local_voice("alloy", "Bonjour.", Offer(voices, "ff_siwis", {})) is None
     assert local_voice("af_sky.5+af_heart.5", "Hello.", slow) == "af_sky.5+af_heart.5"
+
+
+def test_aac_and_a_voice_with_spaces_around_its_name(served, tmp_path):
+    answer = served.post(
+        "/v1/audio/speech", {"input": "Hi.", "voice": " en_US-tiny-low ", "response_format": "aac"}
+    )
+    assert (answer.status, answer.headers["Content-Type"]) == (200, "audio/aac")
+    (tmp_path / "hi.aac").write_bytes(answer.body)
+    assert decode(tmp_path / "hi.aac", 16000).std() > 0.03

@@ -15,10 +15,12 @@ from wyoming.tts import (
     SynthesizeVoice,
 )
 
+from edge_tts.errors import ModelError
 from edge_tts.frontends.remote.voice_list import Offer
 from edge_tts.frontends.wyoming.info import info
 from edge_tts.models.voice import VoiceInfo
 from edge_tts.request import MAX_TEXT_CHARS
+from edge_tts.synthesis.rendering import Renderer
 from tests.support.broker import wait_for
 from tests.support.listeners import pcm_of, reference_pcm
 from tests.support.tiny_piper import write_tiny_piper
@@ -40,12 +42,13 @@ def test_describe_offers_one_streaming_program_with_the_default_voice_first(serv
     answer = described(served)
     (program,) = answer.tts
     assert program.installed
+    assert program.name == "edgetts-hall"
     assert program.supports_synthesize_streaming
     assert answer.satellite is None
     voices = {voice.name: voice for voice in program.voices}
     assert next(iter(voices)) == "en_US-tiny-low"
-    assert voices["en_US-tiny-low"].languages == ["en_US", "en"]
-    assert voices["de_DE-klein-low"].languages == ["de_DE", "de"]
+    assert voices["en_US-tiny-low"].languages == ["en_US", "en-US", "en"]
+    assert voices["de_DE-klein-low"].languages == ["de_DE", "de-DE", "de"]
     assert [speaker.name for speaker in voices["en_GB-duo-low"].speakers] == ["ann", "bob"]
     english = [voice for voice in program.voices if "en" in voice.languages]
     assert min(english, key=lambda voice: voice.description).name == "en_US-tiny-low"
@@ -62,10 +65,13 @@ def test_a_default_blend_is_listed_and_borrowed_voices_are_not_lent_on():
     offer = Offer((own, borrowed), "af_heart.5+af_sky.5", {})
 
     def names(own_only):
-        return [voice["name"] for voice in info(offer, own_only)["tts"][0]["voices"]]
+        return [voice["name"] for voice in info(offer, "hall", own_only)["tts"][0]["voices"]]
 
     assert names(False) == ["af_heart.5+af_sky.5", "af_heart", "far"]
     assert names(True) == ["af_heart.5+af_sky.5", "af_heart"]
+    assert (
+        info(offer, "hall", True)["tts"][0]["name"] == "edgetts"
+    )  # by which another instance knows its kind
 
 
 def test_home_assistants_streamed_request_is_spoken_once_and_begins_before_the_text_ends(served):
@@ -155,7 +161,7 @@ def test_nothing_speakable_is_a_short_silence(served, text):
         ({"voice": {"name": "../nobody"}}, "unknown_voice"),
         ({"voice": {"name": "en_GB-duo-low", "speaker": "eve"}}, "unknown_voice"),
         ({"voice": {"language": "sv"}}, "no_voice"),
-        ({"text": "Fine so far. 你好。"}, "no_voice"),
+        ({"text": "你好。"}, "no_voice"),
         ({"edgetts": {"speed": 0}}, "invalid_request"),
         ({"edgetts": {"speed": float("nan")}}, "invalid_request"),
     ],
@@ -179,15 +185,51 @@ def test_streamed_text_has_the_same_limit_and_a_failed_stream_still_ends(served)
     assert events[0].data["code"] == "too_long"
 
 
-def test_a_streamed_sentence_that_fails_does_not_cost_the_others(served):
+def test_a_sentence_without_a_voice_does_not_cost_the_reply(served, caplog):
     expected = reference_pcm(served.runtime, "Goodbye.")
     with served.wyoming() as client:
         client.send("synthesize-start")
         client.send("synthesize-chunk", text="你好。Goodbye.")
         client.send("synthesize-stop")
         events = client.until("synthesize-stopped")
+        assert client.synthesize("It is done. 客厅 is on. Good night.")[-1].type == "audio-stop"
+        # Another instance is told, since it may have the voice itself.
+        assert client.synthesize("客厅 is on.", edgetts={"forwarded": True})[-1].data["code"] == "no_voice"
     assert pcm_of(events) == expected
-    assert events[-2].data["code"] == "no_voice"
+    assert "error" not in kinds(events)
+    assert caplog.text.count("edgetts voices pull zf_xiaoxiao") == 3
+    assert "Could not pronounce part of the text" in caplog.text
+    assert "客厅" not in caplog.text
+
+
+def test_a_sentence_that_the_model_fails_on_does_not_cost_the_reply(served, monkeypatch, caplog):
+    def render(self, job, part, *more):
+        if "z" in part.phonemes.symbols:
+            raise ModelError("It broke.")
+        return whole(self, job, part, *more)
+
+    whole = Renderer.render
+    monkeypatch.setattr(Renderer, "render", render)
+    with served.wyoming() as client:
+        assert kinds(client.synthesize("A tiger. A zebra. A lion.")) == [
+            "audio-start",
+            "audio-chunk",
+            "audio-stop",
+        ]
+        assert client.synthesize("A zebra.")[-1].data["code"] == "model_error"
+    assert "A sentence is missing from a reply (model_error)" in caplog.text
+
+
+def test_a_language_is_offered_with_an_accent_only_for_want_of_a_native_voice():
+    def offered(*voices):
+        return [
+            each["languages"][2:] for each in info(Offer(voices, None, {}), "hall", False)["tts"][0]["voices"]
+        ]
+
+    american = VoiceInfo("af_heart", "kokoro", ("en", "zh"), "en_US", "")
+    chinese = VoiceInfo("zf_xiaoxiao", "kokoro", ("zh", "en"), "zh_CN", "")
+    assert offered(american) == [["en", "zh"]]
+    assert offered(american, chinese) == [["en"], ["zh"]]
 
 
 @pytest.mark.parametrize(
