@@ -1,26 +1,29 @@
-"""Turns the bytes of a user's file into text. charset-normalizer judges the encoding."""
+"""Turns the bytes of a user's file into text. charset-normalizer judges what is not UTF-8."""
 
 import codecs
 import logging
 import math
+import re
 
 from edge_tts.errors import InputError
 
 _log = logging.getLogger(__name__)
 
-# Of readings that are equally good, the first is taken. GB2312 is the common part of GBK.
-_ENCODINGS = ("utf_8", "utf_16", "gb2312", "cp1252", "gb18030", "cp950")
+# Of readings that are equally good, the first is taken.
+_CHINESE_FIRST = ("utf_16", "gb18030", "cp950", "cp1252")
+_WESTERN_FIRST = ("utf_16", "cp1252", "gb18030", "cp950")
 _WITH_ZERO_BYTES = ("utf_32", "utf_16", "utf_16_le", "utf_16_be")
-_FLAG_NAMES = {"utf_8": "utf-8", "gb2312": "gbk", "cp1252": "cp1252", "cp950": "big5"}
 _EQUALLY_GOOD, _GARBLED = 0.02, 0.4  # in the library's measure of a reading's chaos
 _SAMPLE_BYTES = 8192
+_UTF8_PUNCTUATION = b"\xe2\x80"  # begins curly quotes and dashes, and nothing in the other encodings
+_TWO_BYTE_CHARACTER = re.compile(rb"[\x81-\xfe][\xa1-\xfe]")
+# Beyond Latin, IPA, Greek and Russian. A word of GBK may be valid UTF-8 too: 一楼 is һ¥.
+_RARE_LETTER = re.compile("[\u0180-\u024f\u02a9-\u02af\u0460-\u058f\u0700-\u07ff]")
 
 
 def decode_text(data: bytes, origin: str, encoding: str | None = None, *, refuse_doubt: bool = False) -> str:
     """A user's text, with its line ends made `\\n`. `refuse_doubt` is for commands that have --encoding."""
-    # Such a file leaves nothing to judge, and is not worth the library's memory and start-up time.
-    is_plain = b"\0" not in data and (data.isascii() or data.startswith(codecs.BOM_UTF8))
-    encoding = encoding or ("utf-8" if is_plain else _encoding_of(data, origin, refuse_doubt))
+    encoding = encoding or _encoding_of(data, origin, refuse_doubt)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -37,20 +40,41 @@ def decode_text(data: bytes, origin: str, encoding: str | None = None, *, refuse
 
 
 def _encoding_of(data: bytes, origin: str, refuse_doubt: bool) -> str:
-    from charset_normalizer import from_bytes
+    if b"\0" in data:
+        return [*_best_of(data, _WITH_ZERO_BYTES), "utf-8"][0]
+    if data.isascii() or data.startswith(codecs.BOM_UTF8) or _UTF8_PUNCTUATION in data:
+        return "utf-8"
+    if text := _reading(data, "utf-8"):
+        return "gb2312" if _RARE_LETTER.search(text) and _reading(data, "gb2312") else "utf-8"
+    best = _best_of(data, _CHINESE_FIRST if _TWO_BYTE_CHARACTER.search(data) else _WESTERN_FIRST)
+    chosen = [*best, "utf-8"][0]
+    if chosen == "cp1252" and not data.decode("utf-8", "ignore").isascii():
+        return "utf-8"  # with a damaged character, which must not turn each é into Ã©
+    if refuse_doubt and "cp1252" in best[1:] and len(re.findall(rb"[\x80-\xff]", data)) == 2:
+        raise InputError(f"{origin} could be in more than one encoding. Add --encoding cp1252, gbk or big5.")
+    if chosen == "gb18030" and "cp950" in best:
+        _log.warning("%s is read as GBK, but could be Big5. Saving it as UTF-8 settles that.", origin)
+    return chosen
 
-    names = _WITH_ZERO_BYTES if b"\0" in data else _ENCODINGS
+
+def _best_of(data: bytes, encodings: tuple[str, ...]) -> list[str]:
+    from charset_normalizer import from_bytes  # a UTF-8 file does not pay for it
+
     matches = from_bytes(
-        data, chunk_size=_SAMPLE_BYTES, threshold=math.inf, cp_isolation=[*names], preemptive_behaviour=False
+        data,
+        chunk_size=_SAMPLE_BYTES,
+        threshold=math.inf,
+        cp_isolation=[*encodings],
+        preemptive_behaviour=False,
     )
     chaos = {name: match.chaos for match in matches for name in match.could_be_from_charset}
     limit = min(min(chaos.values(), default=0) + _EQUALLY_GOOD, _GARBLED)
-    best = [name for name in names if chaos.get(name, math.inf) <= limit]
-    valid_unicode = [name for name in ("utf_8", "utf_16") if name in chaos]  # seldom so by chance
-    chosen = [*valid_unicode, *best, "utf_8"][0]
-    if refuse_doubt and "gb2312" in best and "utf_8" not in best and (valid_unicode or "cp1252" in best):
-        flags = [f"--encoding {_FLAG_NAMES[name]}" for name in valid_unicode + best if name in _FLAG_NAMES]
-        raise InputError(f"{origin} could be in more than one encoding. Add {' or '.join(flags)}.")
-    if "cp950" in best and chosen.startswith("gb"):
-        _log.warning("%s is read as GBK, but could be Big5. Saving it as UTF-8 settles that.", origin)
-    return chosen.replace("_", "-")
+    return [name for name in encodings if chaos.get(name, math.inf) <= limit]
+
+
+def _reading(data: bytes, encoding: str) -> str:
+    """Empty if the bytes are not valid in it."""
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        return ""

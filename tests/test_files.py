@@ -20,7 +20,15 @@ from edge_tts.files import atomic_file, write_atomic
         ("It is 21°C\nand 70°F", "cp1252"),
         ("It is 21°C", "gbk"),
         ('site = "客厅"', "gbk"),
-        ('site = "一楼"  # 前台的音箱', "gbk"),
+        ('site = "一楼"', "gbk"),
+        ('site = "前台"', "gbk"),
+        ('site = "大門"', "gbk"),
+        ('site = "客廳"', "big5"),
+        ("元\n十\n一", "gbk"),
+        ("", "utf-8"),
+        ("a,£5", "utf-8"),
+        ("a,5 μg", "utf-8"),
+        ("r = /ɹɪ/", "utf-8"),
         ("да, 5 µΩ, leží, /ɹɪ/", "utf-8"),
         ("welcome,歡迎致電，請按一。\nbye,謝謝您的來電，再見。", "big5"),
         ("The washer is done.\n", "utf-16-be"),
@@ -33,7 +41,9 @@ def test_decodes_text_as_people_save_it(text, encoding):
 
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("text", ["It’s the café", "欢迎致电银行客服中心"])
+@pytest.mark.parametrize(
+    "text", ["It’s the café", "The door is open and it’s cold. " * 9, "欢迎致电银行客服中心"]
+)
 @pytest.mark.parametrize("stray", [b"\x92", b"\xe9t", b"\xe4\xb8"])
 def test_a_stray_byte_in_utf8_is_named_by_its_line(mark, text, stray):
     with pytest.raises(InputError, match="file, line 2: a character is damaged"):

@@ -203,12 +203,11 @@ def test_ranges_make_prompts_and_placeholders_are_refused(read):
     }
 
 
-@pytest.mark.parametrize(("text", "encoding"), [("元\nu,十\nv,一", "gbk"), ("It is ±½ inch.", "cp1252")])
-def test_an_encoding_in_doubt_is_asked_for(read, text, encoding):
-    data = f"name,text\nt,{text}\n".encode(encoding)
-    with pytest.raises(InputError, match=f"--encoding {encoding}"):
+def test_an_encoding_in_doubt_is_asked_for(read):
+    data = "name,text\nt,It is ±½ inch.\n".encode("cp1252")
+    with pytest.raises(InputError, match="--encoding cp1252"):
         read(data)
-    assert texts(read(data, encoding=encoding))["t"] == text.partition("\n")[0]
+    assert texts(read(data, encoding="cp1252")) == {"t": "It is ±½ inch."}
 
 
 def test_a_workbook_with_too_many_rows_is_refused_unloaded(read, monkeypatch):
