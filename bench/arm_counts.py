@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from bench.arm_emulator import count
+from bench.arm_guest import warmed
 from bench.harness import AUDIBLE
 from bench.piper import SENTENCES
 from edge_tts.config.synthesis import ProfileConfig
@@ -29,8 +30,7 @@ SENTENCE = SENTENCES[3]
 _WARMING = (2, 8.0)  # symbols and speed
 # Kokoro's whole graph would take many minutes, so these short inputs stand in for the sentence.
 _SHORT = ((6, 16.0), (6, 2.3), (14, 16.0))
-_SAMPLED_WINDOWS = 4  # of a variant that has Kokoro's own generator
-_COSTLY = 0.2  # of the published Kokoro's time
+_LENGTH_TOLERANCE = 0.02  # another CPU may round a duration the other way
 
 
 @dataclass(frozen=True)
@@ -64,25 +64,21 @@ def count_published(voice: Voice, cpu: str) -> Count:
 def count_variant(voice: Voice, cpu: str, profile: Profile) -> Count:
     prepare_engine(voice.model, profile)
     symbols = _symbols(voice)
-    costly = voice.model.family == "kokoro" and profile.variant.cost > _COSTLY
-    fitted = costly and profile.variant.name == "exact"
-    requests = _short(symbols) if fitted else [(symbols, 1.0)]
     warming = (symbols[: _WARMING[0]], _WARMING[1])
-    steps = count(cpu, "engine", voice, profile, warming, requests, _SAMPLED_WINDOWS if costly else None)
-    spent = np.array([each for each, _ in steps], float)
-    if fitted:
-        starts = [index for index, (_, facts) in enumerate(steps) if "length" in facts]
-        return _fitted(voice, np.add.reduceat(spent, starts))
+    if (voice.model.family, profile.variant.name) == ("kokoro", "exact"):
+        steps = count(cpu, "whole", voice, profile, warming, _short(symbols))
+        return _fitted(voice, [each for each, _ in steps])
 
-    windows = [facts.get("samples") or [] for _, facts in steps]
-    samples, made = np.concatenate(windows), np.cumsum([len(each) for each in windows])
-    first = spent[: np.searchsorted(made, _audible(samples)[0], side="right") + 1].sum()
-    if not costly:
-        return Count(spent.sum(), first, *_durations(samples, voice))
-    length = steps[0][1]["length"]
-    rest = (length - len(samples)) * spent[-2] / len(windows[-2])
-    speech_s, _ = _durations(_on_host(voice, symbols, 1.0), voice)
-    return Count(spent.sum() + rest, first, speech_s, length / voice.model.sample_rate, "sampled")
+    steps = count(cpu, "windows", voice, profile, warming, symbols)
+    # The emulated windows hold no speech, so the host tells where it is audible.
+    utterance = warmed(voice, profile, warming).begin(symbols, voice, 1.0, Abort())
+    samples = np.concatenate([*utterance.windows])
+    if abs(steps[0][1]["length"] / utterance.length - 1) > _LENGTH_TOLERANCE:
+        raise SystemExit("The emulated core and the host gave the sentence different lengths.")
+    spent = np.cumsum([each for each, _ in steps], dtype=float)
+    made = np.cumsum([facts.get("samples", 0) for _, facts in steps])
+    first = spent[np.searchsorted(made, _audible(samples)[0], side="right")]
+    return Count(spent[-1], first, *_durations(samples, voice), "blanked")
 
 
 def _fitted(voice: Voice, counts: Sequence[float]) -> Count:

@@ -6,10 +6,12 @@ import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 
 import numpy as np
 import onnxruntime as ort
+
+from bench.arm_kernels import blank_onnxruntime
+from edge_tts.engines.session import Abort
 
 
 @contextmanager
@@ -38,24 +40,39 @@ def graphs(runs: list[tuple[str, dict, dict]], keep_output: bool = False) -> Non
             facts["samples"] = outputs[0].ravel() if keep_output else []
 
 
-def engine(voice, profile, warming: tuple, requests: list[tuple], most_windows: int | None) -> None:
-    """One step for the beginning of each (symbols, speed), and one for each of its windows."""
+def warmed(voice, profile, warming: tuple):
+    """An engine that has begun one (symbols, speed). It draws the same durations on any machine."""
     from edge_tts.engines.registry import load_engine
-    from edge_tts.engines.session import Abort
 
-    loaded = load_engine(voice.model, profile)
-    list(loaded.begin(warming[0], voice, warming[1], Abort()).windows)
+    ort.set_seed(0)
+    engine = load_engine(voice.model, profile)
+    engine.begin(warming[0], voice, warming[1], Abort())
+    return engine
+
+
+def whole(voice, profile, warming: tuple, requests: list[tuple]) -> None:
+    """One step for each (symbols, speed)."""
+    engine = warmed(voice, profile, warming)
     for symbols, speed in requests:
-        with _counted() as facts:
-            utterance = loaded.begin(symbols, voice, speed, Abort())
-            facts["length"] = utterance.length
-        windows, window = islice(utterance.windows, most_windows), ()
-        while window is not None:
-            with _counted() as facts:
-                facts["samples"] = window = next(windows, None)
+        with _counted():
+            list(engine.begin(symbols, voice, speed, Abort()).windows)
+
+
+def windows(voice, profile, warming: tuple, symbols: list[str]) -> None:
+    """One step for the beginning, which decides the lengths, then one for each window, without multiplying."""
+    engine = warmed(voice, profile, warming)
+    with _counted() as facts:
+        utterance = engine.begin(symbols, voice, 1.0, Abort())
+        facts["length"] = utterance.length
+    blank_onnxruntime()
+    window = ()
+    while window is not None:
+        with _counted() as facts, np.errstate(all="ignore"):
+            window = next(utterance.windows, None)
+            facts["samples"] = 0 if window is None else len(window)
 
 
 if __name__ == "__main__":
     ort.set_seed(0)
     task, arguments = pickle.load(sys.stdin.buffer)
-    {"graphs": graphs, "engine": engine}[task](*arguments)
+    {"graphs": graphs, "whole": whole, "windows": windows}[task](*arguments)

@@ -25,6 +25,8 @@ from tests.arm.checks import VOICES
 from tests.arm.machine import ARM_DIR
 
 PUBLISHED = "published"
+_PRECISIONS = get_args(Precision)
+_FP16_CPU = "a76"  # the others have no such arithmetic
 _FP32_CPU = "a72"  # onnxruntime has the same float kernels for all three cores
 
 
@@ -63,7 +65,7 @@ def main() -> None:
 def _arguments() -> argparse.Namespace:
     variants = [PUBLISHED, *dict.fromkeys(name for each in FAMILIES for name in family_data(each).variants)]
     parser = argparse.ArgumentParser("script/bench arm_instructions", description=__doc__)
-    choices = {"family": FAMILIES, "variant": variants, "precision": get_args(Precision), "cpu": CPUS}
+    choices = {"family": FAMILIES, "variant": variants, "precision": _PRECISIONS, "cpu": CPUS}
     for name, every in choices.items():
         parser.add_argument(f"--{name}", nargs="+", choices=every, default=every)
     action = parser.add_mutually_exclusive_group()
@@ -77,10 +79,11 @@ def _rows(voice: Voice) -> Iterator[Row]:
     family = voice.model.family
     yield from (Row(family, PUBLISHED, "fp32", cpu) for cpu in CPUS)
     for variant in family_data(family).variants:
-        for precision in get_args(Precision):
+        for precision in _PRECISIONS:
             with suppress(ConfigError):  # the variant does not come in this precision
                 board_profile(voice, _FP32_CPU, ProfileConfig(variant=variant, precision=precision))
-                yield from (Row(family, variant, precision, cpu) for cpu in CPUS)
+                cpus = [_FP16_CPU] if precision == "fp16" else CPUS
+                yield from (Row(family, variant, precision, cpu) for cpu in cpus)
 
 
 def _count(row: Row, voice: Voice) -> Count:
