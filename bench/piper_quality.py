@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 
 import numpy as np
+import onnxruntime as ort
 
 from bench import quality
 from bench.harness import table
@@ -12,7 +13,6 @@ from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.engines.piper import prepare
 from edge_tts.engines.piper.inputs import scales, symbol_ids
-from edge_tts.engines.session import Abort, Session
 from edge_tts.engines.windows import window_spans
 from edge_tts.graph.piper.plan import ENCODER, TILE, TRUNK, read_plan
 from edge_tts.graph.piper.rendering import Prior, Rendering, voice_inputs
@@ -34,8 +34,12 @@ def inputs_for(text: str, voice: Voice) -> dict:
 
 
 def runner(path, profile: Profile) -> Callable:
-    session = Session(path, profile)
-    return lambda inputs: session.run({name: inputs[name] for name in session.input_types}, Abort())
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = profile.threads
+    if profile.int8_flavour == "u8s8":  # x86 without VNNI then computes what other CPUs do, more slowly
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    session = ort.InferenceSession(path, options)
+    return lambda inputs: session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})
 
 
 def render(texts: list[str], voice: Voice, profile: Profile, noise_scale: float) -> list[np.ndarray]:

@@ -89,8 +89,8 @@ def _possible_profiles(model: Model, receiver: Hardware | None) -> Iterator[Prof
     """Not only its first choice: tuning and throttling move a board to any variant that fits."""
     variants, flavours = usable_data(model).variants, get_args(Int8Flavour)
     if receiver is not None:
-        budget_mb = board.memory_budget_mb(receiver)
-        variants = allowed_variants(usable_data(model), ProfileConfig(), budget_mb)
+        usable = usable_data(model, fp16=board.has_fp16_kernels(receiver))
+        variants = allowed_variants(usable, ProfileConfig(), board.memory_budget_mb(receiver))
         flavours = board.int8_flavour(receiver)[:1]
     hardware = receiver or probe()
     for variant in variants:
@@ -107,7 +107,7 @@ def _read_board(path: Path) -> Hardware:
             probe(),
             arch=str(described["arch"]),
             bits=int(described["bits"]),
-            features=Features(vnni=bool(described["features"]["vnni"])),
+            features=Features(**{name: bool(described["features"][name]) for name in ("vnni", "fp16")}),
             memory_mb=int(described["memory_mb"] or 0),
         )
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from edge_tts.graph.edit import Array, Graph, Node
-from edge_tts.graph.quantize import QuantizedLayer
+from edge_tts.graph.quantize import QuantizedLayer, Ranges
 from edge_tts.graph.time_major import POINTWISE, span_of
 
 _FAR = 2**31
@@ -29,9 +29,11 @@ def lower(
     lowering = _Lowering(graph.emptied(), multiples or {})
     for node in graph.nodes:
         if quantized and node.output in quantized:
-            (lowering.integer_convolution if direct else lowering.integer_product)(
-                node, quantized[node.output]
-            )
+            layer = quantized[node.output]
+            if direct and layer.output_ranges:
+                lowering.integer_convolution(node, layer, layer.output_ranges)
+            else:
+                lowering.integer_product(node, layer)
         elif (
             direct and node.op == "TimeConv" and graph.constants[node.inputs[1]].shape[1] <= _DIRECT_CHANNELS
         ):
@@ -67,6 +69,7 @@ class _Lowering:
         self._multiples = multiples
         self._planes: dict[str, str] = {}
         self._only_planes: set[str] = set()
+        self._rounded: dict[tuple[str, float, int], str] = {}
 
     def rows(self, name: str) -> str:
         if name in self._only_planes:
@@ -137,31 +140,38 @@ class _Lowering:
         )
         graph.add("Gemm", *operands, output=node.output)
 
-    def integer_convolution(self, node: Node, layer: QuantizedLayer) -> None:
+    def integer_convolution(self, node: Node, layer: QuantizedLayer, outputs: Ranges) -> None:
         """This kernel copies no rows, but it rounds its output to bytes too."""
         graph, channels = self.graph, len(layer.bias)
         (left, right), dilation = node.attributes["pads"], node.attributes["dilation"]
-        zero_point = layer.output_ranges.best_zero_point(np.ones(channels))
-        gains = layer.output_ranges.gains(zero_point).astype(np.float32)
-        plane = graph.add(
+        zero_point = outputs.best_zero_point(np.ones(channels))
+        gains = outputs.gains(zero_point).astype(np.float32)
+        # onnxruntime cancels both transposes, since its kernel is time-major too.
+        source = graph.add("Transpose", graph.add("Unsqueeze", self._bytes(node, layer), [0]), perm=[0, 2, 1])
+        result = graph.add(
             "QLinearConv",
-            *(self._as_plane(self._bytes(node, layer)), _ONE, layer.zero_point),
-            *(
-                layer.weights.transpose(2, 1, 0)[:, :, None],
-                layer.output_scales * gains,
-                np.zeros(channels, np.int8),
-            ),
+            *(source, _ONE, layer.zero_point),
+            *(layer.weights.transpose(2, 1, 0), layer.output_scales * gains, np.zeros(channels, np.int8)),
             *(_ONE, np.array(zero_point, np.uint8)),
             layer.integer_bias,
-            dilations=[1, dilation],
-            pads=[0, left, 0, right],
+            dilations=[dilation],
+            pads=[left, right],
         )
-        rows = graph.add("DequantizeLinear", self._as_rows(plane), _ONE, np.array(zero_point, np.uint8))
-        self._scaled(rows, 1 / gains, like=node.output, output=node.output)
+        rows = graph.add("Squeeze", graph.add("Transpose", result, perm=[0, 2, 1]), [0])
+        zero = np.array(zero_point, np.uint8)
+        if np.ptp(gains):
+            rows = graph.add("DequantizeLinear", rows, _ONE, zero)
+            self._scaled(rows, 1 / gains, like=node.output, output=node.output)
+        else:
+            graph.add("DequantizeLinear", rows, 1 / gains[0], zero, output=node.output)
 
     def _bytes(self, node: Node, layer: QuantizedLayer) -> str:
-        scaled = self._scaled(self.rows(node.inputs[0]), layer.input_gains, like=node.inputs[0])
-        return self.graph.add("QuantizeLinear", scaled, _ONE, layer.zero_point)
+        rows, gains = self.rows(node.inputs[0]), layer.input_gains
+        if np.ptp(gains):
+            return self.graph.add("QuantizeLinear", self._scaled(rows, gains, rows), _ONE, layer.zero_point)
+        if (key := (rows, float(gains[0]), int(layer.zero_point))) not in self._rounded:
+            self._rounded[key] = self.graph.add("QuantizeLinear", rows, 1 / gains[0], layer.zero_point)
+        return self._rounded[key]
 
     def _scaled(self, rows: str, gains: Array, like: str, output: str = "") -> str:
         """Broadcasting costs something for each row, so short rows are joined where their count allows."""

@@ -6,6 +6,7 @@ point, minimise the predicted error; and the bias absorbs the mean error of the 
 """
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,6 +44,20 @@ class Ranges:
     def variance(self) -> Array:
         return np.asarray(np.maximum(self._sum_of_squares / self._rows - self.mean**2, 0))
 
+    def scaled(self, gains: Array) -> "Ranges":
+        """Those of the tensor times positive `gains`."""
+        result = copy(self)
+        result.low, result.high, result._sum = self.low * gains, self.high * gains, self._sum * gains
+        result._sum_of_squares = self._sum_of_squares * gains**2
+        return result
+
+    def pooled(self, share: float) -> "Ranges":
+        """With one range for all channels: that share of the widest."""
+        result = copy(self)
+        result.low = np.full_like(self.low, self.low.min() * share)
+        result.high = np.full_like(self.high, self.high.max() * share)
+        return result
+
     def gains(self, zero_point: int) -> Array:
         """The largest that keep each channel within a byte."""
         return np.asarray(np.minimum((_LEVELS - zero_point) / self.high, zero_point / -self.low))
@@ -60,7 +75,7 @@ class QuantizedLayer:
     weights: Array  # int8, [tap, in, out]
     output_scales: Array
     bias: Array
-    output_ranges: Ranges
+    output_ranges: Ranges | None  # None for an output that must not be rounded
 
     @property
     def integer_bias(self) -> Array:
@@ -68,8 +83,9 @@ class QuantizedLayer:
 
 
 def quantize_layer(
-    weights: Array, bias: Array, inputs: Ranges, outputs: Ranges, flavour: str
+    weights: Array, bias: Array, inputs: Ranges, outputs: Ranges | None, flavour: str
 ) -> QuantizedLayer:
+    """Pooled `inputs` get one gain for all channels, which costs nothing to apply."""
     energy, peaks = np.square(weights).sum(axis=(0, 2)), np.abs(weights).max(axis=0)
     zero_point = inputs.best_zero_point(energy)
     widest = inputs.gains(zero_point)
@@ -86,7 +102,7 @@ def quantize_layer(
 
     # At one extreme every input channel fills the byte; at the other, every channel's weights do.
     by_weights = peaks.max(axis=1) + _TINY
-    candidates = (widest**share * by_weights ** (1 - share) for share in _SHARES)
+    candidates = (widest**share * by_weights ** (1 - share) for share in (_SHARES if np.ptp(widest) else [1]))
     gains = min((each * np.min(widest / each) for each in candidates), key=predicted_error).astype(np.float32)
     scales = steps(gains).astype(np.float32)
     units = gains[:, None] * scales

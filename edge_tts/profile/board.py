@@ -61,6 +61,11 @@ def counted_core(hardware: Hardware) -> str | None:
     return "A53" if cluster is not None and cluster.name in assumptions().in_order_cores else "A72"
 
 
+def has_fp16_kernels(hardware: Hardware) -> bool:
+    """onnxruntime has them for ARM alone. Elsewhere it converts fp16 back, and gains nothing."""
+    return hardware.arch == "aarch64" and hardware.features.fp16
+
+
 def _first_cluster(hardware: Hardware) -> Cluster | None:
     return next((each for each in hardware.clusters if set(hardware.usable_cores[:1]) & set(each.cpus)), None)
 

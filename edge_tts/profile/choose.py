@@ -39,7 +39,7 @@ def choose_profile(
     throttled: bool = False,
 ) -> Profile:
     board.require_64_bit(hardware)
-    family = usable_data(model)
+    family = usable_data(model, fp16=board.has_fp16_kernels(hardware) or overrides.variant == "fp16")
     budget_mb = board.memory_budget_mb(hardware, budget_mb)
     if overrides.variant not in family.variants and any(
         overrides.variant in family_data(other).variants for other in FAMILIES
@@ -95,10 +95,14 @@ def choose_profile(
     )
 
 
-def usable_data(model: ModelKind) -> FamilyData:
-    """Its family's, without the variants that cannot speak it."""
+def usable_data(model: ModelKind, fp16: bool = True) -> FamilyData:
+    """Its family's, without the variants that cannot speak it, and with those in `fp16` only if wanted."""
     family = family_data(model.family)
-    usable = {name: each for name, each in family.variants.items() if name not in model.lacks}
+    usable = {
+        name: each
+        for name, each in family.variants.items()
+        if name not in model.lacks and (fp16 or each.precision != "fp16")
+    }
     return dataclasses.replace(family, variants=usable)
 
 

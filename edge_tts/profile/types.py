@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-Precision = Literal["fp32", "int8"]
+Precision = Literal["fp32", "fp16", "int8"]
 
 # Activations are always unsigned. x86 without VNNI saturates unless neighbouring weights add up to 7 bits.
 Int8Flavour = Literal["u8s8", "u8s7"]

@@ -35,7 +35,7 @@ class Search:
     ) -> None:
         self._config, self._hardware, self._voice, self._trial = config, hardware, voice, trial
         self._budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
-        self._family = usable_data(voice.model)
+        self._family = usable_data(voice.model, fp16=board.has_fp16_kernels(hardware))
         self._seconds_left = seconds
         self._measured: list[Measurement] = []
 

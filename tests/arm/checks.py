@@ -32,7 +32,7 @@ _DOWNLOADS = CHECKOUT / ".cache/models"
 _NO_NOISE = {"inference": {"noise_scale": 0, "noise_w": 0}}
 
 # Mel distance. Kokoro feeds its own rounding noise back as phase, so it never repeats across CPUs.
-_LIMIT_DB = {"piper": 0.05, "kokoro": 0.8, "int8": 1.5, "codecs": 0.5}
+_LIMIT_DB = {"piper": 0.05, "kokoro": 0.8, "fp16": 0.3, "int8": 1.5, "codecs": 0.5}
 
 
 def set_up(families: set[str]) -> None:
@@ -74,7 +74,7 @@ class Speaking:
         result, profile = self._speak(machine, models), self._board_profile(machine)
         chosen, wanted = (result["variant"], result["int8_flavour"]), (self.variant, profile.int8_flavour)
         require(chosen == wanted, f"the profile has {chosen}, not {wanted}")
-        limit = _LIMIT_DB["int8" if profile.variant.precision == "int8" else self.family]
+        limit = _LIMIT_DB.get(profile.variant.precision, _LIMIT_DB[self.family])
         return _same_as_host(result, np.load(self._result_file(HOST, _MODELS)), limit)
 
     def check_prepared_there(self, machine: Machine) -> str:

@@ -56,7 +56,8 @@ def rewrite(bundle, added=(), **fields):
 
 
 @pytest.mark.parametrize(
-    ("named", "boards", "graphs"), [(False, ["pi-zero2w", "j4125"], 3), (True, ["j4125"], 2)]
+    ("named", "boards", "graphs"),
+    [(False, ["pi-zero2w", "pi5", "j4125"], 4), (True, ["j4125"], 2), (True, ["pi5"], 3)],
 )
 def test_the_receiver_speaks_in_any_variant_without_preparing(
     edgetts, tiny_models, tmp_path, monkeypatch, named, boards, graphs
@@ -70,7 +71,7 @@ def test_the_receiver_speaks_in_any_variant_without_preparing(
 
     monkeypatch.setattr(prepared, "_build", lambda *what: pytest.fail(f"it prepares {what}"))
     for hardware in receivers:
-        for precision in ("fp32", "int8"):
+        for precision in ("auto", "fp32", "int8"):
             with Runtime(load_config(None, {"profile.precision": precision}), hardware=hardware) as runtime:
                 assert joined(speak(runtime, "Hello.", cache=False)).any()
 

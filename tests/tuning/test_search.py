@@ -33,6 +33,13 @@ def test_finds_what_the_estimates_would_miss(tiny_models, tmp_path, monkeypatch)
     assert len(search.Search(load_config(), hardware, voice, 0, trial).run()) == 1
 
 
+def test_fp16_is_not_tried_on_a_core_without_it(tiny_models, tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "prepare_engine", lambda model, profile: None)
+    hardware, voice = probe(write_board("pi4", tmp_path)), VoiceStore(tiny_models).voice("en_US-tiny-low")
+    measured = search.Search(load_config(), hardware, voice, 60, lambda *_: Trial(None, 0, 0.1, 0.4, 1)).run()
+    assert {row.variant for row in measured} == {"exact", "int8"}
+
+
 def test_tune_refuses_an_unwritable_state_folder_before_it_measures(
     tiny_models, tmp_path, monkeypatch, capsys
 ):

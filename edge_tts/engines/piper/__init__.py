@@ -22,6 +22,7 @@ def prepare(model: Model, profile: Profile) -> Path:
         "scales": scales(model),
         "speakers": max(1, int(model.settings.get("num_speakers") or 1)),
         "int8": profile.int8_flavour if profile.variant.precision == "int8" else None,
+        "fp16": profile.variant.precision == "fp16",
     }
     recipe = Recipe("piper.build", profile.variant.name, VERSION, options)
     return prepared_folder(model.path, model.prepared_dir, recipe)

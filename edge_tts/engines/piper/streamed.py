@@ -22,7 +22,7 @@ from edge_tts.profile.types import Profile
 # The first window's speech, after the leading silence. Small windows are dear, so a slow board needs more.
 _FIRST_FRAMES_BY_REAL_TIME_FACTOR = ((0.15, 0.5), (8, 24))
 _MIN_TILE_FRAMES = 3  # below this a tile is mostly margin
-_MAX_TILE_FRAMES = 24  # beyond this it only takes more memory
+_MAX_TILE_FRAMES = 32  # beyond this it only takes more memory
 
 
 class StreamedEngine:

@@ -1,6 +1,7 @@
 """Prepares a voice, and proves on the spot that the cut graphs say what the published one does.
 
-Options: `texts`, lists of ids, the first of them short; `scales`; `speakers`; `int8`, a flavour or None.
+Options: `texts`, lists of ids, the first of them short; `scales`; `speakers`; `int8`, a flavour or None;
+`fp16`, true or false.
 """
 
 import shutil
@@ -14,9 +15,11 @@ import numpy as np
 from edge_tts.graph.edit import Array, UnsupportedGraphError, load_graph, save_graph
 from edge_tts.graph.lean_session import LeanSession
 from edge_tts.graph.piper.anatomy import split_voice
-from edge_tts.graph.piper.calibration import calibrate
+from edge_tts.graph.piper.calibration import calibrate, largest_value
 from edge_tts.graph.piper.decoder import name_features, save_decoder
 from edge_tts.graph.piper.encoder import quickened
+from edge_tts.graph.piper.flow import merge_skips
+from edge_tts.graph.piper.half_precision import LARGEST_VALUE
 from edge_tts.graph.piper.plan import ENCODER, TILE, TRUNK, Plan, write_plan
 from edge_tts.graph.piper.rendering import Inputs, Prior, Rendering, voice_inputs
 from edge_tts.graph.time_major import fold_divisions, time_major
@@ -57,12 +60,17 @@ def _cut(source: Path, target: Path, options: Mapping[str, Any], probe: Inputs, 
     encoder, decoder = split_voice(load_graph(source))
     decoder = fold_divisions(time_major(decoder))
     name_features(decoder)
-    save_graph(quickened(encoder, target, exact=not options["int8"]), target / ENCODER)
+    exact = not (options["int8"] or options["fp16"])
+    if not exact:
+        decoder = merge_skips(decoder)
+    save_graph(quickened(encoder, target, exact=exact), target / ENCODER)
     del encoder
     plan = save_decoder(decoder, {}, target)
     _check(target, plan, probe, published)
     if options["int8"]:
-        save_decoder(decoder, calibrate(decoder, plan, target, options), target)
+        save_decoder(*calibrate(decoder, plan, target, options), target)
+    elif not exact and largest_value(decoder, plan, target, options) < LARGEST_VALUE:
+        save_decoder(decoder, {}, target, fp16=True)
     return plan
 
 

@@ -1,4 +1,4 @@
-"""Finds a decoder's int8 ranges by letting it speak, on the device, so that any voice can be quantised."""
+"""Finds a decoder's ranges by letting it speak, on the device, so that any voice can be quantised."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -11,9 +11,10 @@ from edge_tts.graph.edit import Array, Graph, Node, save_graph
 from edge_tts.graph.lean_session import LeanSession
 from edge_tts.graph.lowering import lower
 from edge_tts.graph.piper.decoder import trunk_and_tile
+from edge_tts.graph.piper.gains import fold_gains
 from edge_tts.graph.piper.plan import ENCODER, FEATURES, LATENT, Plan
 from edge_tts.graph.piper.rendering import Inputs, Prior, voice_inputs
-from edge_tts.graph.quantize import QuantizedLayer, observe_ranges, quantize_layer
+from edge_tts.graph.quantize import QuantizedLayer, Ranges, observe_ranges, quantize_layer
 
 # Every layer's input and output is in memory at once, so the speech is taken this many frames at a time.
 _TRUNK_FRAMES, _TILE_FRAMES = 64, 8
@@ -21,8 +22,34 @@ _TRUNK_FRAMES, _TILE_FRAMES = 64, 8
 
 def calibrate(
     decoder: Graph, plan: Plan, folder: Path, options: Mapping[str, Any]
-) -> dict[str, QuantizedLayer]:
-    """`folder` holds the encoder already."""
+) -> tuple[Graph, dict[str, QuantizedLayer]]:
+    """The decoder with its gains folded, and its int8 layers. `folder` holds the encoder already."""
+    ranges, chosen = _observe(decoder, plan, folder, options), _integer_layers(decoder)
+    _, tile = trunk_and_tile(decoder)
+    # Upsampling has two taps, so it can be a matrix product, whose output is not rounded.
+    upsampling = {node.inputs[0] for node in tile.nodes if node.op == "Unfold"}
+    rounded = {node.output for node in chosen}.intersection(tile.producers()) - upsampling
+    decoder, ranges = fold_gains(decoder, ranges, rounded | {node.inputs[0] for node in chosen})
+    return decoder, {
+        node.output: quantize_layer(
+            decoder.constants[node.inputs[1]],
+            decoder.constants[node.inputs[2]],
+            ranges[node.inputs[0]],
+            ranges[node.output] if node.output in rounded else None,
+            options["int8"],
+        )
+        for node in _integer_layers(decoder)
+    }
+
+
+def largest_value(decoder: Graph, plan: Plan, folder: Path, options: Mapping[str, Any]) -> float:
+    """Of the weights, and of what any layer reads or makes in one short text."""
+    ranges = _observe(decoder, plan, folder, {**options, "texts": options["texts"][:1]}).values()
+    weights = (decoder.constants[name] for node in _layers(decoder) for name in node.inputs[1:])
+    return float(max(np.abs(each).max() for each in (*weights, *(seen.high - seen.low for seen in ranges))))
+
+
+def _observe(decoder: Graph, plan: Plan, folder: Path, options: Mapping[str, Any]) -> dict[str, Ranges]:
     trunk, tile = trunk_and_tile(decoder)
     features: list[Array] = []
 
@@ -33,17 +60,16 @@ def calibrate(
 
     latents = list(_latents(plan, folder, options))
     ranges = observe_ranges(noting_features(_watch(trunk, latents, folder)))
-    ranges |= observe_ranges(_watch(tile, ({FEATURES: each} for each in features), folder))
-    return {
-        node.output: quantize_layer(
-            decoder.constants[node.inputs[1]],
-            decoder.constants[node.inputs[2]],
-            ranges[node.inputs[0]],
-            ranges[node.output],
-            options["int8"],
-        )
-        for node in _layers(decoder)[:-1]  # rounding in the one that makes the samples would be heard as hiss
-    }
+    return ranges | observe_ranges(_watch(tile, ({FEATURES: each} for each in features), folder))
+
+
+def _integer_layers(decoder: Graph) -> list[Node]:
+    """Not the last, whose rounding would be heard as hiss, nor the small ones that open the flow's couplings.
+
+    Those read half of the latent, whose rare peaks would nearly double the flow's error.
+    """
+    halves = {name for node in decoder.nodes if node.op == "Split" for name in node.outputs}
+    return [node for node in _layers(decoder)[:-1] if node.inputs[0] not in halves]
 
 
 def _layers(graph: Graph) -> list[Node]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from edge_tts.graph.edit import Graph, Port, UnsupportedGraphError, save_graph
 from edge_tts.graph.lowering import lower
+from edge_tts.graph.piper.half_precision import in_half_precision
 from edge_tts.graph.piper.plan import FEATURES, LATENT, TILE, TRUNK, Plan
 from edge_tts.graph.quantize import QuantizedLayer
 from edge_tts.graph.streaming import carry_state
@@ -30,15 +31,18 @@ def trunk_and_tile(decoder: Graph) -> tuple[Graph, Graph]:
     return decoder.cut({}, [FEATURES]), tile
 
 
-def save_decoder(decoder: Graph, quantized: Mapping[str, QuantizedLayer], target: Path) -> Plan:
+def save_decoder(
+    decoder: Graph, quantized: Mapping[str, QuantizedLayer], target: Path, fp16: bool = False
+) -> Plan:
     features = extents(decoder)[FEATURES]
     whole_trunk, tile = trunk_and_tile(decoder)
     trunk = carry_state(whole_trunk)
-    save_graph(lower(trunk.graph, quantized), target / TRUNK)
+    narrowed = in_half_precision if fp16 else Graph.pruned
+    save_graph(lower(narrowed(trunk.graph), quantized), target / TRUNK)
     in_tile = extents(tile)
     uncropped = {node.inputs[0] for node in tile.nodes if node.op == "Unfold"}
     multiples = {name: extent.rate for name, extent in in_tile.items() if name not in uncropped}
-    save_graph(lower(tile, quantized, direct=True, multiples=multiples), target / TILE)
+    save_graph(lower(narrowed(tile), quantized, direct=True, multiples=multiples), target / TILE)
     samples = in_tile[tile.outputs[0]]
     margin_rows = -(-max(samples.before, samples.after) // samples.rate)
     return Plan(

@@ -7,11 +7,12 @@ can hear it, but `exact` promises 80 dB, so there only the durations, which are 
 from dataclasses import replace
 from pathlib import Path
 
-from edge_tts.graph.edit import Graph, Node
+from edge_tts.graph.edit import Array, Graph, Node
 from edge_tts.graph.lowering import tap_rows
 from edge_tts.graph.piper.attention import banded
 from edge_tts.graph.simplify import folded
 
+_FAR = 2**31
 _OPSET = 17  # the first with LayerNormalization
 
 
@@ -59,6 +60,22 @@ def _append_product(graph: Graph, node: Node) -> None:
     (dilation,), pads = node.attributes.get("dilations", [1]), node.attributes.get("pads", (0, 0))
     # Most of these transposes cancel against each other and those around the layer normalisations.
     rows = graph.add("Squeeze", graph.add("Transpose", node.inputs[0], perm=[0, 2, 1]), [0])
-    rows = tap_rows(graph, rows, weights.shape, dilation, pads)
-    product = graph.add("Gemm", rows, weights.reshape(-1, weights.shape[2]), node.inputs[2])
+    if len(weights) == 3 and dilation == 1:
+        product = _in_pairs(graph, rows, weights, node.inputs[2], pads)
+    else:
+        rows = tap_rows(graph, rows, weights.shape, dilation, pads)
+        product = graph.add("Gemm", rows, weights.reshape(-1, weights.shape[2]), node.inputs[2])
     graph.add("Transpose", graph.add("Unsqueeze", product, [0]), perm=[0, 2, 1], output=node.output)
+
+
+def _in_pairs(graph: Graph, rows: str, weights: Array, bias: str, pads: tuple[int, int]) -> str:
+    """Winograd's F(2, 3): two rows of a three-tap convolution from four products, in place of six."""
+    add, (first, middle, last) = graph.add, weights
+    count = add("Add", add("Shape", rows, end=1), [sum(pads) - 2])
+    rows = add("Pad", rows, [pads[0], 0, pads[1] + 1, 0])  # one more completes the last pair
+    a, b, c, d = (add("Slice", rows, [start], [start - 3 or _FAR], [0], [2]) for start in range(4))
+    shared = add("Gemm", add("Add", b, c), (first + middle + last) / 2, bias)
+    opposed = add("Gemm", add("Sub", c, b), (first - middle + last) / 2)
+    even = add("Gemm", add("Sub", a, c), first, add("Add", shared, opposed))
+    odd = add("Gemm", add("Sub", d, b), last, add("Sub", shared, opposed))
+    return add("Slice", add("Reshape", add("Concat", even, odd, axis=1), [-1, last.shape[1]]), [0], count)

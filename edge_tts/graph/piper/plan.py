@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-VERSION = 6
+VERSION = 7
 
 ENCODER = "encoder.onnx"  # ids -> durations and latent statistics, for the whole text
 TRUNK = "trunk.onnx"  # latent -> features, window by window: the flow and the vocoder's wide first stage

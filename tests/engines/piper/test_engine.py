@@ -13,10 +13,12 @@ from edge_tts.engines.piper.streamed import StreamedEngine
 from edge_tts.engines.piper.uncut import UncutEngine
 from edge_tts.engines.session import Abort
 from edge_tts.errors import AbortedError, ModelError
+from edge_tts.graph.edit import load_graph, to_model
 from edge_tts.graph.piper import build
 from edge_tts.graph.piper.plan import read_plan
 from edge_tts.graph.piper.rendering import voice_inputs
 from edge_tts.models.store import VoiceStore
+from edge_tts.profile.data import family_data
 from tests.support.engines import make_profile, snr_db
 from tests.support.tiny_piper import write_tiny_piper
 from tests.support.tiny_vits import write_tiny_vits
@@ -109,6 +111,37 @@ def test_int8_is_close_for_every_speaker(store, flavour):
         voice = store.voice(f"en_US-many-low#{speaker}")
         floor = 20 if flavour == "u8s7" else 6  # eight bits saturate on x86 without VNNI
         assert floor < match_db(piper.load(voice.model, make_profile("int8", flavour)), voice) < 80
+
+
+def in_fp16(**options):
+    return dataclasses.replace(make_profile(**options), variant=family_data("piper").variants["fp16"])
+
+
+def has_fp16_weights(folder):
+    weights = onnx.load(folder / "tile.onnx").graph.initializer
+    return any(each.data_type == onnx.TensorProto.FLOAT16 for each in weights)
+
+
+@pytest.mark.parametrize("window_frames", [1, 32])
+def test_fp16_is_close(store, window_frames):
+    voice, profile = store.voice("en_US-many-low#bob"), in_fp16(window_frames=window_frames)
+    assert has_fp16_weights(piper.prepare(voice.model, profile))
+    assert match_db(piper.load(voice.model, profile), voice) > 40
+
+
+def test_a_voice_that_would_overflow_fp16_stays_in_fp32(tmp_path):
+    path = write_tiny_vits(tmp_path)
+    graph = load_graph(path)
+    convolutions = [node for node in graph.nodes if node.op == "Conv"]
+    upsampling = [node for node in graph.nodes if node.op == "ConvTranspose"]
+    for node, factor in ((upsampling[-2], 500), (upsampling[-1], 500), (convolutions[-1], 500**-2)):
+        graph.constants[node.inputs[1]] = graph.constants[node.inputs[1]] * factor
+    onnx.save(to_model(graph), path)
+    voice = VoiceStore(tmp_path).voice("en_US-vits-low")
+    engine = piper.load(voice.model, in_fp16())
+    assert isinstance(engine, StreamedEngine)
+    assert not has_fp16_weights(piper.prepare(voice.model, in_fp16()))
+    assert match_db(engine, voice) > 80
 
 
 @pytest.mark.parametrize("name", ["en_US-centred-low", "en_US-tiny-low#bob"])
