@@ -1,4 +1,4 @@
-"""Compares Kokoro's `light` with `exact` by the listening models, on texts and blends it was not trained on."""
+"""Compares Kokoro's `light` with `exact` by the listening models, on unseen texts and blends."""
 
 import argparse
 import hashlib
@@ -159,9 +159,7 @@ def main() -> None:
         if name == "Every voice" and "distillmos" in args.judges:
             changes = np.diff(scores(work, quality.distill_mos, cases), axis=0).reshape(2, -1).mean(axis=0)
             lowest = ", ".join(f"{voices[n]} {changes[n]:+.2f}" for n in np.argsort(changes)[:6])
-    print(
-        "A score is exact's, then light's change with its standard error. Whisper: exact's errors, then light's."
-    )
+    print("A score is exact's, then light's change with its standard error. Errors: exact's, then light's.")
     print(table(["Texts", "n", *args.judges], rows))
     print(f"\nLowest on their two sentences, to score with --voices: {lowest}" * bool(lowest))
 

@@ -1,4 +1,4 @@
-"""The listening models, run by the peers' Python: `CLIPS.npz dnsmos|distillmos` or `CLIPS.npz whisper MODEL LANG`."""
+"""The listening models, run by the peers' Python: `CLIPS.npz dnsmos|distillmos|whisper [MODEL LANG]`."""
 
 import contextlib
 import json

@@ -1,1 +1,1 @@
-"""Trains Kokoro's light variant: see docs/light-training.md."""
+"""Trains Kokoro's light variant: see docs/light.md."""
