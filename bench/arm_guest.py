@@ -59,7 +59,7 @@ def whole(voice, profile, warming: tuple, requests: list[tuple]) -> None:
 
 
 def windows(voice, profile, warming: tuple, symbols: list[str]) -> None:
-    """One step for the beginning, which decides the lengths, then one for each window, without multiplying."""
+    """One step for the beginning, which decides the lengths, then one for each blanked window."""
     engine = warmed(voice, profile, warming)
     with _counted() as facts:
         utterance = engine.begin(symbols, voice, 1.0, Abort())

@@ -1,4 +1,4 @@
-"""Makes onnxruntime's multiply loops quick to emulate. They then run as many instructions, with wrong results."""
+"""Makes onnxruntime's multiply loops quick to emulate: as many instructions, but wrong results."""
 
 import ctypes
 import mmap

@@ -44,13 +44,13 @@ class Examples:
         inputs, rows = decoder_inputs(known, speech)
         hertz, turns = pitch_track(known["pitch"][0], range(2 * speech.start, 2 * speech.stop))
         shift, certainty = pulse_shift(known["samples"].ravel().astype(np.float32), hertz, turns)
-        example = {
+        example: dict[str, Array] = {
             "features": run_session(self._decoder, inputs)["features"][rows].astype(np.float16),
             "curves": curves(known)[speech.start : speech.stop],
             "condition": condition(known),
             "shift": shift.reshape(-1, 2),
             "certainty": certainty.reshape(-1, 2),
-            "first_frame": speech.start,
+            "first_frame": np.array(speech.start),
         }
         with atomic_file(path, durable=False) as file:
             np.savez(file, allow_pickle=False, **example, **{k: known[k] for k in ("samples", "pitch")})
@@ -73,9 +73,8 @@ def pulse_shift(samples: Array, hertz: Array, turns: Array) -> tuple[Array, Arra
         angle = 2 * np.pi * turns[::_STRIDE] + np.interp(np.arange(len(narrow)), centres, shift)
         turned = narrow * np.cumprod(np.tile(np.exp(-1j * angle).astype(np.complex64), (count, 1)), axis=0)
         padded = np.pad(turned, [(0, 0), (len(window) // 2,) * 2])
-        return np.einsum(
-            "khw,w->kh", sliding_window_view(padded, len(window), 1)[:, step // 2 :: step], window
-        )
+        windows = sliding_window_view(padded, len(window), 1)[:, step // 2 :: step]
+        return np.asarray(np.einsum("khw,w->kh", windows, window))
 
     fundamental = harmonics(np.zeros(hops), 1)[0]
     shift = _smooth(np.unwrap(np.angle(_smooth(fundamental, 1))), 1.2)

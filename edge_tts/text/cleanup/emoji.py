@@ -11,6 +11,7 @@ ANSWERS = "✓✗"  # what is left of such marks, for the rules to read
 _TICKS, _CROSSES = "✅✔☑✓", "❌❎✖✘✗☒"
 _PICTURES = "\U0001f000-\U0001faff\u2600-\u2712\u2714-\u2716\u2718-\u27bf"
 _SHAPES = "\u2b00-\u2bff\u2300-\u23ff\u2500-\u25ff\u2194-\u21ff\u2934\u2935\u303d•‣⁃※"
+_SPOKEN = r"[♭♯]|(?<=\d)★(?!★)|△[A-Z]{3}"
 _SMILEY = r"(?<!\S)(?:[:;]-?[)(DP]|<3|\^_?\^)(?=\s[^\d]|$)"
 _BETWEEN_CLAUSES = re.compile(f"[{HAN}] ?[{HAN}]|[a-z0-9%] ?[A-Z]|[0-9%CF] ?[0-9]")
 _VALUE_IS_DUE = re.compile(r"(?:[:：=?？,]|\s[-–—]|\b(?:is|are)|[是为]) *\Z")
@@ -51,9 +52,10 @@ def _status(mark: re.Match[str]) -> str:
 
 _STEPS = (
     Step("arrow", "[➔➜➡⇒⇨]", "→"),
+    Step("rating", r"(?<=\d) ?[★⭐](?![★⭐])", "★"),
     Step("multiplication sign", r"(?<=\d) ?✖ ?(?=\d)", "×"),
     Step("status mark", rf"([{_TICKS}{_CROSSES}])\1*+ *+", _status),
-    Step("emoji", rf"(?![♭♯])[{_PICTURES}{_SHAPES}][\s{_PICTURES}]*+|{_SMILEY}", _gap),
+    Step("emoji", rf"(?!{_SPOKEN})[{_PICTURES}{_SHAPES}][\s{_PICTURES}]*+|{_SMILEY}", _gap),
 )
 
 

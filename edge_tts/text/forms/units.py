@@ -32,7 +32,7 @@ sqm | square meter | 平方米
 sqft | square foot/square feet | 平方英尺
 ac | acre | 英亩
 ha | hectare | 公顷
-g | gram | 克 | μm
+g | gram | 克 | nμm
 mcg | microgram | 微克
 kg kgs | kilogram | 公斤
 t | ton | 吨
@@ -216,7 +216,11 @@ def _with_common_misspellings(units: dict[str, Unit]) -> dict[str, Unit]:
 UNITS = _with_common_misspellings(_build())
 
 _SYMBOL = rf"{any_of(UNITS)}(?:(?<![A-Za-z0-9])|(?![A-Za-z²³]))"
-_DIVISOR = r"/(?:\([A-Za-z·²]{1,12}\)|(?:100 ?)?[A-Za-zμ]{1,10}(?:\^?[23]|[²³])?(?![A-Za-z0-9]))"
+# An oven's other setting and a standard's series are no divisors: "220°C/gas 7", "GB/T 19001".
+_DIVISOR = (
+    r"/(?!gas\b|fan\b|T \d)"
+    r"(?:\([A-Za-z·²]{1,12}\)|(?:100 ?)?[A-Za-zμ]{1,10}(?:\^?[23]|[²³])?(?![A-Za-z0-9]))"
+)
 UNIT = rf"{_SYMBOL}(?:{_DIVISOR}){{0,2}}"
 
 

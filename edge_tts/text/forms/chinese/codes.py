@@ -37,7 +37,12 @@ _store_follows = chinese.after("便利|超商|门[市店口]|店|取[货件]|买
 _span_follows = chinese.after("[月日号点时楼]|之间|范围|区间")
 _setting_precedes = chinese.before("(?:[调升降达设定制持值度]|范围)[在到]")
 _keypad_precedes = chinese.before("[按拨入]打?")
-_factor_precedes = chinese.before(r"[\dm] ?\*")
+_factor_precedes = chinese.before(r"\d ?(?:(?-i:{UNIT})|{MEASURE})? ?\*")
+_plate_precedes = chinese.before(r"{HAN}(?-i:[A-Z])[· ]?")
+_bracket_precedes, _bracket_follows = chinese.before("{HAN}[(（]"), chinese.after(r"[)）]|\.S[HZ]")
+_famous_neighbour = chinese.near("985[、/和或]211|211[、/和或]985")
+_thing_follows = chinese.after("{numbered_things}")
+_about_fuel = chinese.near("油")
 
 
 def grouped_digits(written: str) -> str:
@@ -80,9 +85,15 @@ def _code_in_groups(match: Match) -> str:
 def _code(match: Match) -> str | None:
     """分机是6035吗 => 六零三五
     1206室 => 幺二零六
+    沪B·52017 => 五二零幺七
+    招商银行(600036) => 六零零零三六
     not: 请打110个电话
     """
     if _code_follows(match) and (_destination_precedes(match) or not amount_precedes(match)):
+        return grouped_digits(match[0])
+    is_a_plate = len(match[0]) == 5 and _plate_precedes(match) and not counts_something(match)
+    is_a_stock = len(match[0]) == 6 and _bracket_precedes(match) and _bracket_follows(match)
+    if is_a_plate or is_a_stock:
         return grouped_digits(match[0])
     if match[0][0] == "0" or ((code_precedes(match) or _another_code(match)) and not counts_something(match)):
         return grouped_digits(match[0])
@@ -101,7 +112,7 @@ def _digits_as_a_name(match: Match) -> str | None:
     """
     if counts_something(match) or match[0].endswith("000"):
         return None
-    if _reaching_precedes(match) or _school_follows(match):
+    if _reaching_precedes(match) or _school_follows(match) or _famous_neighbour(match):
         return grouped_digits(match[0])
     opens_a_clause = not match.text[max(match.start - 1, 0) : match.start].strip("，。！？、；“ ")
     is_name = len(match[0]) > 3 or (opens_a_clause and _name_follows(match))
@@ -124,14 +135,14 @@ def _version(match: Match) -> str | None:
 
 
 @chinese.rule(
-    r"(?<![\d#*A-Za-z])(?:(#)(?P<after>\d+)(?![\d#])|(?P<before>\d+)(#)(?={numbered_things}))(号?)",
+    r"(?<![\d#*A-Za-z])(?:(#)(?P<after>\d+)(?![\d#])|(?P<before>\d+)(#)(?!\d))(号?)",
     Evidence.SHAPE,
 )
 def _numbered(match: Match) -> str | None:
     """3#楼 => 三号
     not: 请按#3
     """
-    if _keypad_precedes(match):
+    if _keypad_precedes(match) or (match["before"] and not (_thing_follows(match) or _about_fuel(match))):
         return None
     written = match["after"] or match["before"]
     return code(written) if len(written) > 3 else f"{number(written)}号"
@@ -143,6 +154,28 @@ def _keys(match: Match) -> str | None:
     not: 3*100
     """
     return None if _factor_precedes(match) else code(match[0])
+
+
+@chinese.rule(
+    r"\b(?P<body>{standards}) ?(?P<number>\d{3,5})(?:[-:](?P<year>\d{4}))?(?![\d.])", Evidence.CERTAIN
+)
+def _standard(match: Match) -> str | None:
+    """GB/T 7714-2015 => G B T七七幺四杠二零一五
+    not: 16GB 512个
+    """
+    words = spelled(match["body"].replace("/", "")) + code(match["number"])
+    return (
+        None if counts_something(match) else words + (f"杠{digits(match['year'])}" if match["year"] else "")
+    )
+
+
+@chinese.rule(r"(?<![\w.])([Pp]\.?)(?P<first>\d{1,3}){DASH}([Pp]?)(?P<last>\d{1,3})(?![\w.-])", Evidence.CUE)
+def _pages(match: Match) -> str | None:
+    """见P12-15 => P十二到十五
+    not: 车位P2-1
+    """
+    first, last = match["first"], match["last"]
+    return f"P{number(first)}到{number(last)}" if 0 < int(last) - int(first) < 30 and len(first) > 1 else None
 
 
 @chinese.rule(r"{MODEL}", Evidence.PLAIN)
@@ -194,10 +227,11 @@ def _store(match: Match) -> str | None:
 
 
 @chinese.rule(
-    r"(?<![\w.-])(?![LXV]\b){ROMAN}(?= ?{ranked})|(?<=第){ROMAN}\b|(?<={HAN})I{2,3}\b", Evidence.CUE
+    r"(?<![\w.-])(?![LXV]\b|{sizes}){ROMAN}(?= ?{ranked})|(?<=第){ROMAN}\b|(?<={HAN})I{2,3}\b", Evidence.CUE
 )
 def _roman_numeral(match: Match) -> str:
     """启动II级响应 => 二
     not: V型
+    not: XL号
     """
     return cardinal(roman_value(match[0]))

@@ -45,6 +45,14 @@ def date(month: int, day: int, written_year: str | None = None) -> str | None:
     return (year(written_year) if written_year else "") + f"{cardinal(month)}月{cardinal(day)}日"
 
 
+@chinese.rule(r"(?<![\w.])(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)(?![\w.])", Evidence.CUE)
+def _without_marks(match: Match) -> str | None:
+    """生产日期20270309 => 二零二七年三月九日
+    not: 播放量20270309
+    """
+    return date(int(match["month"]), int(match["day"]), match["year"]) if _date_precedes(match) else None
+
+
 def _is_no_date(match: Match) -> bool:
     if match["mark"] == ".":
         return version_precedes(match) or version_follows(match)

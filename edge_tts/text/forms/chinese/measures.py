@@ -4,11 +4,10 @@ import re
 
 from edge_tts.text.forms.chinese.cues import counts_something, measure_word_follows
 from edge_tts.text.forms.chinese.grammar import chinese
-from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, number
+from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, digits, number, unit_name
 from edge_tts.text.forms.currencies import CURRENCIES
 from edge_tts.text.forms.notation import split_number, value_of
 from edge_tts.text.forms.rules import Evidence, Match
-from edge_tts.text.forms.units import parse_unit
 
 chinese.define(
     SCALE=r"[多余]?[百千]?[万亿]{1,2}|[百千](?![克瓦米卡分焦])",
@@ -16,7 +15,7 @@ chinese.define(
     ANY_UNIT=r"{UNIT}|[kM](?![A-Za-z])",
 )
 
-_is_ordinal = chinese.before(r"第|频道|{NUMERAL}排")
+_is_ordinal = chinese.before(r"第(?:\d+[、和或与])*|频道|{NUMERAL}排")
 _steps_counted = chinese.before("[共有高低了升降加减大小分]")
 _step_follows = chinese.after("[层档级期]")
 _temperature_follows = chinese.after(r"(?:/-?\d+)?(?:度(?!电)|摄氏|华氏|°)")
@@ -36,7 +35,7 @@ _power_precedes = chinese.before("{about_power}{CLAUSE}{0,5}")
 _money_precedes = chinese.before("{about_money}{CLAUSE}{0,5}")
 _about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_heat}")
 _about_data = chinese.near("{about_data}")
-_discount_precedes = chinese.before(r"满\d+元?")
+_discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
 _result_follows = chinese.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|等于)")
 
@@ -74,18 +73,13 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
         "s": not (len(amount) == 1 and _product_precedes(match)),
         **dict.fromkeys("BSNJ", match.text[match.end - 2] == " " or (letter in "NJ" and "力" in match.text)),
     }
-    return _name_of(letter) if is_unit.get(letter, True) else None
-
-
-def _name_of(symbol: str) -> str | None:
-    meaning = parse_unit(symbol)
-    return meaning and "每".join(each.chinese for each in (meaning[0], *meaning[1]))
+    return unit_name(letter) if is_unit.get(letter, True) else None
 
 
 def _unit(match: Match, symbol: str, amount: str) -> str | None:
     if len(symbol) == 1 and symbol.isascii() and symbol.isalpha():
         return _letter(match, symbol, amount)
-    return _name_of(symbol) if symbol else ""
+    return unit_name(symbol)
 
 
 def _side(written: str, scale: str, unit: str, *, counted: bool, cold: bool) -> str:
@@ -119,6 +113,7 @@ def _in_context(match: Match, unit: str, sides: list[tuple[str, str, str]], link
 def _number(match: Match) -> str:
     """有2个 => 两
     到了2楼 => 二
+    第1和2名 => 二
     not: 2kg
     """
     written = match["amount"]
@@ -237,9 +232,21 @@ def _unit_without_number(match: Match) -> str | None:
     """单位是kWh => 千瓦时
     not: A/B
     """
-    return None if re.match(r"[A-Za-z](?:/[A-Z]|$)|%", match[0]) else _name_of(match[0])
+    return None if re.match(r"[A-Za-z](?:/[A-Z]|$)|%", match[0]) else unit_name(match[0])
 
 
+@chinese.rule(r"(?<=\d秒)\d\d(?![\d.%]|{MEASURE})|(?<=[1一]米)[4-9][1-9](?![\d.]|{MEASURE})", Evidence.CUE)
+def _hundredths(match: Match) -> str:
+    """10秒25 => 二五
+    身高1米72 => 七二
+    not: 10秒25次
+    """
+    return digits(match[0])
+
+
+chinese.saying(
+    "inches", r'(?<=\d\.\d)"(?=[，,的屏]|英寸|$)', "英寸", Evidence.SHAPE, '6.1"屏幕 => 英寸', 'not: "第6"，'
+)
 chinese.saying("minus", r"(?<![\w)%°²³-])-(?=\d)", "负", Evidence.PLAIN, "-5 EUR => 负", "not: A-5")
 chinese.saying("rooms", r"(?<=\d[室厅房])2(?=[厅卫厨])", "两", Evidence.CUE, "3室2厅 => 两", "not: 会议室2")
 chinese.saying("rank", r"\bN[Oo]\. ?(?=\d\d?(?!\d))", "第", Evidence.CUE, "销量No.1 => 第", "not: No.12345")

@@ -3,6 +3,7 @@
 import re
 
 from edge_tts.text.forms.notation import split_number
+from edge_tts.text.forms.units import parse_unit
 
 _DIGITS = "零一二三四五六七八九"
 _PLAIN = str.maketrans("0123456789", _DIGITS)
@@ -54,3 +55,9 @@ def count(written: str) -> str:
 
 def ordinal(value: int) -> str:
     return f"第{cardinal(value, liang=False)}"
+
+
+def unit_name(symbol: str) -> str:
+    """As written, if it is no unit."""
+    meaning = parse_unit(symbol)
+    return "每".join(each.chinese for each in (meaning[0], *meaning[1])) if meaning else symbol

@@ -4,11 +4,11 @@ import re
 
 from edge_tts.text.forms.chinese.cues import counts_something
 from edge_tts.text.forms.chinese.grammar import chinese
-from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, number
+from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, number, unit_name
 from edge_tts.text.forms.chinese.times import is_used_as_a_time
 from edge_tts.text.forms.notation import split_number, value_of
 from edge_tts.text.forms.rules import Evidence, Match
-from edge_tts.text.forms.units import UNITS, divisor, parse_unit
+from edge_tts.text.forms.units import UNITS, divisor
 
 chinese.define(SCORE=r"\d{1,3}[-:–]\d{1,3}(?![\d.:/%°-])(?:[(（]\d\d?[)）])?")
 
@@ -86,8 +86,7 @@ def _pair_with_a_slash(match: Match) -> str | None:
         number(match["bottom"]),
         SIGNS[split_number(match["sign"] + "1")[0]],
     )
-    meaning = parse_unit(match["unit"]) if match["unit"] else None
-    unit = "每".join(each.chinese for each in (meaning[0], *meaning[1])) if meaning else ""
+    unit = unit_name(match["unit"])
     whole = f"{number(match['whole'])}又" if match["whole"] else ""
     is_less = value_of(match["top"]) <= value_of(match["bottom"])
     if _pressure_precedes(match) or match["unit"] == "mmHg" or _mercury_follows(match):
@@ -103,7 +102,8 @@ def _pair_with_a_slash(match: Match) -> str | None:
 
 
 @chinese.rule(
-    r"(?<=第)(?P<place>\d{1,6})/(?P<total>\d{1,6})(?P<thing>[页步首条个项集次张题章轮])", Evidence.CUE
+    r"(?<=第)(?P<place>\d{1,6})/(?P<total>\d{1,6})(?P<thing>[页步首条个项集次张题章轮名位天周期节课关局])",
+    Evidence.CUE,
 )
 def _one_of_several(match: Match) -> str:
     """第2/5页 => 二页，共五页

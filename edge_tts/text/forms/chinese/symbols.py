@@ -1,7 +1,7 @@
 """Signs, the keys of a telephone, and the states that Home Assistant reports in English."""
 
 from edge_tts.text.forms.chinese.grammar import chinese
-from edge_tts.text.forms.chinese.numbers import count, number
+from edge_tts.text.forms.chinese.numbers import count, number, unit_name
 from edge_tts.text.forms.rules import Evidence, Match, any_of
 
 _COMPARISONS, _SYMBOLS = chinese.table("comparisons"), chinese.table("symbols")
@@ -80,12 +80,14 @@ def _multiple(match: Match) -> str:
     return f"{count(match['number'])}倍"
 
 
-@chinese.rule(r"(?<=[\w)])(\^)(?P<power>-?\d+(?:\.\d+)?|[a-z]\b)", Evidence.CUE)
+@chinese.rule(r"(?<=[\w)])(\^)(?P<power>-?\d+(?:\.\d+)?|[a-z]\b)(?: ?(?P<unit>{UNIT}))?", Evidence.CUE)
 def _power(match: Match) -> str:
     """2^10 => 的十次方
+    10^9 kg => 的九次方公斤
     not: ^10
     """
-    return f"的{match['power'] if match['power'].isalpha() else number(match['power'])}次方"
+    power = match["power"] if match["power"].isalpha() else number(match["power"])
+    return f"的{power}次方{unit_name(match['unit'])}"
 
 
 @chinese.rule(rf"(?<![\w.-]){any_of(_STATES)}(?![\w-])", Evidence.CERTAIN)
@@ -114,6 +116,14 @@ _say(
     Evidence.CERTAIN,
     "10/5=2 => 除以",
     "not: 1/5",
+)
+_say(
+    "subtract",
+    r"(?:(?<=[²³])|(?<=\b[abxyz])|(?<=\d[abxyz])) ?- ?(?=(?:\d+[a-z]?|[a-z])\b[^，。]{0,16}=)",
+    "减",
+    Evidence.CERTAIN,
+    "x²-3x=0 => 减",
+    "not: x-3号",
 )
 _say("plus", r"(?<=\d) ?\+ ?(?=\d)", "加", Evidence.SHAPE, "3 + 2 => 加", "not: +2")
 _say("about", r"(?:^|(?<=[，：:（(为是需剩有]))~(?=\d)", "约", Evidence.CUE, "还需~5分钟 => 约", "not: 3~5")

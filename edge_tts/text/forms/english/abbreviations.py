@@ -9,6 +9,7 @@ _TITLES, _COMPASS = english.table("titles"), english.table("compass")
 _AFTER_A_NAME = english.table("after_a_name") | english.table("roads")
 _BEFORE_A_NUMBER, _NEED_THEIR_DOT = english.table("before_a_number"), english.words("need_their_dot")
 _ANYWHERE, _WITH_A_DOT = english.table("anywhere"), english.table("with_a_dot")
+_AFTER_A_NUMBER = english.table("after_a_number")
 _TERMS = english.table("formulas") | english.table("states")
 
 _name_precedes = english.before(r"(?-i:(?:\b[A-Z][a-z]+(?:'s)?|\d(?:st|nd|rd|th)|&|\bCo\.)),?")
@@ -18,7 +19,8 @@ _saint_follows = english.after(r"{saints}\b|[a-z]+'s")
 _house_number_precedes = english.before(r"\d+(?: (?-i:[A-Z\d])\w*\.?){1,3}")
 _ordinal_precedes = english.before(r"\d(?:st|nd|rd|th)")
 _answer_precedes = english.before(r"^|\b(?:said|says?|is)")
-_count_follows = english.after(r"\d+ (?:[a-z]+ )?(?:[a-z]{3,}s|people|are|of)\b")
+_count_follows = english.after(r"\d+ (?-i:(?:{count_adjectives} )?(?:[a-z]{3,}s|people|are|of))\b")
+_clock_follows = english.after(r"\d\d?:\d\d")
 _about_books = english.near(r"\b{about_books}")
 _wind_precedes = english.before(r"\b{about_wind}\b[^.]{0,24}")
 _wind_follows = english.after(r"(?:winds?|breeze)\b")
@@ -84,7 +86,18 @@ def _before_a_number(match: Match) -> str | None:
         return None
     if word == "no" and _answer_precedes(match) and _count_follows(match):
         return None
+    if word == "exp" and _clock_follows(match):
+        return "expected"
     return "chapter" if word == "ch" and _about_books(match) else _BEFORE_A_NUMBER[word]
+
+
+@english.rule(r"(?<=\d)[ -]?(?P<word>{after_a_number})\b(?:\.(?= [a-z]|,))?(?! ?\d)", Evidence.CUE)
+def _after_a_number(match: Match) -> str:
+    """$2 ea. => each
+    a 6-pk => pack
+    not: the pk column
+    """
+    return f" {_AFTER_A_NUMBER[match['word']]}"
 
 
 @english.rule(r"(?<![\w./])(?P<word>(?i:{anywhere}))(?![\w/])\.?", Evidence.SHAPE)
@@ -99,7 +112,7 @@ def _abbreviation(match: Match) -> str | None:
 
 
 @english.rule(
-    r"\b(?P<word>(?i:{with_a_dot}))\.(?= [a-z]|[,)])"
+    r"\b(?P<word>(?i:{with_a_dot}))\.(?= [a-z\d$€£]|[,)])"
     r"|\b(?P<label>[Tt]emp|[Bb]al)(?=:|\.? (?:is\b|of\b|[-$]?\d))\.?",
     Evidence.SHAPE,
 )

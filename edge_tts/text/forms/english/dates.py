@@ -40,7 +40,9 @@ _expiry_precedes = english.before(
 _factor_precedes = english.before(
     r"\b(?:multipl|divid|reduc|increas|cut|lower|rais|dropp?|dimm?|fell|rose)\w*(?: \w+){0,2} by"
 )
-_time_follows = english.after(r"(?:at )?\d\d?(?::\d\d| ?[ap]\.?m)")
+_in_precedes = english.before(r"\b(?:in|last|this|next|during)")
+_more_follows = english.after(r"(?:more|fewer|of)\b")
+_time_follows = english.after(r"(?:at |, (?:[a-z]+ )?)?(?:\d\d?-)?\d\d?(?::\d\d| ?[ap]\.?m)")
 _part_follows = english.after(r"(?:(?:to|or|-) ?\d/\d+)?{PART}")
 _month_or_day_precedes = english.before(r"\d(?:st|nd|rd|th)?(?: {MONTH})?|{MONTH}|{WEEKDAY}\.?")
 
@@ -135,12 +137,15 @@ def _month_and_day(match: Match) -> str | None:
     """due 1/4 and 2/8 => January fourth and February eighth
     12/24-12/26 => December twenty fourth to December twenty sixth
     not: cut it by 1/3
+    not: available 24/7
     """
     pairs = re.findall(r"(\d+)/(\d+)([^\d]*)", match[0])
     is_padded = any("0" in (first[0], second[0]) for first, second, _ in pairs)
     is_span = len(pairs) > 1 and any(second not in ("2", "3", "4", "8", "10", "16") for _, second, _ in pairs)
     is_span = is_span and "," not in match[0] and " and " not in match[0]
     if not (is_padded or is_span or _date_precedes(match) or _time_follows(match)):
+        return None
+    if match[0] == "24/7" and not _named_date_precedes(match):
         return None
     if _part_follows(match) or _factor_precedes(match) or (counts_something(match) and not is_padded):
         return None
@@ -195,8 +200,12 @@ def _day_first(match: Match) -> str | None:
 def _month_first(match: Match) -> str | None:
     """Dec 24-26 => December twenty fourth to twenty sixth
     not: they march 5 abreast
+    not: In June 12 shops closed
     """
     if _is_a_verb(match["month"]) and not (match["year"] or _date_precedes(match)):
+        return None
+    is_bare = match["day"].isdigit() and not match["year"]
+    if is_bare and _in_precedes(match) and (counts_something(match) or _more_follows(match)):
         return None
     words = f"{_full_name(match['month'], MONTHS)} {_day(match['day'])}"
     if match["last"]:

@@ -22,12 +22,14 @@ _tallied_follows = english.after(
     r"(?!(?:cups|inches|miles|pounds|hours|\w+spoons|\w*ths|is|was|has)\b)[a-z]{3,}s\b|people|(?-i:[KMGT]i?B)\b"
 )
 _whole_follows = english.after(r"(?:of|th|full|empty|charged|done|complete)\b")
-_about_odds = english.near(r"\b(?:odds|favou?rite|bet|outsider)")
+_odds_precede = english.before(r"\b(?:odds|favou?rite|bet|outsider)\b(?:[^,;]{0,24}|.{0,24} at)")
+_odds_follow = english.after(r"odds|favou?rite|outsider|shot|to win")
 _about_sight = english.near(r"\b(?:vision|eyesight|hindsight)")
 _about_music = english.near(r"\d/\d time\b|\b{about_music}\b")
 _quantity_precedes = english.before(r"\d(?:k|p|c|¢| ?[a-zA-Z$€£]{1,12})?")
 _bare_number_precedes = english.before(r"\d[kp¢]?")
 _price_precedes = english.before(r"[$€£][\d.,]+")
+_few_precede = english.before(r"(?<![\w$€£.,])\d\d?")
 _count_follows = english.after(r"\d[\d,]*[kKM]? ?[a-z]")
 _storage_precedes = english.before(r"\d ?(?-i:[KMGT]i?B)")
 _storage_follows = english.after(r"[\d.]+ ?(?-i:[KMGT]i?B)")
@@ -67,7 +69,7 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     link, evidence = " over " if top > bottom else " out of ", Evidence.PLAIN
     if _pressure_precedes(match) or _mercury_follows(match):
         link, evidence = " over ", Evidence.CUE
-    elif _about_odds(match):
+    elif _odds_precede(match) or _odds_follow(match):
         link, evidence = " to ", Evidence.CUE
     elif _about_music(match) or (top == 20 and _about_sight(match)):
         link, evidence = " ", Evidence.CUE
@@ -103,10 +105,13 @@ def _fraction(match: Match) -> str | None:
     return f"{amount(written)} {match['unit']}".rstrip()
 
 
-@english.rule(r" ?/ ?(?P<unit>(?:100 ?)?[A-Za-z]{1,12}[²³23]?)(?![\w/]|\.\w)", Evidence.SHAPE)
+@english.rule(
+    r" ?/ ?(?P<unit>(?:100 ?)?[A-Za-z]{1,12}[²³23]?)(?!\w|/(?!{periods}|mo|yr)|\.\w)", Evidence.SHAPE
+)
 def _per(match: Match) -> str | None:
     """$5/night => per night
     8:15/mi => per mile
+    $4/seat/month => per seat
     not: 5 cats/dogs
     """
     unit = match["unit"]
@@ -122,14 +127,21 @@ def _per(match: Match) -> str | None:
 def _slash_between_items(match: Match) -> str:
     """1.5GB/2GB => of
     $5/1M tokens => per
+    limes are 3/$1 => for
     72°F / 22°C => ,
     not: he/she
     """
     if _price_precedes(match) and _count_follows(match):
         return " per "
+    if _few_precede(match) and match.text[match.end] in "$€£":
+        return " for "
     return " of " if _storage_precedes(match) and _storage_follows(match) else ", "
 
 
+english.saying(
+    "over", r"(?<=\b[abxyz])/(?=[bcnxyz]\b)", " over ", Evidence.PLAIN, "x/y => over", "not: tax/year"
+)
+english.saying("aperture", r"\bf/(?=\d)", "F ", Evidence.CUE, "at f/2.8 => F", "not: of/2")
 english.saying(
     "or",
     r"(?:(?<=\bon)|(?<=\b[Yy]es)|(?<=\bopen)|(?<=\bup)|(?<=\btrue)|(?<=\bhe)|(?<=\bhi[sm])|(?<=\bstart))/(?=[A-Za-z])",

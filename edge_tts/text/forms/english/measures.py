@@ -29,7 +29,7 @@ _TOPICS = {
 
 english.define(
     MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))",  # not after a letter, but for the x of 2x400g
-    MORE_OF_A_NAME=r"\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d)",
+    MORE_OF_A_NAME=r"\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d)|(?<=[Ww]/o)",
     INNER_DOT=r"(?<=[a-z])\.(?= [a-z(]|,)|(?<=ft|lb)\.(?= \d)",  # an abbreviation's, and no full stop
     UNMISTAKABLE=r"[^ ]{0,8}[/°²³μ]|k?Wh|kW|hPa|kg|km|mph|ppm|dB|mmHg|[KMGT]B",
 )
@@ -49,12 +49,16 @@ _time_precedes = english.before(
 )
 _time_follows = english.after(r"(?:ago|left|remaining|timer|late|early|delay)\b")
 _distance_follows = english.after(r"(?:,? ?turn|away|of|from|long|wide|high|deep|tall|above|below)\b")
-_size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|(?:by|x) \d")
+_size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|apart|(?:by|x) \d")
 _range_precedes = english.before(r"\d ?(?:to|[-–~])")
 _place_follows = english.after(r"(?:the|an?|your|my|our|this|total)\b")
+_one_follows = english.after(r"-\d|\d\b")
+_garment_precedes = english.before(r"(?<!tank )(?<!bottle )(?<!panel )\bsize:?")
 _word_follows = english.after(r"[A-Za-z]")
 _per_precedes = english.before("per|each|every")
-_population_precedes = english.before(r"\bpopulation\b[^.,]{0,24}")
+_population_precedes = english.before(r"\b(?:population|audience|sales|revenue|profit)\b[^,;]{0,36}")
+_cooking_precedes = english.before(r"\b{about_cooking}(?: time| for)?:?")
+_arrival_near = english.near(r"\b(?:min|shift|open|service|wait|late|every|ago|ETA)")
 _about_football = english.near(r"\b{about_football}")
 _about_rates = english.near(r"\b{about_rates}")
 _about_pace = english.near(r"\b(?:pace|lap|split)")
@@ -65,6 +69,8 @@ _quantity_precedes = english.before(r"\d|per")
 
 
 def _is_inches(match: Match) -> bool:
+    if _one_follows(match):
+        return False
     if not match["gap"] or match["gap"] == "-" or match["dot"] or _size_follows(match):
         return True
     if _place_follows(match):
@@ -76,7 +82,8 @@ def _is_inches(match: Match) -> bool:
 
 def _letter_is_a_unit(match: Match, letter: str) -> bool:
     is_whole, is_spaced = match["amount"].isdigit(), bool(match["gap"])
-    if (is_whole and follows_a_label(match) and not is_spaced) or _grade_follows(match):
+    is_a_label = is_whole and follows_a_label(match) and not is_spaced
+    if is_a_label or _grade_follows(match) or (letter in "WL" and _garment_precedes(match)):
         return False
     if letter in "NSW" and is_spaced and _street_follows(match):
         return False
@@ -111,8 +118,11 @@ def _meaning(match: Match, symbol: str) -> tuple[Unit, list[Unit]] | None:
             and not is_attributive(match)
         ):
             return Unit("million", "million", ""), []
-        if _time_follows(match) or (_time_precedes(match) and not match["gap"] and len(match["amount"]) < 3):
+        is_short = not match["gap"] and len(match["amount"]) < 3
+        if _time_follows(match) or _cooking_precedes(match) or (is_short and _time_precedes(match)):
             symbol = "min"
+    if symbol == "HR" and not (_time_precedes(match) or _arrival_near(match) or match["amount"] == "24"):
+        return None  # home runs, or a heart rate
     if symbol == "mb" and re.fullmatch(r"(?:9|10|1,0)\d\d(?:\.\d)?", match["amount"]):
         symbol = "mbar"  # a barometer's, not megabytes
     if symbol == "bps" and _about_rates(match):
@@ -130,7 +140,7 @@ def _with_unit(match: Match, written: str, unit: Unit, scale: str = "", *, singu
     name = unit.one if is_one or is_part or singular or is_attributive(match) else unit.many
     words = amount(written, f"{scale} {name}".lstrip())
     if is_part and is_attributive(match):  # a half inch pipe
-        words = re.sub(r"^one | (?:of )?an?(?= )", "", words)
+        words = re.sub(r"^one | (?:of )?an?(?= )|s(?= of a)", "", words)
     return words
 
 
@@ -146,7 +156,11 @@ def _measure(match: Match) -> str | None:
     5m ago => five minutes
     not: take the 7C.
     not: 21.5 in the den
+    Prep 15m => fifteen minutes
     not: 10W-40 oil
+    not: with 28 HR
+    not: a 3-in-1 printer
+    not: size 8.5 W
     """
     written = match["amount"]
     if _name_precedes(match) or (re.search(r"\d/", written) and not is_a_part(written)):
@@ -160,15 +174,17 @@ def _measure(match: Match) -> str | None:
 
 @english.rule(
     r"{ALONE}(?P<amount>{FRACTION}|{NUMBER}) ?(?P<unit>c|pt|st|T|t)(?:\.(?= [a-z])|\b(?!\.\w))",
-    Evidence.SHAPE,
+    Evidence.CUE,
 )
 def _household_measure(match: Match) -> str | None:
     """2 c. flour => two cups
     He weighs 12 st => twelve stone
+    11st 4lb => eleven stone
     not: a 12 pt font
     """
     if match["unit"] == "st":
-        return _with_unit(match, match["amount"], Unit("stone", "stone", "")) if " st" in match[0] else None
+        is_ordinal = " st" not in match[0] and re.search(r"(?<!1)1\Z", match["amount"])
+        return None if is_ordinal else _with_unit(match, match["amount"], Unit("stone", "stone", ""))
     name = {"c": "cup", "pt": "pint", "T": "tablespoon", "t": "teaspoon"}[match["unit"]]
     is_in_a_recipe = (
         _ingredient_follows(match) and len(match["amount"].partition(" ")[0].partition("/")[0]) == 1

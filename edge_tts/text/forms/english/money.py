@@ -10,7 +10,7 @@ from edge_tts.text.forms.rules import Evidence, Match, any_of
 _SCALES = english.table("scales")
 
 english.define(
-    SCALE=r"(?:[ -](?i:{scale_words})|{scales}| (?:bn|mn|[MBK](?![\w.-])))\b",
+    SCALE=r"(?:(?: hundred)?[ -](?i:{scale_words})|{scales}| (?:[bm]l?n|trn|[MBK](?![\w.-])))\b",
     ISO_CODE=any_of(code for code in CURRENCIES if len(code) == 3 and code.isalpha()) + r"\b",
 )
 
@@ -66,6 +66,8 @@ def _read(match: Match, symbol: str, sign: str) -> str:
 def _currency_first(match: Match) -> str | None:
     """$12 thousand => twelve thousand dollars
     a $40 LED bulb => forty dollar
+    $2 hundred thousand => two hundred thousand dollars
+    €8.1 bln => eight point one billion euros
     $5-10k => five to ten thousand dollars
     not: Oak ct 5
     """

@@ -2,7 +2,14 @@
 
 import re
 
-from edge_tts.text.forms.english.cues import counts_something, crowd_follows, follows_a_label, plural_follows
+from edge_tts.text.forms.english.cues import (
+    counts_something,
+    crowd_follows,
+    determiner_precedes,
+    follows_a_label,
+    noun_follows,
+    plural_follows,
+)
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import number, ordinal
 from edge_tts.text.forms.rules import Evidence, Match
@@ -38,16 +45,17 @@ def _ordinal(match: Match) -> str:
     return ordinal(int(match["number"].replace(",", "")))
 
 
-@english.rule(r"(?<![\w.])(?<![A-Za-z]-)(?P<number>{NUMBER})(?P<scale>[kKMB]|bn|mn)\b", Evidence.SHAPE)
+@english.rule(r"(?<![\w.])(?<![A-Za-z]-)(?P<number>{NUMBER})(?P<scale>[kKMB]| ?[bm]l?n)\b", Evidence.SHAPE)
 def _scaled_number(match: Match) -> str | None:
     """8.3M users => eight point three million
     not: a 4K screen
     not: seat 12B
+    not: my first run was a 10K in May
     """
-    scale = match["scale"]
-    is_name = _named_follows(match) or (
-        match[0] in ("2K", "4K", "4k", "5K", "8K") and not crowd_follows(match)
-    )
+    scale = match["scale"].strip()
+    is_a_noun = determiner_precedes(match) and not noun_follows(match)
+    is_usual_name = match[0] in ("2K", "4K", "4k", "5K", "8K") and not crowd_follows(match)
+    is_name = _named_follows(match) or is_a_noun or is_usual_name
     is_seat = (
         scale in "BM" and "." not in match["number"] and not (plural_follows(match) or crowd_follows(match))
     )
@@ -101,6 +109,19 @@ def _rises(match: Match) -> bool:
     before = _NUMBER.findall(match.text[max(match.start - 24, 0) : match.start].replace(",", ""))
     after = _NUMBER.search(match.text[match.end : match.end + 24].replace(",", ""))
     return bool(before and after and float(before[-1]) <= float(after[0]))
+
+
+@english.rule(r"{ALONE}(?P<number>[1-9]\d)(ers)\b", Evidence.SHAPE)
+def _team(match: Match) -> str:
+    """the 76ers => seventy sixers
+    not: 76 ers
+    """
+    return number(match["number"]).removesuffix("e") + "ers"
+
+
+english.saying(
+    "grades", r"(?<=\bK)[-–](?=(?:[2-8]|12)\b)", " through ", Evidence.CERTAIN, "K-8 => through", "not: a K-9"
+)
 
 
 @english.rule(r"(?<=[(\[])[12]?\d?\d(?:,[12]?\d?\d){2}(?=[)\]])", Evidence.SHAPE)

@@ -34,9 +34,10 @@ def _times_or_by(match: Match) -> str | None:
     return " times " if is_product or (sign != "x" and not _size_follows(match)) else " by "
 
 
-@english.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?!\w| ?[-+=*/] ?[\da-z]| \d)", Evidence.SHAPE)
+@english.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?!\w| ?[-+=*/] ?(?:\d|[a-z]\b)| \d)", Evidence.SHAPE)
 def _multiple(match: Match) -> str:
     """3x faster => three times
+    2x/week => two times
     not: 3x + 1
     """
     return f"{number(match['number'])} times"
@@ -104,7 +105,12 @@ def _one_on_one(match: Match) -> str | None:
 
 _say = english.saying
 _say(
-    "times", r"(?<=[a-z] )[x×](?=\d\d?\b)", "times ", Evidence.SHAPE, "eggs x2 => times", "not: an x264 file"
+    "times",
+    r"(?<=[a-z] )[x×](?=\d\d?\b| \d\d? (?:days|weeks))",
+    "times ",
+    Evidence.SHAPE,
+    "eggs x2 => times",
+    "not: an x264 file",
 )
 _say(
     "divided by",

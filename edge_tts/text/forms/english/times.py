@@ -104,7 +104,7 @@ def _duration(match: Match) -> str | None:
         return (
             duration([(hour, "h"), (minute, "m"), (second + match["fraction"], "s")]) if is_duration else None
         )
-    if (hour == "0" and int(minute) and not is_cued) or (match["fraction"] and _about_races(match)):
+    if (hour == "0" and int(minute) and not is_cued) or (match["fraction"] and not _clock_precedes(match)):
         return duration([(hour, "m"), (minute + match["fraction"], "s")])
     if is_cued and not match["fraction"]:  # hours or minutes? Said as written, it is right for both.
         if _about_appliances(match) and int(hour) < 10:

@@ -18,6 +18,9 @@ _amount_precedes = english.before(r"\b(?:{amount_words}|(?<!it )was)|[:=$€£¥
 _decade_precedes = english.before(r"\b(?:{decade_words}|\d0s(?: and| or| to)?)[ -]?")
 _preposition_precedes = english.before(r"\b{prepositions}")
 _timer_follows = english.after(r"timer|delay|timeout|mark\b|interval")
+_whole_follows = english.after(r"of (?:them|us|these|those|whom|which)\b")
+_model_follows = english.after(r"(?-i:[A-Z])-\d")
+_between_precedes = english.before(r"\bbetween")
 _era_follows = english.after(r"(?-i:B\.?C|A\.?D|CE)")
 _about_business = english.near("{about_business}")
 
@@ -26,11 +29,15 @@ _about_business = english.near("{about_business}")
 def _year(match: Match) -> str | None:
     """in 1908 => nineteen oh eight
     not: 2048 steps
+    not: and 1950 of them
     """
     recent = 1900 <= int(match[0]) < 2100
     if _era_follows(match):
         return year(match[0])
-    if unit_follows(match) or (counts_something(match) and not (recent and _year_precedes(match))):
+    if recent and the_precedes(match) and _model_follows(match):
+        return year(match[0])
+    is_a_count = counts_something(match) or _whole_follows(match)
+    if unit_follows(match) or (is_a_count and not (recent and _year_precedes(match))):
         return None
     return year(match[0]) if _year_precedes(match) or (recent and not _amount_precedes(match)) else None
 
@@ -74,7 +81,7 @@ def _two_years_or_year_and_month(match: Match) -> str | None:
     if len(second) == 2 and 1 <= int(second) <= 12 and int(second) != int(first[2:]) + 1:
         return f"{MONTHS[int(second) - 1]} {year(first)}"
     return (
-        f"{year(first)} to {year(second)}"
+        f"{year(first)} {'and' if _between_precedes(match) else 'to'} {year(second)}"
         if int(second) > int(first[-len(second) :]) or second == "00"
         else None
     )
@@ -97,7 +104,8 @@ def _quarter_or_half(match: Match) -> str | None:
 
 
 @english.rule(
-    r"(?:\b(?P<word>[Uu]nder|[Oo]ver)-|(?<=\dx))(?P<number>\d\d?)(s)\b|\b(?P<round>10{1,3})(s)(?= of\b)",
+    r"(?:\b(?P<word>[Uu]nder|[Oo]ver)(?:-| (?=\d\d?s (?:free|go|eat|pay|must|are|only)))|(?<=\dx))"
+    r"(?P<number>\d\d?)(s)\b|\b(?P<round>10{1,3}|1,000)(s)(?= of\b)",
     Evidence.CUE,
 )
 def _plural_number(match: Match) -> str:
@@ -105,5 +113,5 @@ def _plural_number(match: Match) -> str:
     100s of them => hundreds
     not: wait 5s
     """
-    words = plural(in_pairs(match["number"] or match["round"])).removeprefix("one ")
+    words = plural(in_pairs(match["number"] or match["round"].replace(",", ""))).removeprefix("one ")
     return f"{match['word']} {words}".lstrip()
