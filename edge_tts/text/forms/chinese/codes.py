@@ -26,7 +26,9 @@ chinese.define(
 )
 
 _code_follows = chinese.after(r"{named_by_a_code}|号?{rooms}(?![内外温])|[是为]您的.{0,6}码")
-_another_code = chinese.before(r"(?:打|拨|电话|分机){IS}?(?:\d{3,8}(?:或者?|还是|和|、|转))+")
+_another_code = chinese.before(
+    r"(?:打|拨|电话|分机|房号|房间号?|尾号|编号){IS}?(?:\d{3,8}(?:或者?|还是|和|、|转))+"
+)
 _money_follows = chinese.after("[元块万亿]|美元|人民币")
 _name_follows = chinese.after("[的是和与、，。]|$|{HAN}")
 _reaching_precedes = chinese.before("考[上进]了?|[打拨叫等]了?|属于|不是|一所|所|拒绝|今年|去年|每年")

@@ -11,7 +11,7 @@ from edge_tts.text.forms.english.cues import (
 )
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import digits, in_pairs, number
-from edge_tts.text.forms.rules import Evidence, Match
+from edge_tts.text.forms.rules import Evidence, Match, spelled
 
 english.define(
     NOT_AN_AMOUNT=r"(?<![\w$€£¥])(?<!\d[.,])",
@@ -147,6 +147,20 @@ def _feature_code(match: Match) -> str | None:
         return None
     key = "star" if match["key"] == "*" else "pound"
     return f"{key} {digits(match['number'])}{' pound' * len(match['end'])}"
+
+
+@english.rule(
+    r"\b(?P<area>[A-Z]{1,2})(?P<district>\d\d?)(?P<part>[A-Z]?) (?P<inward>\d[A-Z]{2})\b", Evidence.CUE
+)
+def _postcode(match: Match) -> str | None:
+    """to EH3 9FT => E H three, nine F T
+    not: an M2 8GB laptop
+    """
+    sector, letters = match["inward"][0], match["inward"][1:]
+    if letters in ("GB", "TB", "MB", "KB", "AM", "PM"):
+        return None
+    outward = f"{spelled(match['area'])} {number(match['district'])} {match['part']}".rstrip()
+    return f"{outward}, {digits(sector)} {spelled(letters)}"
 
 
 @english.rule(r"{ALONE}(x)(?P<number>\d{3,5})\b", Evidence.SHAPE)

@@ -50,15 +50,15 @@ def _scaled_number(match: Match) -> str | None:
     """8.3M users => eight point three million
     not: a 4K screen
     not: seat 12B
+    not: 3M strips
     not: my first run was a 10K in May
     """
     scale = match["scale"].strip()
     is_a_noun = determiner_precedes(match) and not noun_follows(match)
     is_usual_name = match[0] in ("2K", "4K", "4k", "5K", "8K") and not crowd_follows(match)
     is_name = _named_follows(match) or is_a_noun or is_usual_name
-    is_seat = (
-        scale in "BM" and "." not in match["number"] and not (plural_follows(match) or crowd_follows(match))
-    )
+    counts = crowd_follows(match) or (plural_follows(match) and match[0] != "3M")  # 3M is also a maker
+    is_seat = scale in "BM" and "." not in match["number"] and not counts
     return (
         None
         if is_name or is_seat or follows_a_label(match)

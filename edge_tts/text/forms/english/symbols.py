@@ -114,7 +114,7 @@ _say(
 )
 _say(
     "divided by",
-    r"(?<=\d) ?/ ?(?=[\d.]+ ?=)",
+    r"(?<=\d)(?<!/\d[-+×]\d)(?<!/\d [-+×] \d) ?/ ?(?=[\d.]+ ?=)",
     " divided by ",
     Evidence.CERTAIN,
     "10/5=2 => divided by",
