@@ -91,6 +91,7 @@ def _train(examples: list[Path], checkpoint: Path, minutes: float, start: Traine
             f"{name} {value:.3f}" for name, value in training.run(_SAVE_MINUTES, minutes).items()
         )
         training.save()
+        Trained(start.bases, training.average.exported()).save(checkpoint.with_name("latest.npz"))
         print(f"{training.minutes:.0f} minutes, {training.steps} steps: {losses}", flush=True)
     Trained(start.bases, training.average.exported()).save(target)
 

@@ -55,10 +55,12 @@ def views(samples: Tensor) -> list[Tensor]:
     """Spectrograms from fine in time to fine in frequency, as logs for quiet sound and roots for loud."""
     tiny, short, long = (_power(samples, *each) for each in ((64, 40), (256, 128), (1024, 300)))
     mels = [short @ _bands(256, 28, samples.device), long @ _bands(1024, 80, samples.device)]
-    fine = long[..., :_FINE_BINS]
-    logs = [each.log() * 0.5 for each in (tiny @ _bands(64, 8, samples.device), short[..., :52], fine, *mels)]
+    fine, high = long[..., :_FINE_BINS], short[..., 42:].unflatten(-1, (-1, 3)).mean(-1)
+    coarse = tiny @ _bands(64, 8, samples.device)
+    bands = _bands(1024, 20, samples.device)
     return [
-        *logs,
+        *(each.log() * 0.5 for each in (coarse, short[..., :52], high, fine, *mels)),
+        (long @ bands).log() - long.log() @ bands,  # how peaked each band is, wherever its peaks lie
         *(each.sqrt().sqrt() * weight for each, weight in ((mels[0], 8), (mels[1], 8), (fine, 12))),
     ]
 

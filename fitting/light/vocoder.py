@@ -15,9 +15,10 @@ from edge_tts.graph.kokoro.light.filters import FFT, HOP, LEAD, OWN_BINS, OWN_HA
 class Vocoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        for name in ("voiced", "noise", "breath"):
+        for name in ("voiced", "noise", "breath", "flutter"):
             self.register_buffer(name, torch.tensor(filters.spreading(name)))
         self.register_buffer("phase", torch.tensor(filters.phase_spreading()))
+        self.register_buffer("wandering", torch.tensor(filters.flutter_spreading()))
         self.register_buffer("window", torch.hann_window(WINDOW))
 
     def responses(self, points: Tensor, hertz: Tensor) -> dict[str, Tensor]:
@@ -28,8 +29,9 @@ class Vocoder(nn.Module):
         places = frequencies / hertz[:, HOP // 2 :: HOP, None, None].clamp(min=LOWEST_HZ)
         own = parts["own"].unflatten(-1, (2, -1)) @ (1 - (places - orders).abs()).relu()
         own_gain, own_phase = functional.pad(own, (0, filters.BINS - OWN_BINS)).unbind(-2)
-        phase = torch.cat([parts["voiced"], parts["phase"]], -1) @ self.phase + own_phase
-        gain = (parts["voiced"] @ self.voiced + own_gain).clamp(max=filters.LOUDEST).exp()
+        louder, later = (parts["flutter"].sigmoid() @ self.flutter) * self.wander(points)
+        phase = torch.cat([parts["voiced"], parts["phase"]], -1) @ self.phase + own_phase + later
+        gain = ((parts["voiced"] @ self.voiced + own_gain).clamp(max=filters.LOUDEST) + louder).exp()
         parts["voiced"] = torch.complex(gain * phase.cos(), gain * phase.sin())
         for name in ("noise", "breath"):
             parts[name] = (parts[name].clamp(max=filters.LOUDEST) @ self.get_buffer(name)).exp()
@@ -58,6 +60,12 @@ class Vocoder(nn.Module):
 
     def white(self, like: Tensor) -> Tensor:
         return torch.randn_like(like)
+
+    def wander(self, like: Tensor) -> Tensor:
+        """A fresh draw of the flutter of gain and of phase."""
+        spreading = self.get_buffer("wandering")
+        draws = torch.randn(2, *like.shape[:2], len(spreading), device=like.device)
+        return (draws + draws.roll(1, 2)) * 0.5**0.5 @ spreading
 
     def samples(self, spectra: Tensor) -> Tensor:
         pieces = torch.fft.irfft(spectra, FFT).unflatten(-1, (-1, HOP)).unbind(-2)

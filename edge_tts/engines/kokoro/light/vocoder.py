@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from edge_tts.engines.kokoro.light.inputs import LOWEST_HZ, voicing
-from edge_tts.graph.kokoro.light.filters import FFT, HOP, LEAD, WINDOW
+from edge_tts.graph.kokoro.light.filters import FFT, HOP, LEAD, WINDOW, flutter_spreading
 
 Floats = NDArray[np.float32]
 
@@ -30,7 +30,12 @@ def vocode(filters: Mapping[str, Floats], hertz: Floats, turns: Floats, first_ho
         2.5 * np.tanh((filters["beat"][:, :1] + 0.3) * cosine + filters["beat"][:, 1:] * sine) - 1.5
     )
     burst = np.exp(2 * np.tanh(filters["burst"])).repeat(HOP // filters["burst"].shape[1], axis=1)
-    steady, breath = white_noise().take(range(first_hop, first_hop + hops), axis=1, mode="wrap")
+    (steady, breath), (louder, later) = (
+        each.take(range(first_hop, first_hop + hops), axis=1, mode="wrap")
+        for each in (white_noise(), flutter())
+    )
+    gain = filters["voiced"] * np.exp(filters["flutter"] * louder)
+    phase = filters["phase"] + filters["flutter"] * later
 
     sources = np.pad(
         [_pulses(hertz, angle), (steady * burst).ravel(), (breath * beat).ravel()], [(0, 0), (MARGIN,) * 2]
@@ -39,7 +44,7 @@ def vocode(filters: Mapping[str, Floats], hertz: Floats, turns: Floats, first_ho
     windows[..., LEAD : LEAD + WINDOW] = sliding_window_view(sources, WINDOW, axis=1)[:, ::HOP] * _HANN
     spectra = np.fft.rfft(windows)
     response = np.empty_like(spectra[0])
-    response.real, response.imag = (part(filters["phase"]) * filters["voiced"] for part in (np.cos, np.sin))
+    response.real, response.imag = np.cos(phase) * gain, np.sin(phase) * gain
     mixed = spectra[0] * response + spectra[1] * filters["noise"] + spectra[2] * filters["breath"]
 
     pieces = np.fft.irfft(mixed).reshape(hops, -1, HOP)
@@ -53,6 +58,14 @@ def vocode(filters: Mapping[str, Floats], hertz: Floats, turns: Floats, first_ho
 def white_noise() -> Floats:
     """NumPy promises that RandomState never changes, so a request always gives the same samples."""
     return np.random.RandomState(0).standard_normal((2, _NOISE_HOPS, HOP)).astype(np.float32)
+
+
+@functools.cache
+def flutter() -> Floats:
+    """Of the gain and of the phase, for each hop and bin. Without it the upper harmonics buzz."""
+    spreading = flutter_spreading()
+    draws = np.random.RandomState(1).standard_normal((2, _NOISE_HOPS, len(spreading))).astype(np.float32)
+    return np.asarray((draws + np.roll(draws, 1, axis=1)) * np.float32(0.5**0.5) @ spreading)
 
 
 def _between(centres: Floats) -> Floats:

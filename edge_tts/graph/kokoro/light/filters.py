@@ -17,9 +17,10 @@ SIZES = {
     "beat": 2,  # where in a period the breath peaks, and how sharply
     "burst": 3,  # log gains of the steady noise within the hop
     "shift": 1,  # radians by which the pulses lead the pitch curve
+    "flutter": 16,  # how far the gain and the phase of `voiced` wander at random
 }
 LOUDEST = 3.0  # the largest log gain
-_KNEES_HZ = {"voiced": 1200, "noise": 1500, "breath": 2500, "phase": 600}
+_KNEES_HZ = {"voiced": 1200, "noise": 1500, "breath": 2500, "phase": 600, "flutter": 1500}
 
 
 def spreading(name: str) -> NDArray[np.float32]:
@@ -27,6 +28,12 @@ def spreading(name: str) -> NDArray[np.float32]:
     places = np.log1p(np.linspace(0, RATE / 2, BINS) / _KNEES_HZ[name])
     points = np.linspace(0, places[-1], SIZES[name])
     return np.array([np.interp(places, points, row) for row in np.eye(len(points))], np.float32)
+
+
+def flutter_spreading() -> NDArray[np.float32]:
+    """[points, bins]: from random values that lie far enough apart for the filter to ring within `LEAD`."""
+    points = np.arange(0, BINS, FFT // LEAD)
+    return np.array([np.interp(np.arange(BINS), points, row) for row in np.eye(len(points))], np.float32)
 
 
 def phase_spreading() -> NDArray[np.float32]:

@@ -68,5 +68,6 @@ def _spread(graph: Graph, points: str) -> None:
     add("Gemm", both, filters.phase_spreading(), own_phase, output="phase")
     for name in ("noise", "breath"):
         add("Exp", add("MatMul", add("Clip", parts[name], "", loudest), filters.spreading(name)), output=name)
+    add("MatMul", add("Sigmoid", parts["flutter"]), filters.spreading("flutter"), output="flutter")
     graph.rename({parts[name]: name for name in ("beat", "burst", "shift")})
     graph.outputs = [name for name in SIZES if name != "own"]
