@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge_tts.config.synthesis import CacheConfig
+from edge_tts.engines.kokoro.inputs import surroundings
 from edge_tts.errors import Error
 from edge_tts.files import write_atomic
 from edge_tts.models.voice import Voice
@@ -24,7 +25,9 @@ _SEEN_HEADER = "seen 1"
 
 
 def phrase_key(voice: Voice, symbols: Sequence[str], speed: float) -> str:
-    return hashlib.sha256("\0".join((voice.fingerprint, f"{speed:.3f}", *symbols)).encode()).hexdigest()[:32]
+    around = surroundings(symbols, voice, speed) if voice.model.family == "kokoro" else []
+    parts = (voice.fingerprint, f"{speed:.3f}", *around, *symbols)
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 
 
 @dataclass

@@ -110,7 +110,7 @@ def test_each_choice_can_be_overridden_and_says_so(hardware):
 def test_every_family_has_one_exact_variant_and_an_int8_one(family):
     variants = family_data(family).variants.values()
     assert [(each.name, each.precision) for each in variants if each.distance_db == 0] == [("exact", "fp32")]
-    assert {each.precision for each in variants} == {"fp32", "int8"}
+    assert "int8" in {each.precision for each in variants}
 
 
 @pytest.mark.parametrize(

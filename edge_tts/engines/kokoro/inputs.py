@@ -54,7 +54,7 @@ def model_inputs(
         tokens.least[tokens.carrier - 1] = HELD_PAIRS
     else:
         tokens = tokens_of(symbols, voice.model)
-    if speed > _HURRIED_SPEED and tokens.count <= _FEW_TOKENS:
+    if _is_hurried(tokens.count, speed):
         # Too little silence around a word or two, and the model fills the end with a burst.
         tokens.least[[0, -1]] = _PADDING_PAIRS
     return tokens, {
@@ -63,6 +63,17 @@ def model_inputs(
         "speed": np.array([speed], np.float32),
         "least": tokens.least,
     }
+
+
+def surroundings(symbols: Sequence[str], voice: Voice, speed: float) -> list[str]:
+    """What `model_inputs` adds to a short text. It changes the sound, so a cache has to know."""
+    if around := carried(symbols, voice, speed):
+        return [around.before]
+    return [str(_PADDING_PAIRS)] if _is_hurried(len(symbols), speed) else []
+
+
+def _is_hurried(count: int, speed: float) -> bool:
+    return speed > _HURRIED_SPEED and count <= _FEW_TOKENS
 
 
 def style_of(styles: Sequence[tuple[Path, float]], token_count: int) -> NDArray[np.float32]:

@@ -1,5 +1,6 @@
 import dataclasses
 import functools
+import hashlib
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from edge_tts.engines import kokoro
 from edge_tts.engines.kokoro.short_words import carried
 from edge_tts.models.store import VoiceStore
+from edge_tts.synthesis.cache import phrase_key
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.types import Alphabet, Span
 from tests.support.kokoro_engines import profile_for, render
@@ -62,6 +64,16 @@ def test_one_or_two_syllables_get_the_carrier(store, alphabet):
 def test_only_mandarin_gets_it(store, text, lang, voice, wanted):
     voice = store.voice(voice)
     assert bool(carried(symbols_of(text, voice, lang), voice, 1)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "speed", "kept"), [("好", 1, False), ("一百零七", 2, False), ("一百零七", 1, True)]
+)
+def test_a_stored_cache_keeps_all_but_what_was_garbled(store, text, speed, kept):
+    voice = store.voice("zf_xiaoxiao")
+    symbols = symbols_of(text, voice)
+    stored = hashlib.sha256("\0".join((voice.fingerprint, f"{speed:.3f}", *symbols)).encode()).hexdigest()
+    assert (phrase_key(voice, symbols, speed) == stored[:32]) == kept
 
 
 @pytest.mark.parametrize("variant", ["exact", "int8", "light"])
