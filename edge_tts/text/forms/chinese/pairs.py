@@ -72,13 +72,15 @@ def _numbers_with_colons(match: Match) -> str | None:
 @chinese.rule(
     r"(?P<sign>{SIGN})?(?<![\w./,])(?:(?P<whole>\d{1,3})( +(?=\d⁄)|又))?"
     r"(?P<top>{NUMBER})(?P<mark> ?[/⁄] ?)(?P<bottom>{NUMBER})"
-    r"(?![/°度]| ?=)(?: ?(?P<unit>{UNIT}))?(?![A-Za-z])",
+    r"(?![/°度])(?: ?(?P<unit>{UNIT}))?(?![A-Za-z])",
     Evidence.SHAPE,
 )
 def _pair_with_a_slash(match: Match) -> str | None:
     """结果是-1/2 => 负二分之一
     血压120/80 => 一百二十比八十
     评分4.5/5 => 四点五，满分五
+    3/8+1/4=5/8 => 四分之一
+    not: 10/5=2
     not: 尺码175/92
     """
     top, bottom, sign = (
@@ -95,9 +97,9 @@ def _pair_with_a_slash(match: Match) -> str | None:
         return f"{sign}{whole}{top}，满分{bottom}"
     if is_less and _progress_precedes(match) and (unit or value_of(match["bottom"]) > 10):
         return f"{sign}{whole}{top}{unit}，共{bottom}{unit}"
-    is_fraction = (is_less or len(match["top"] + match["bottom"]) < 4) and "." not in match["top"] + match[
-        "bottom"
-    ]
+    both = match["top"] + match["bottom"]
+    is_a_division = match.text[match.end : match.end + 3].lstrip().startswith(("=", "等于"))
+    is_fraction = (is_less or (len(both) < 4 and not is_a_division)) and "." not in both
     return f"{sign}{whole}{bottom}分之{top}{unit}" if is_fraction or "⁄" in match["mark"] else None
 
 

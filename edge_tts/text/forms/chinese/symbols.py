@@ -111,7 +111,7 @@ def _plain_state(match: Match) -> str | None:
 _say = chinese.saying
 _say(
     "divided by",
-    r"(?<=\d)(?<!/\d[-+×]\d) ?/ ?(?=[\d.]+ ?(?:=|等于))",
+    r"(?<=\d) ?/ ?(?=[\d.]+ ?(?:=|等于))",
     "除以",
     Evidence.CERTAIN,
     "10/5=2 => 除以",
