@@ -18,6 +18,7 @@ from edge_tts.engines.registry import prepare_engine
 from edge_tts.engines.session import Abort, Session
 from edge_tts.graph.piper.rendering import voice_inputs
 from edge_tts.models.voice import Voice
+from edge_tts.profile.board import int8_flavour
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.types import Profile
 from edge_tts.text.phonemes import phonemize
@@ -71,7 +72,9 @@ def count_variant(voice: Voice, cpu: str, profile: Profile) -> Count:
 
     steps = count(cpu, "windows", voice, profile, warming, symbols)
     # The emulated windows hold no speech, so the host tells where it is audible.
-    utterance = warmed(voice, profile, warming).begin(symbols, voice, 1.0, Abort())
+    on_host = replace(profile, int8_flavour=int8_flavour(probe())[0])  # ARM's would saturate without VNNI
+    prepare_engine(voice.model, on_host)
+    utterance = warmed(voice, on_host, warming).begin(symbols, voice, 1.0, Abort())
     samples = np.concatenate([*utterance.windows])
     if abs(steps[0][1]["length"] / utterance.length - 1) > _LENGTH_TOLERANCE:
         raise SystemExit("The emulated core and the host gave the sentence different lengths.")
