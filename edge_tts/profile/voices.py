@@ -48,12 +48,12 @@ class _NotYetInstalled:
 def voices_for_board(
     hardware: Hardware, budget_mb: int, families: Mapping[str, str]
 ) -> tuple[list[str], list[str]]:
-    """The preferred voices that are of use here, and those to offer for languages where none keeps up."""
+    """The preferred voices that are of use here, and those to offer where none is faster than speech."""
     assumed = assumptions()
     suited: list[str] = []
     offered: list[str] = []
     for language, names in assumed.preferred_voices.items():
-        keeps_up = False
+        keeps_up = in_real_time = False
         for name in names:
             model = _NotYetInstalled(families[name])
             profile = choose_profile(hardware, model, ProfileConfig(), budget_mb=budget_mb)
@@ -61,6 +61,7 @@ def voices_for_board(
             if profile.variant.memory_mb <= budget_mb and (is_quick or not keeps_up):
                 suited.append(name)
                 keeps_up |= is_quick
-        if not keeps_up:
+                in_real_time |= profile.real_time_factor < 1
+        if not in_real_time:
             offered += assumed.offered_voices.get(language, ())
     return suited, offered

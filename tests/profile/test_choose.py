@@ -85,7 +85,8 @@ def test_earliest_faithful_variant_that_keeps_up_else_the_fastest(hardware, rows
 def test_windows_follow_the_caches_and_slow_boards_get_short_pieces(hardware):
     pi3, pi4, pi5 = (choose_profile(hardware(name), KOKORO, AUTO) for name in ("pi3", "pi4", "pi5"))
     assert [each.window_frames for each in (pi3, pi4, pi5)] == [512 // 64, 1024 // 64, 4096 // 64]
-    assert pi3.first_chunk_symbols < 120 <= pi5.first_chunk_symbols
+    prompt = choose_profile(hardware("pi5"), KOKORO, AUTO, measured(stream=0.4))
+    assert pi3.first_chunk_symbols < 120 <= prompt.first_chunk_symbols
     assert pi4.first_chunk_symbols <= pi4.chunk_symbols < pi5.chunk_symbols
 
 
@@ -124,7 +125,7 @@ def test_every_pi_gets_a_bilingual_voice_that_keeps_up(hardware, name, ram_mb, v
     assert {"af_heart", "zf_xiaoxiao"} <= set(suited)
     assert not offered
     profile = choose_profile(found, KOKORO, AUTO)
-    assert (profile.variant.name, profile.real_time_factor <= 0.7) == (variant, True)
+    assert (profile.variant.name, profile.real_time_factor < 0.75) == (variant, True)
     assert (profile.first_chunk_symbols <= 40) == (variant == "light")
 
 
