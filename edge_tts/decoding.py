@@ -17,6 +17,7 @@ _EQUALLY_GOOD, _GARBLED = 0.02, 0.4  # in the library's measure of a reading's c
 _SAMPLE_BYTES = 8192
 _UTF8_PUNCTUATION = b"\xe2\x80"  # begins curly quotes and dashes, and nothing in the other encodings
 _TWO_BYTE_CHARACTER = re.compile(rb"[\x81-\xfe][\xa1-\xfe]")
+_BESIDE_A_WORD = re.compile(rb"[a-z] [\xa1-\xff]{2}|[\xa1-\xff]{2} [a-z]")
 # Beyond Latin, IPA, Greek and Russian. A word of GBK may be valid UTF-8 too: 一楼 is һ¥.
 _RARE_LETTER = re.compile("[\u0180-\u024f\u02a9-\u02af\u0460-\u058f\u0700-\u07ff]")
 
@@ -50,11 +51,17 @@ def _encoding_of(data: bytes, origin: str, refuse_doubt: bool) -> str:
     chosen = [*best, "utf-8"][0]
     if chosen == "cp1252" and not data.decode("utf-8", "ignore").isascii():
         return "utf-8"  # with a damaged character, which must not turn each é into Ã©
-    if refuse_doubt and "cp1252" in best[1:] and len(re.findall(rb"[\x80-\xff]", data)) == 2:
+    if refuse_doubt and chosen in ("gb18030", "cp950") and _may_be_two_signs(data, best):
         raise InputError(f"{origin} could be in more than one encoding. Add --encoding cp1252, gbk or big5.")
     if chosen == "gb18030" and "cp950" in best:
         _log.warning("%s is read as GBK, but could be Big5. Saving it as UTF-8 settles that.", origin)
     return chosen
+
+
+def _may_be_two_signs(data: bytes, best: list[str]) -> bool:
+    """One Chinese character is too little for the library to tell from two Western signs, such as ±½."""
+    is_lone = len(re.findall(rb"[\x80-\xff]", data)) == 2
+    return is_lone and ("cp1252" in best or bool(_BESIDE_A_WORD.search(data)))
 
 
 def _best_of(data: bytes, encodings: tuple[str, ...]) -> list[str]:

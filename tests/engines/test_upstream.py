@@ -66,7 +66,7 @@ def board(models, *addresses, timeout_s=20):
 
 def test_speaks_with_the_upstreams_voice_and_caches_it(server, tiny_models, big_models):
     with runtime_for(big_models) as direct:
-        expected = joined(speak(direct, TEXT, speed=0.8))
+        expected = joined(speak(direct, TEXT, speed=0.8, even_loudness=True))
     with board(tiny_models, f"127.0.0.1:{free_port()}", server.address) as runtime:
         job = runtime.start(Speech(speed=0.8), TEXT)
         np.testing.assert_allclose(joined(job), expected, atol=2e-4)

@@ -158,7 +158,7 @@ def test_a_cut_that_sounds_different_is_thrown_away(store, tmp_path, monkeypatch
     monkeypatch.setattr(
         build, "save_decoder", lambda *given: dataclasses.replace(save(*given), margin_rows=1)
     )
-    options = {"texts": [[1, 0, 20, 0, 30, 0, 21, 0, 2]], "speakers": 3, "int8": None}
+    options = {"texts": [[1, 0, 20, 0, 30, 0, 21, 0, 2]], "speakers": 3, "int8": None, "fp16": False}
     build.build(store.voice("en_US-many-low").model.path, tmp_path, options)
     assert read_plan(tmp_path) == (None, "its windows differ from the whole")
     assert [path.name for path in tmp_path.iterdir()] == ["plan.json"]
