@@ -22,11 +22,11 @@ def main() -> None:
     folder.mkdir(exist_ok=True)
     for variant in ("exact", "light"):
         os.environ["EDGETTS_PROFILE_VARIANT"] = variant
-        with Synthesizer(cache=False) as synthesizer:
-            for voice, text in TEXTS.items():
-                audio = synthesizer.synthesize(text, voice=voice)
-                path = folder / f"{voice}-{variant}.mp3"
-                soundfile.write(path, audio.samples, audio.sample_rate, compression_level=0)
+        for voice, text in TEXTS.items():
+            with Synthesizer(voice, cache=False) as synthesizer:
+                audio = synthesizer.synthesize(text)
+            path = folder / f"{voice}-{variant}.mp3"
+            soundfile.write(path, audio.samples, audio.sample_rate, compression_level=0)
 
 
 if __name__ == "__main__":
