@@ -11,7 +11,7 @@ _INDIAN = r"\d\d?,\d\d,\d{3}(?!,?\d)"  # 1,50,000
 _SPACED = r"(?<![\w.+-])(?<!\d )[1-9]\d{0,2}(?: \d{3})? 000(?! ?\d)"  # 12 000
 # "1,2" is as often a list, so a decimal comma needs a unit.
 _METRIC = (
-    r"°|€|%|k?Wh?\b|[kcm]?[mgl]\b|EUR|hPa|bar\b|degree|euro|percent|kilo|(?:centi|milli)?(?:met|lit|gram)"
+    r"°|€|%|k?Wh?\b|[kcm]?[mglL]\b|EUR|hPa|bar\b|degree|euro|percent|kilo|(?:centi|milli)?(?:met|lit|gram)"
 )
 _DECIMAL_COMMA = rf"(?<!\d,)\d{{1,4}},\d\d?(?= ?(?:{_METRIC}))|(?<=€)\d{{1,4}},\d\d(?!,?\d)"
 _ORDINARY = r"\d++(?:\.\d++)?+|(?<![\w.])\.\d++"

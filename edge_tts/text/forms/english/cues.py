@@ -34,6 +34,7 @@ determiner_precedes = english.before(
     r"\b(?:{determiners}|(?<!of )(?:two|three|four|six))(?: {adjectives})?"
     r"(?: [\d.]+ ?(?:to|by|[-–x×])| [\w$-]*\d[\w'\"-]*,)?"
 )
+about_sums = english.near(r"\b(?:what is|what's|solve|calculate|subtract)\b|[=÷]")
 _compound_head_follows = english.after(
     r"{SIZED}|(?!{NOT_A_NOUN})[a-z]+ (?:fee|charge|bulb|coupon|voucher|credit)\b"
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from edge_tts.text.forms.english.cues import number_precedes
+from edge_tts.text.forms.english.cues import about_sums, number_precedes
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import SIGNS, cardinal, fraction, number
 from edge_tts.text.forms.notation import split_number
@@ -26,8 +26,16 @@ _odds_precede = english.before(r"\b(?:odds|favou?rite|bet|outsider)\b(?:[^,;]{0,
 _odds_follow = english.after(r"odds|favou?rite|outsider|shot|to win")
 _about_sight = english.near(r"\b(?:vision|eyesight|hindsight)")
 _about_music = english.near(r"\d/\d time\b|\b{about_music}\b")
+_about_cricket = english.near(r"\b{about_cricket}\b")
+_operator_precedes = english.before(r"[\d)] ?[+×÷*]|\d/\d+ ?[x=]")
+_operator_follows = english.after(r"[+×÷*] ?[\d(]|[x=] ?\d+/\d")
+_minus_precedes = english.before(r"\d/\d+ ?[-–]")
+_minus_follows = english.after(r"[-–] ?\d+/\d")
+_dose_precedes = english.before(r"\d ?(?:mg|mcg|μg|IU|units|mmol|mEq)")
+_volume_or_time_follows = english.after(r"[\d.]+ ?(?:[md]?l|h|hrs?|hours)\b")
 _quantity_precedes = english.before(r"\d(?:k|p|c|¢| ?[a-zA-Z$€£]{1,12})?")
 _bare_number_precedes = english.before(r"\d[kp¢]?")
+_rate_precedes = english.before(r"\d/[a-z]+")
 _price_precedes = english.before(r"[$€£][\d.,]+")
 _few_precede = english.before(r"(?<![\w$€£.,])\d\d?")
 _count_follows = english.after(r"\d[\d,]*[kKM]? ?[a-z]")
@@ -56,11 +64,18 @@ def is_a_part(written: str) -> bool:
     return "⁄" in written or (0 < top < bottom and (top == 1 or bottom in _USUAL_DENOMINATORS))
 
 
+def _is_a_term(match: Match) -> bool:
+    """Of a sum. A dash may also join two dates, so it needs more evidence than the other signs."""
+    is_beside_a_dash = _minus_precedes(match) or _minus_follows(match)
+    return _operator_precedes(match) or _operator_follows(match) or (is_beside_a_dash and about_sums(match))
+
+
 @english.rule(r"(?<![\w./])(?<!\d,)(?P<top>{NUMBER}) ?/ ?(?P<bottom>{NUMBER})(?![\w/°])", Evidence.PLAIN)
 def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     """BP 120/80 => one hundred twenty over eighty
     rated 4.5/5 => four point five out of five
     split 60/40 => sixty forty
+    87/6 after 20 overs => eighty seven for six
     not: 3/4 of it
     """
     top, bottom = (
@@ -73,6 +88,8 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
         link, evidence = " to ", Evidence.CUE
     elif _about_music(match) or (top == 20 and _about_sight(match)):
         link, evidence = " ", Evidence.CUE
+    elif _about_cricket(match) and min(top, bottom) <= 10 < max(top, bottom) and not _tallied_follows(match):
+        link, evidence = " for ", Evidence.SHAPE
     elif top + bottom == 100 and top % 5 == 0:
         link, evidence = " ", Evidence.SHAPE
     elif top <= bottom and _step_precedes(match):
@@ -92,11 +109,14 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
 def _fraction(match: Match) -> str | None:
     """1/2 cup => half a cup
     is -3/4 => minus three quarters
+    3/10+7/20 => seven twentieths
     not: 17/20
+    not: scored 7/10 + 2 bonus points
     """
     written = match["amount"]
     is_mixed = re.search(r"\d[ -]", written)
-    if not (match["ending"] or is_mixed or is_a_part(written) or _whole_follows(match) or written[0] == "-"):
+    is_cued = _whole_follows(match) or _is_a_term(match)
+    if not (match["ending"] or is_mixed or is_a_part(written) or is_cued or written[0] == "-"):
         return None
     if match["unit"] and not is_mixed and match["gap"] == " ":
         return amount(written, match["unit"])
@@ -112,12 +132,15 @@ def _per(match: Match) -> str | None:
     """$5/night => per night
     8:15/mi => per mile
     $4/seat/month => per seat
+    $4/seat/mo => per month
     not: 5 cats/dogs
     """
     unit = match["unit"]
     is_known = unit in UNITS or unit.startswith("100")
     if unit in _PERIODS and not match.text.endswith("day", 0, match.start):
         return f" per {unit}"
+    if unit in ("mo", "yr") and _rate_precedes(match):
+        return f" per {divisor(unit).one}"
     if (is_known and _quantity_precedes(match)) or (unit.islower() and _bare_number_precedes(match)):
         return f" per {divisor(unit).one}"
     return None
@@ -127,11 +150,14 @@ def _per(match: Match) -> str | None:
 def _slash_between_items(match: Match) -> str:
     """1.5GB/2GB => of
     $5/1M tokens => per
+    250 mg/5 mL => per
+    5 mg/10 mg tablets => ,
     limes are 3/$1 => for
     72°F / 22°C => ,
     not: he/she
     """
-    if _price_precedes(match) and _count_follows(match):
+    is_a_strength = _dose_precedes(match) and _volume_or_time_follows(match)
+    if is_a_strength or (_price_precedes(match) and _count_follows(match)):
         return " per "
     if _few_precede(match) and match.text[match.end] in "$€£":
         return " for "

@@ -3,6 +3,7 @@
 import re
 
 from edge_tts.text.forms.english.cues import (
+    about_sums,
     counts_something,
     crowd_follows,
     determiner_precedes,
@@ -23,9 +24,12 @@ _between_precedes = english.before(r"\bbetween \$?[\d:.]{1,8}(?: ?[ap]m)?")
 _second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
 _amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
 _name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|\d(?-i:[A-Z])")
+_open_number_precedes = english.before(r"\d\.\d+|[a-z]\d*[2-9]0")  # the next would be heard as part of it
 _same_letter_follows = english.after(r"[\d.]+(?-i:[A-Z])\b")
 _result_follows = english.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|(?:is|equals) -?\d)")
-_about_sums = english.near(r"\b(?:what is|what's|solve|calculate|subtract)\b|[=÷]")
+_fraction_precedes = english.before(r'\d/\d+"?')
+_last_fraction_follows = english.after(r"\d+/\d+ ?(?:[=?+×÷]|\.?\Z)")
+_thread_count_follows = english.after(r"""[1-9]\d(?![\d"'/]|\.\d| ?(?:in\b|inch|f[et]|[cm]m))""")
 
 
 @english.rule(r"{SIGN}?(?<!\d){NUMBER}", Evidence.PLAIN)
@@ -84,16 +88,23 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     """won 11-9, 8-11 => to
     between 2-4 PM => and
     5-3=2 => minus
+    What is 7/10-3/10? => minus
+    What is 1/2-3/4 cup in grams? => to
+    a 1/4"-20 bolt => ,
+    from 1/2"-12" wide => to
     Zone 2 - 45% => ,
     not: Sensor 2 -5°C
     """
     if not _amount_precedes(match):
         return None
     is_spaced = bool(match["lead"])
-    if match["dash"] in "-–" and (
-        _result_follows(match) or (is_spaced and match["trail"] and _about_sums(match))
-    ):
+    parts_terms = (is_spaced and match["trail"]) or (
+        _fraction_precedes(match) and _last_fraction_follows(match)
+    )
+    if match["dash"] in "-–" and (_result_follows(match) or (parts_terms and about_sums(match))):
         return " minus ", Evidence.CUE
+    if match.text[match.start - 1] == '"' and _fraction_precedes(match) and _thread_count_follows(match):
+        return ", "
     if is_spaced and not match["trail"] and match["dash"] in "-~":
         return None
     if _name_precedes(match) and not _same_letter_follows(match) and not counts_something(match):
@@ -117,6 +128,15 @@ def _team(match: Match) -> str:
     not: 76 ers
     """
     return number(match["number"]).removesuffix("e") + "ers"
+
+
+@english.rule(r"(?<=\d) (?=\d)", Evidence.PLAIN)
+def _next_number(match: Match) -> str | None:
+    """PM2.5 9 ppm => ,
+    vitamin B20 5 mg => ,
+    not: in Q3 2022
+    """
+    return ", " if _open_number_precedes(match) else None
 
 
 english.saying(

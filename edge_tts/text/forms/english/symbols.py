@@ -153,6 +153,14 @@ _say(
     "in ~5 min => about",
     "not: 5~6",
 )
+_say(
+    "sign in brackets",
+    r"(?<=\()[-–](?=\))",
+    "minus",
+    Evidence.SHAPE,
+    "Strep test (-) => minus",
+    "not: (a-b)",
+)
 _say("quarters", r"(?<=\bQ[1-3])[-–](?=Q[2-4])", " to ", Evidence.CERTAIN, "Q1-Q3 => to", "not: Q1-A3")
 _say("floor", r"(?<=\d[a-z]{2} )[Ff]lr?\b", "floor", Evidence.CUE, "3rd fl => floor", "not: 3 fl oz")
 _say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "C# => sharp", "not: PIN#")

@@ -19,12 +19,15 @@ english.define(
 _duration_precedes = english.before(
     r"\b{duration_words}\b(?:[ :]+(?:is|was|of|for|has|at|shows|set|time|to))*:?"
     r"|\b(?:in|(?:ran|run|running|open|on|off) for)|days?,"
+    r"|\b{timed_efforts} time(?: is| was| of|:)?"
 )
 _duration_follows = english.after(r"(?:remaining|left|elapsed|to go|long|timer|pace)\b|/|per (?:mile|k)")
 _about_races = english.near(r"\b{about_races}\b")
 _about_appliances = english.near(r"\b{about_appliances}")
 _about_playing = english.near(r"\b{about_playing}")
+_about_recordings = english.near(r"\b{about_recordings}\b")
 _clock_precedes = english.before(r"\b(?:at|until|till|by|from|to|since|time is|it's|it is)")
+_hours_precede = english.before(r"\b(?:until|till|(?:starts?|airs?|ends?) at)")
 _ratio_precedes = english.before(r"\b{ratio_words}\b[^.,]{0,16}")
 _ratio_follows = english.after(r"{ratio_words}\b")
 _stamp_precedes = english.before(r"\d{4}-\d\d-\d\dT")
@@ -71,10 +74,12 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
     2027-03-09T08:30-05:00 => eight thirty
     not: a 1:20 ratio
     not: It was 3:28:15
+    not: He clocked 24:30
     """
     hour, meridiem = int(match["hour"]), match["meridiem"].strip()
     is_certain = bool(meridiem or match["utc"] or match.has("silent_offset") or _stamp_precedes(match))
-    if hour > 24 or (not is_certain and (_label_precedes(match) or _part_of_day_follows(match))):
+    is_past_the_day = hour > 24 or (hour == 24 and match["minute"] != "00" and not is_certain)
+    if is_past_the_day or (not is_certain and (_label_precedes(match) or _part_of_day_follows(match))):
         return None
     is_short = len(match["hour"]) == 1 and (match["second"] or not hour)
     if is_short and not is_certain and not _clock_precedes(match):
@@ -93,10 +98,16 @@ def _duration(match: Match) -> str | None:
     """0:45:10 remaining => forty five minutes and ten seconds
     a marathon of 3:28:15 => three hours twenty eight minutes and fifteen seconds
     The washer has 0:42 left => forty two minutes
+    Skip the video to 26:00 => twenty six minutes
+    Her 5K time was 23:00 => twenty three
     not: at 3:28:15
+    not: The video airs at 26:00
+    not: The game ended 28:14
     """
     hour, minute, second = match["hour"], match["minute"], match["second"]
     is_cued = _duration_precedes(match) or _duration_follows(match)
+    if int(hour) > 24 and _about_recordings(match) and not _hours_precede(match):
+        is_cued = True
     if _clock_precedes(match) and int(hour) <= 24 and not _duration_follows(match):
         return None
     if second:
@@ -119,6 +130,7 @@ def _duration(match: Match) -> str | None:
 def _numbers_with_colons(match: Match) -> tuple[str, Evidence] | None:
     """a 1:20 ratio => one to twenty
     It was 3:28:15 => three, twenty eight, fifteen
+    It showed 26:00 => twenty six oh oh
     not: at 1:20
     """
     parts = match[0].split(":")
@@ -130,7 +142,9 @@ def _numbers_with_colons(match: Match) -> tuple[str, Evidence] | None:
         return " to ".join(map(number, parts)), Evidence.PLAIN
     if len(parts) == 2 and _part_of_day_follows(match):
         parts = parts[: 1 + (parts[1] != "00")]
-    said = (re.sub("^zero (?!zero|point)", "oh ", number(part)) for part in parts[1:])
+    said = (
+        "oh oh" if part == "00" else re.sub("^zero (?!zero|point)", "oh ", number(part)) for part in parts[1:]
+    )
     return (", " if len(parts) > 2 else " ").join(
         [number(parts[0].lstrip("0") or "0"), *said]
     ), Evidence.PLAIN
@@ -166,13 +180,17 @@ def _iso_duration(match: Match) -> str | None:
 
 
 @english.rule(
-    r"(?<=\bat |\bby )(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d)(?:( ?(?:hours|hrs)\b)"
+    r"(?:(?<=\bat |\bby )|(?<=\bfrom )(?=0\d{3} to \d{4} ?h)|(?<=\b0\d[0-5]\d and )|(?<=\b0\d[0-5]\d to ))"
+    r"(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d)(?:( ?(?:hours|hrs)\b)"
     r"|(?<=0\d{3})(?![ -]?\d))",
     Evidence.CUE,
 )
 def _military_time(match: Match) -> str:
     """at 0630 => six thirty
+    at 0800 and 2000 hrs => eight P M
+    from 0930 to 1700 hours => nine thirty
     not: at 1630 rpm
+    not: lasts 1000 to 2000 hrs
     """
     return clock(int(match["hour"]), int(match["minute"]))
 
