@@ -20,6 +20,8 @@ chinese.define(
 
 _date_precedes = chinese.before(r"(?:{date_words}|{WEEKDAY})[是为至到：:]?[（(]?")
 _date_follows = chinese.after(r"{after_a_date}|[（(]?{WEEKDAY}|\d\d?[:点]|.{0,3}节(?!课)")
+_sum_precedes = chinese.before("计算[:：]?")
+_sum_ends = chinese.after(r"[=，。？?]|等于|\Z")
 _festival_follows = chinese.after("{festivals}")
 _limit_follows = chinese.after("起|之?前|开始|.{0,3}节|\\d")
 _card_expiry_precedes = chinese.before("卡{CLAUSE}{0,8}有效期[为是至到：:]?")
@@ -119,6 +121,8 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
     mark = match["mark"]
     if counts_something(match) and not _date_follows(match):
         return False
+    if _sum_precedes(match) and _sum_ends(match):
+        return False
     padded = any(
         len(month + day) == 4 and (month[0] == "0" or (day[0] == "0" and mark != "."))
         for month, day, _ in pairs
@@ -128,7 +132,7 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
             _date_precedes(match) or len(pairs) > 1 or not _limit_follows(match)
         )
         is_cued = is_cued or _festival_follows(match)
-        return padded or (is_cued and not amount_precedes(match))
+        return padded or (is_cued and (_date_precedes(match) or not amount_precedes(match)))
     if mark == "-":
         return _clock_follows(match) or (padded and not _day_word_follows(match))
     is_span = len(pairs) > 1 and any(int(day) > 8 for _, day, _ in pairs) and "、" not in match[0]
@@ -143,7 +147,11 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
 def _month_and_day(match: Match) -> str | None:
     """下周三（1/6） => 一月六日
     1/6、1/8上午 => 一月六日、一月八日
+    请于12.25前提交 => 十二月二十五日
+    计算3/10-3/15的电费 => 三月十日到三月十五日
     not: 还剩1/6
+    not: 计算7/10-3/10
+    not: 低于12.25前买入
     """
     pairs = re.findall(r"(\d+)\D(\d+)(\D*)", match[0])
     if (

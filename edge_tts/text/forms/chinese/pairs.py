@@ -20,9 +20,12 @@ _pressure_precedes = chinese.before("血压{CLAUSE}{0,5}")
 _mercury_follows = chinese.after("mmHg|毫米汞柱")
 _rating_precedes = chinese.before("{about_ratings}{CLAUSE}{0,4}")
 _progress_precedes = chinese.before("{about_progress}{CLAUSE}{0,4}")
+_floor_follows = chinese.after("层(?![高厚])|楼(?!梯)")
+_dose_precedes = chinese.before(r"\d ?(?:mg|μg|IU|mmol|毫克|微克)")
+_volume_follows = chinese.after(r"[\d.]+ ?(?:[md]?l\b|毫升)")
 _label_precedes = chinese.before(r"(?-i:[A-Z])(?! )")
 _rate_precedes = chinese.before(
-    r"""\d ?(?:{HAN}{1,4}|[a-z%"]{1,4})?|[一二两三四五六七八九十百千万][元块次个]"""
+    r"""\d ?(?:{HAN}{1,4}|[a-z%"]{1,12})?|[一二两三四五六七八九十百千万][元块次个]"""
 )
 _storage_precedes = chinese.before(r"\d ?(?-i:[KMGT]i?B?)")
 _storage_follows = chinese.after(r"[\d.]+ ?(?-i:[KMGT]i?B?)\b")
@@ -62,10 +65,13 @@ def _score(match: Match) -> str | None:
 def _numbers_with_colons(match: Match) -> str | None:
     """按1:1.2兑水 => 一比一点二
     那是3:28:15 => 三，二十八，十五
+    显示26:00 => 二十六，零零
     not: PM2.5:35
     """
     parts = [part.strip() for part in match[0].split(":")]
-    is_like_a_time = len(parts) > 2 and all(re.fullmatch(r"[0-5]\d", part) for part in parts[1:])
+    is_like_a_time = (len(parts) > 2 or parts[1][0] == "0") and all(
+        re.fullmatch(r"[0-5]\d", part) for part in parts[1:]
+    )
     return None if _label_precedes(match) else ("，" if is_like_a_time else "比").join(map(number, parts))
 
 
@@ -82,6 +88,8 @@ def _pair_with_a_slash(match: Match) -> str | None:
     3/8+1/4=5/8 => 四分之一
     not: 10/5=2
     not: 尺码175/92
+    not: 视力4.8/5.0
+    not: 在12/18层
     """
     top, bottom, sign = (
         number(match["top"]),
@@ -93,10 +101,13 @@ def _pair_with_a_slash(match: Match) -> str | None:
     is_less = value_of(match["top"]) <= value_of(match["bottom"])
     if _pressure_precedes(match) or match["unit"] == "mmHg" or _mercury_follows(match):
         return f"{sign}{whole}{top}比{bottom}{unit}"
-    if is_less and (_rating_precedes(match) or "." in match["top"]) and not unit:
+    is_a_mark = "." in match["top"] and match["bottom"] in ("5", "10", "100")
+    if is_less and (_rating_precedes(match) or is_a_mark) and not unit:
         return f"{sign}{whole}{top}，满分{bottom}"
     if is_less and _progress_precedes(match) and (unit or value_of(match["bottom"]) > 10):
         return f"{sign}{whole}{top}{unit}，共{bottom}{unit}"
+    if _floor_follows(match):
+        return None
     both = match["top"] + match["bottom"]
     is_a_division = match.text[match.end : match.end + 3].lstrip().startswith(("=", "等于"))
     is_fraction = (is_less or (len(both) < 4 and not is_a_division)) and "." not in both
@@ -121,6 +132,7 @@ def _one_of_several(match: Match) -> str:
 def _per(match: Match) -> str | None:
     """78美元/桶 => 每
     3万/㎡ => 每平方米
+    35 tokens/s => 每秒
     not: 黑色/米色
     """
     if not _rate_precedes(match) or (
@@ -134,11 +146,14 @@ def _per(match: Match) -> str | None:
 def _slash(match: Match) -> str:
     """已用12GB/30GB => ，共
     5元/12小时 => 每
+    250mg/5mL => 每
     男/女 => 、
     not: 1/2
     """
     if _storage_precedes(match) and _storage_follows(match):
         return "，共"
+    if _dose_precedes(match) and _volume_follows(match):
+        return "每"
     is_before_a_number = match.text[match.end] in "-¥$0123456789"
     if is_before_a_number and _price_precedes(match) and not _price_follows(match):
         return "每"

@@ -13,7 +13,10 @@ _key_follows = chinese.after('[”"]?[键号]|结束|\\d+#')
 _value_follows = chinese.after(r"[-¥$]?\.?\d|[a-z]\b")
 _value_precedes = chinese.before(r"[\d%C度元]")
 _factor_precedes = chinese.before(r"\d(?: ?(?-i:{UNIT})|{MEASURE}|[)）])?")
+_sum_precedes = chinese.before(r"÷ ?[\d.]+|(?:计算|[再先]算|算一下)[:：]? ?[\d.]+ ?[+×*/][-+×*/\d. ]+")
+_last_term_follows = chinese.after(r"[\d./]++ ?(?:[-+×÷*=，。？?)）]|等于|是多少|的结果|\Z)")
 _keypad_precedes = chinese.before(r"[按拨入]打?[*#\d]*")
+_lab_test_precedes = chinese.before("{about_lab_tests}(?:(?![按点]){CLAUSE}){0,6}[(（]")
 _about_menus = chinese.near("设置|菜单|点击|选择|打开|进入|选项")
 _about_words = chinese.near("{about_words}")
 
@@ -62,6 +65,21 @@ def _symbol(match: Match) -> str:
     return " and " if match[0] == "&" and before.isascii() and before.isalpha() else _SYMBOLS[match[0]]
 
 
+@chinese.rule(r"(?<=[(（])(?:[-–]|\+{1,4})(?=[)）])", Evidence.SHAPE)
+def _sign_in_brackets(match: Match) -> str:
+    """表面抗原(-) => 阴性
+    尿蛋白（++） => 两个加号
+    按(-)调低 => 减号
+    not: (-3)
+    """
+    signs = match[0]
+    if len(signs) > 1:
+        return f"{count(str(len(signs)))}个加号"
+    if _lab_test_precedes(match) and not _key_follows(match):
+        return "阳性" if signs == "+" else "阴性"
+    return "加号" if signs == "+" else "减号"
+
+
 @chinese.rule(r"(?<=\S) ?(?P<sign>[x×*]) ?(?=\d)", Evidence.SHAPE)
 def _times(match: Match) -> str | None:
     """55*40cm => 乘
@@ -106,6 +124,16 @@ def _plain_state(match: Match) -> str | None:
     not: 单词sunny的意思
     """
     return None if _about_words(match) else _PLAIN_STATES[match[0]]
+
+
+@chinese.rule(r"(?<=\d) ?- ?(?=\d)", Evidence.CERTAIN)
+def _minus_in_a_sum(match: Match) -> str | None:
+    """12÷4-1 => 减
+    计算7/10-3/10 => 减
+    not: 深蹲3×8-12
+    not: 计算3-5天的用量
+    """
+    return "减" if _sum_precedes(match) and _last_term_follows(match) else None
 
 
 _say = chinese.saying

@@ -16,6 +16,8 @@ chinese.define(
 
 _duration_precedes = chinese.before(r"{duration_words}(?:时间)?[为是了约：:]{0,2}")
 _about_races = chinese.near("{about_races}")
+_about_recordings = chinese.near("{about_recordings}")
+_position_follows = chinese.after("处(?![理于在])")
 _appliance_precedes = chinese.before("{about_appliances}[^。]{0,12}")
 _clock_precedes = chinese.before(r"(?:{parts_of_day}|时间|现在|[于在天日号]|{WEEKDAY}){IS}?|\d")
 _label_precedes = chinese.before(r"(?-i:\b(?!T)[A-Z]+)(?! )")
@@ -82,11 +84,15 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
 def _duration(match: Match) -> str | None:
     """全马成绩是3:28:15 => 三小时二十八分十五秒
     洗衣机还剩1:20 => 一小时二十分钟
+    视频12:30处 => 十二分三十秒
     not: 马拉松7:30:00开始
+    not: 视频12:30处理完
+    not: 电影25:00开播
     """
     hour, second = int(match["hour"]), match["second"]
     is_a_result = _about_races(match) and not is_used_as_a_time(match) and bool(second or match["fraction"])
-    if not (_duration_precedes(match) or is_a_result or (hour > 24 and second)):
+    is_a_position = _about_recordings(match) and _position_follows(match)
+    if not (_duration_precedes(match) or is_a_result or is_a_position or (hour > 24 and second)):
         return None
     in_hours = (
         hour < 10
