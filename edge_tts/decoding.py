@@ -18,6 +18,12 @@ _SAMPLE_BYTES = 8192
 _UTF8_PUNCTUATION = b"\xe2\x80"  # begins curly quotes and dashes, and nothing in the other encodings
 _TWO_BYTE_CHARACTER = re.compile(rb"[\x81-\xfe][\xa1-\xfe]")
 _BESIDE_A_WORD = re.compile(rb"[a-z] [\xa1-\xff]{2}|[\xa1-\xff]{2} [a-z]")
+# Half of Big5's characters end in an ASCII byte: 您好 is ±z¦n. A lone one must not start as °C or ça does.
+_BIG5_WORD = re.compile(
+    rb"(?<![A-Za-z\x80-\xff])"
+    rb"((?:[\xa4-\xc6][\x40-\x7e\xa1-\xfe]){2,}|[\xa4-\xaa\xac-\xaf\xb1-\xb4\xb6-\xbe][\x40-\x7e])"
+    rb"(?![A-Za-z\x80-\xff])"
+)
 # Beyond Latin, IPA, Greek and Russian. A word of GBK may be valid UTF-8 too: 一楼 is һ¥.
 _RARE_LETTER = re.compile("[\u0180-\u024f\u02a9-\u02af\u0460-\u058f\u0700-\u07ff]")
 
@@ -51,10 +57,12 @@ def _encoding_of(data: bytes, origin: str, refuse_doubt: bool) -> str:
     chosen = [*best, "utf-8"][0]
     if chosen == "cp1252" and not data.decode("utf-8", "ignore").isascii():
         return "utf-8"  # with a damaged character, which must not turn each é into Ã©
-    if refuse_doubt and chosen in ("gb18030", "cp950") and _may_be_two_signs(data, best):
+    may_be_big5 = chosen == "cp1252" and _BIG5_WORD.search(data) and _reading(data, "cp950")
+    if refuse_doubt and (may_be_big5 or (chosen in ("gb18030", "cp950") and _may_be_two_signs(data, best))):
         raise InputError(f"{origin} could be in more than one encoding. Add --encoding cp1252, gbk or big5.")
-    if chosen == "gb18030" and "cp950" in best:
-        _log.warning("%s is read as GBK, but could be Big5. Saving it as UTF-8 settles that.", origin)
+    if may_be_big5 or (chosen == "gb18030" and "cp950" in best):
+        name = "Windows-1252" if may_be_big5 else "GBK"
+        _log.warning("%s is read as %s, but could be Big5. Saving it as UTF-8 settles that.", origin, name)
     return chosen
 
 

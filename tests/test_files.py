@@ -86,3 +86,17 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         fail_midway()
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("file", "old")]
+
+
+@pytest.mark.parametrize("word", ["您好", "你好", "密碼", "是", "一"])
+def test_big5_that_looks_like_western_signs_is_never_taken_for_them_in_silence(word, caplog):
+    data = f"name,text\na,{word}\n".encode("big5")
+    with pytest.raises(InputError, match="--encoding"):
+        decode_text(data, "script", refuse_doubt=True)
+    decode_text(data, "list")
+    assert "could be Big5" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["élève", "20 °C", "ça va", "½ price", "5 µs", "©Acme"])
+def test_short_western_texts_raise_no_doubt(text):
+    assert decode_text(f"a,{text}\n".encode("cp1252"), "script", refuse_doubt=True) == f"a,{text}\n"
