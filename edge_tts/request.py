@@ -20,6 +20,7 @@ MAX_TEXT_CHARS = 10_000
 MAX_PAYLOAD_BYTES = 128 * 1024  # holds the longest text even as JSON escapes
 MAX_NAME_CHARS = 200
 MIN_SPEED, MAX_SPEED = 0.25, 4.0
+MIN_ALARM_VOLUME = 0.05
 _MAX_TTL_S = 365 * 86_400
 _MAX_UNKNOWN_FIELDS = 10  # that are named
 
@@ -94,9 +95,9 @@ class Request:
 FIELDS = tuple(each.name for each in dataclasses.fields(Request))
 
 
-def unknown_fields(fields: Mapping[str, Any], *also_known: str) -> list[str]:
-    """A warning for each key that `Request.from_mapping` ignores."""
-    known, warnings = (*FIELDS, *also_known), []
+def unknown_fields(fields: Mapping[str, Any], known: tuple[str, ...] = FIELDS) -> list[str]:
+    """A warning for each key that is ignored."""
+    warnings = []
     for name in [name for name in fields if name not in known][:_MAX_UNKNOWN_FIELDS]:
         close = difflib.get_close_matches(name[:60].lower(), known, 1)
         hint = f" Did you mean {close[0]}?" if close else ""

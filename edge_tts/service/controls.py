@@ -6,7 +6,7 @@ from typing import Any
 from edge_tts.audio.chimes import ALARM_CHIME, DEFAULT_CHIME
 from edge_tts.config.announcer import SpeakerConfig
 from edge_tts.errors import Error
-from edge_tts.request import Request
+from edge_tts.request import MIN_ALARM_VOLUME, Request
 from edge_tts.service.journal import Journal
 
 
@@ -52,7 +52,7 @@ class Controls:
 
     def volume_for(self, request: Request) -> float:
         if request.priority == "alarm":
-            return self.config.alarm_volume if request.volume is None else request.volume
+            return max(MIN_ALARM_VOLUME, request.volume or self.config.alarm_volume)
         volume = self.volume if request.volume is None else request.volume
         return min(volume, self.config.quiet_volume) if self._is_quiet() else volume
 

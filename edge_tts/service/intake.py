@@ -7,7 +7,14 @@ from typing import Any
 
 from edge_tts.audio.chimes import Chimes
 from edge_tts.errors import Error, InputError
-from edge_tts.request import FIELDS, MAX_PAYLOAD_BYTES, MAX_TEXT_CHARS, Request, unknown_fields
+from edge_tts.request import (
+    FIELDS,
+    MAX_PAYLOAD_BYTES,
+    MAX_TEXT_CHARS,
+    MIN_ALARM_VOLUME,
+    Request,
+    unknown_fields,
+)
 from edge_tts.synthesis.runtime import Runtime
 
 # For JSON that a quote inside a value has broken.
@@ -38,8 +45,9 @@ def request_of(fields: Mapping[str, Any]) -> tuple[Request, list[str]]:
             value = value[:MAX_TEXT_CHARS]
             warnings.append(f"The text is cut at the limit of {MAX_TEXT_CHARS:,} characters.")
         try:
-            if Request.from_mapping(usable | {name: value}).volume == 0:
-                raise InputError("An alarm cannot have the volume 0.")
+            volume = Request.from_mapping(usable | {name: value}).volume
+            if volume is not None and volume < MIN_ALARM_VOLUME:
+                raise InputError(f"An alarm cannot have a volume under {MIN_ALARM_VOLUME}.")
         except InputError as error:
             warnings.append(f"{name} was ignored: {error}")
         else:

@@ -22,7 +22,15 @@ def test_a_misspelt_field_is_named_with_the_right_one():
 
 @pytest.mark.parametrize(
     "bad",
-    [{"volume": 80}, {"volume": 0}, {"speed": "fast"}, {"lang": "?"}, {"ttl": -1}, {"expires_at": "soon"}],
+    [
+        {"volume": 80},
+        {"volume": 0},
+        {"volume": 0.001},
+        {"speed": "fast"},
+        {"lang": "?"},
+        {"ttl": -1},
+        {"expires_at": "soon"},
+    ],
 )
 def test_a_bad_field_costs_an_alarm_only_that_field(bad):
     good = {"text": "Fire", "id": "a", "priority": "alarm", "chime": "ding"}

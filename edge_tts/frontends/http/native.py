@@ -15,7 +15,7 @@ from edge_tts.frontends.http.streams import EVENT_STREAM, Stream, as_base64, enc
 from edge_tts.frontends.http.whole_wav import whole_wav
 from edge_tts.frontends.remote.desk import Desk, Reply
 from edge_tts.models.voice import VoiceInfo
-from edge_tts.request import Request, check_number, unknown_fields
+from edge_tts.request import FIELDS, Request, check_number, unknown_fields
 from edge_tts.service import intake
 from edge_tts.service.announcement import Origin
 from edge_tts.service.service import Service
@@ -102,7 +102,7 @@ async def speech_request(request: web.Request, urgency: Urgency) -> tuple[str, S
     if (rate := fields.get("sample_rate")) is not None:
         check_number("sample_rate", rate, MIN_RATE, _MAX_RATE)
     speech = Speech(voice=asked.voice, lang=asked.lang, speed=asked.speed, urgency=urgency)
-    return asked.text, speech, rate and round(rate), unknown_fields(fields, "sample_rate")
+    return asked.text, speech, rate and round(rate), unknown_fields(fields, (*FIELDS, "sample_rate"))
 
 
 def _summary(reply: Reply) -> dict[str, Any]:

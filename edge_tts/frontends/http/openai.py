@@ -16,13 +16,14 @@ from edge_tts.frontends.http.openai_voices import COUNTERPARTS, local_voice
 from edge_tts.frontends.http.streams import EVENT_STREAM, Stream, as_base64, encoded, event, is_compressed
 from edge_tts.frontends.remote.desk import Desk, Reply
 from edge_tts.frontends.remote.voice_list import Offer
-from edge_tts.request import MAX_TEXT_CHARS, check_name, check_speed, check_text
+from edge_tts.request import MAX_TEXT_CHARS, check_name, check_speed, check_text, unknown_fields
 from edge_tts.service.service import Service
 from edge_tts.synthesis.types import Speech, Urgency
 
 _PCM_RATE = 24_000  # it has no header, so clients assume OpenAI's
 # Any name is accepted; these are the ones that clients look for.
 _MODELS = ("tts-1", "tts-1-hd", "gpt-4o-mini-tts")
+_FIELDS = ("input", "voice", "speed", "response_format", "stream_format", "model", "instructions")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class _Order:
     speech: Speech
     format: str
     as_events: bool
+    warnings: list[str]  # only for the log, since the protocol has no place for them
 
 
 class OpenAiApi:
@@ -54,6 +56,7 @@ class OpenAiApi:
             stream = Stream(request, FORMATS[order.format].media_type)
         async with stream:
             with _blaming(), self._desk.speaking("openai", order.speech, order.text, stream.abort) as reply:
+                reply.job.warnings += order.warnings
                 rate = _PCM_RATE if order.format == "pcm" else None
                 async for data in encoded(reply, _audio(reply), order.format, rate):
                     await stream.write(reply, _delta_event(data) if order.as_events else data)
@@ -101,7 +104,8 @@ def _order(fields: dict[str, Any], offer: Offer) -> _Order:
             raise InputError('stream_format must be "audio" or "sse".')
     # Those who play as it comes ask for samples or events; a compressed body is usually saved first.
     urgency = Urgency.FILE if is_compressed(format) and framing == "audio" else Urgency.LIVE
-    return _Order(text, Speech(voice, speed=speed, urgency=urgency), format, framing == "sse")
+    speech = Speech(voice, speed=speed, urgency=urgency)
+    return _Order(text, speech, format, framing == "sse", unknown_fields(given, _FIELDS))
 
 
 async def _audio(reply: Reply) -> AsyncIterator[Samples]:

@@ -149,3 +149,9 @@ def test_aac_and_a_voice_with_spaces_around_its_name(served, tmp_path):
     assert (answer.status, answer.headers["Content-Type"]) == (200, "audio/aac")
     (tmp_path / "hi.aac").write_bytes(answer.body)
     assert decode(tmp_path / "hi.aac", 16000).std() > 0.03
+
+
+def test_the_log_names_a_misspelt_field(client, caplog):
+    client.audio.speech.create(**ORDER, instructions="Be calm.", extra_body={"sped": 2}).read()
+    wait_for(lambda: "'sped' is unknown, and was ignored. Did you mean speed?" in caplog.text, "the log")
+    assert caplog.text.count("is unknown") == 1

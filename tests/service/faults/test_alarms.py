@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.announcer import SHORT, Announcer
 from tests.support.broker import wait_for
+from tests.support.paced_alsa import PacedCard
 
 
 @pytest.fixture(scope="module")
@@ -157,3 +158,11 @@ MqttLink._on_message = slowly
             health = client.published_health()
             assert health["messages_lost"] == 2600 - home.service.log.count("rejected") > 0
             assert "max_queued_messages" in health["problems"][0]
+
+
+def test_the_config_cannot_silence_alarms(tmp_path, tiny_models):
+    card = PacedCard(tmp_path / "card")
+    with Announcer(tmp_path, tiny_models, {"speaker.alarm_volume": 0}, card=card) as home:
+        home.speak(volume=0)  # caches the words, so that no chime fills the wait for them
+        assert home.speak(priority="alarm")["state"] == "finished"
+        assert card.audible_s() == pytest.approx(SHORT_S, abs=0.1)
