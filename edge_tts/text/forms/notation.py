@@ -23,6 +23,8 @@ _SPACED_MINUS = r"(?:(?<=[:：=])|(?<=[:：=] )|(?<= is )|(?<= was ))- "
 # The opening lookaheads only save time, where there is no number.
 PARTS = {
     "NUMBER": rf"(?:(?=[\d.])(?:{_GROUPED}|{_EUROPEAN}|{_INDIAN}|{_SPACED}|{_DECIMAL_COMMA}|{_ORDINARY}))",
+    "TWO_SIZES": r"(?<![\w.,])(?P<first>[1-9]\d?),(?P<second>[1-9]\d) ?(?P<unit>[kcm]?[mglL])\b(?!/)",
+    "CELL": r"(?:[A-Z]{1,2}[1-9]\d{0,4}\b)",
     "SIGN": f"(?:(?=[-–+±])(?:{_ATTACHED_SIGN}|{_DASH_AS_MINUS}|{_SPACED_MINUS}))",
     "START": r"(?<!\d)(?<!\d\.)",  # not inside a number
     "ALONE": r"(?<![\w.])",  # nor joined to a word
@@ -62,6 +64,11 @@ def split_number(written: str) -> tuple[str, str, str]:
 def value_of(written: str) -> float:
     sign, whole, decimals = split_number(written)
     return float(f"{'-' if sign == '-' else ''}0{whole}.{decimals}")
+
+
+def are_neighbours(first: str, second: str) -> bool:
+    """Whether TWO_SIZES look like a list, as 8,10 L does and 1,75 L does not."""
+    return int(first) < int(second) <= 2 * int(first)
 
 
 def roman_value(numeral: str) -> int:

@@ -44,6 +44,11 @@ class Match:
         return bool(self._found[group])
 
     @property
+    def lead(self) -> str:
+        """The text before it, as far as a cue may look."""
+        return self.text[max(self.start - _REACH, 0) : self.start]
+
+    @property
     def silent(self) -> list[str]:
         """The reasons why parts of it are not spoken: "scheme" for a group named `silent_scheme`."""
         named = self._found.groupdict()
@@ -119,6 +124,12 @@ class Near(_Cue):
 
     def __call__(self, match: Match) -> bool:
         return self._pattern.search(match.text, max(match.start - _REACH, 0), match.end + _REACH) is not None
+
+
+def repeats_a_version(match: Match, major: str, cue: Before) -> bool:
+    """Whether a version with this first part came just before: the 3.11 of "Python 3.12 or 3.11"."""
+    lead = match.lead
+    return any(cue.ends(lead[: each.start()]) for each in re.finditer(rf"(?<![\d.]){major[:8]}\.\d\d", lead))
 
 
 def any_of(alternatives: Iterable[str]) -> str:

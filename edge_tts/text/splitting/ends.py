@@ -21,7 +21,7 @@ _LEADING = re.compile(
     r"Mr|Mrs|Ms|Mx|Messrs|Prof|Rev|Hon|Capt|Sgt|Lt|Col|Gen|Gov|Sen|Rep|Pres|Mt|Maj|Cpl|Adm|Det|Supt|Mme|Mlle|Sra|Hr|Fr|Rs"
     r"|(?i:e\.g|i\.e|vs|cf|approx|incl|excl|viz|attn|fl|cu|sq|z\.b|bzw|ca|nr)"
 )
-_LEADING_HERE = re.compile(r"""(?:\b[A-Z][a-z]* |["”] | \()f(?:ea)?t\Z|(?:^|\b[a-z]+ )Dr\Z""")
+_LEADING_HERE = re.compile(r"""(?:\b[A-Z][a-z]* |["”] | \()f(?:ea)?t\Z|(?:^|\b[a-z]+ )Dr\Z|[A-Za-z.] v\Z""")
 # These end one only if a typical first word follows: "St. Louis", but "Oak St. The door is red."
 _BEFORE_NAMES = re.compile(r"St|Dr|Ft|Jr|Sr|[A-Z]|(?:[A-Z]\.)+[A-Z]|Ph\.D|Inc|Ltd|Co|Corp|Bros|Dept|Apt|Ste")
 # These end one if a capital follows.

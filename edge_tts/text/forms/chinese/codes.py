@@ -12,7 +12,7 @@ from edge_tts.text.forms.chinese.cues import (
 from edge_tts.text.forms.chinese.grammar import chinese
 from edge_tts.text.forms.chinese.numbers import cardinal, code, digits, number
 from edge_tts.text.forms.notation import roman_value
-from edge_tts.text.forms.rules import Evidence, Match, joined, spelled
+from edge_tts.text.forms.rules import Evidence, Match, joined, repeats_a_version, spelled
 
 chinese.define(
     NOT_AN_AMOUNT=r"(?<![\w.¥$])(?<!\d,)",
@@ -39,11 +39,12 @@ _store_follows = chinese.after("便利|超商|门[市店口]|店|取[货件]|买
 _span_follows = chinese.after("[月日号点时楼]|之间|范围|区间")
 _setting_precedes = chinese.before("(?:[调升降达设定制持值度]|范围)[在到]")
 _keypad_precedes = chinese.before("[按拨入]打?")
-_factor_precedes = chinese.before(r"\d ?(?:(?-i:{UNIT})|{MEASURE})? ?\*")
+_factor_precedes = chinese.before(r"\d ?(?:(?-i:{UNIT})|{MEASURE}|{pack_words})? ?\*")
 _plate_precedes = chinese.before(r"{HAN}(?-i:[A-Z])[· ]?")
 _bracket_precedes, _bracket_follows = chinese.before("{HAN}[(（]"), chinese.after(r"[)）]|\.S[HZ]")
 _famous_neighbour = chinese.near("985[、/和或]211|211[、/和或]985")
 _thing_follows = chinese.after("{numbered_things}")
+_ride_precedes = chinese.before("[乘坐搭]|公交车?")
 _about_fuel = chinese.near("油")
 
 
@@ -89,13 +90,15 @@ def _code(match: Match) -> str | None:
     1206室 => 幺二零六
     沪B·52017 => 五二零幺七
     招商银行(600036) => 六零零零三六
+    换乘302路 => 三零二
     not: 请打110个电话
     """
     if _code_follows(match) and (_destination_precedes(match) or not amount_precedes(match)):
         return grouped_digits(match[0])
     is_a_plate = len(match[0]) == 5 and _plate_precedes(match) and not counts_something(match)
     is_a_stock = len(match[0]) == 6 and _bracket_precedes(match) and _bracket_follows(match)
-    if is_a_plate or is_a_stock:
+    is_a_bus = _ride_precedes(match) and match.text.startswith("路", match.end)
+    if is_a_plate or is_a_stock or is_a_bus:
         return grouped_digits(match[0])
     if match[0][0] == "0" or ((code_precedes(match) or _another_code(match)) and not counts_something(match)):
         return grouped_digits(match[0])
@@ -125,12 +128,12 @@ def _digits_as_a_name(match: Match) -> str | None:
 @chinese.rule(r"(?<![\d.])(?P<v>(?<![A-Za-z])[vV])?(?P<parts>\d++(?:\.\d++)++)", Evidence.SHAPE)
 def _version(match: Match) -> str | None:
     """升级到2026.12.3 => 二零二六点十二点三
+    Python 3.11比3.10快 => 三点十
     not: 更新了1.25万条
     """
     parts = match["parts"].split(".")
-    is_cued = (match["v"] or version_precedes(match) or version_follows(match)) and not counts_something(
-        match
-    )
+    is_named = version_precedes(match) or repeats_a_version(match, parts[0], version_precedes)
+    is_cued = (match["v"] or is_named or version_follows(match)) and not counts_something(match)
     if len(parts) == 2 and not is_cued:
         return None
     return match["v"].upper() + "点".join(digits(part) if len(part) > 2 else number(part) for part in parts)

@@ -20,6 +20,8 @@ chinese.define(
 
 _date_precedes = chinese.before(r"(?:{date_words}|{WEEKDAY})[是为至到：:]?[（(]?")
 _date_follows = chinese.after(r"{after_a_date}|[（(]?{WEEKDAY}|\d\d?[:点]|.{0,3}节(?!课)")
+_deadline_precedes = chinese.before("{deadline_words}{IS}?")
+_clause_ends = chinese.after(r"[，。；！)）]|\Z")
 _sum_precedes = chinese.before("计算[:：]?")
 _sum_ends = chinese.after(r"[=，。？?]|等于|\Z")
 _festival_follows = chinese.after("{festivals}")
@@ -131,6 +133,8 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
         is_cued = _date_follows(match) and (
             _date_precedes(match) or len(pairs) > 1 or not _limit_follows(match)
         )
+        if _deadline_precedes(match) and _clause_ends(match):
+            return True
         is_cued = is_cued or _festival_follows(match)
         return padded or (is_cued and (_date_precedes(match) or not amount_precedes(match)))
     if mark == "-":
@@ -149,6 +153,8 @@ def _month_and_day(match: Match) -> str | None:
     1/6、1/8上午 => 一月六日、一月八日
     请于12.25前提交 => 十二月二十五日
     计算3/10-3/15的电费 => 三月十日到三月十五日
+    活动截至11.11。 => 十一月十一日
+    股权登记日为6/18 => 六月十八日
     not: 还剩1/6
     not: 计算7/10-3/10
     not: 低于12.25前买入

@@ -6,7 +6,7 @@ from edge_tts.text.forms.chinese.cues import counts_something, measure_word_foll
 from edge_tts.text.forms.chinese.grammar import chinese
 from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, digits, number, unit_name
 from edge_tts.text.forms.currencies import CURRENCIES
-from edge_tts.text.forms.notation import split_number, value_of
+from edge_tts.text.forms.notation import are_neighbours, split_number, value_of
 from edge_tts.text.forms.rules import Evidence, Match
 
 chinese.define(
@@ -21,6 +21,8 @@ _step_follows = chinese.after("[层档级期]")
 _temperature_follows = chinese.after(r"(?:/-?\d+)?(?:度(?!电)|摄氏|华氏|°)")
 _temperature_precedes = chinese.before("(?:温|温度|冷冻室|室外){CLAUSE}{0,4}")
 _han_precedes = chinese.before(r"{HAN}|[\d%]")
+_comparison_precedes = chinese.before("{compared_with}[：:]?")
+_signed_rate_precedes = chinese.before("{signed_rates}{IS}?")
 _having_precedes = chinese.before("[有共剩]|(?<![按选到成])了")
 _series_follows = chinese.after("(?!{HAN})|[楼号月日路栋幢单班年期档级和或与的之以后]")
 _below_zero_precedes = chinese.before("零下")
@@ -87,7 +89,7 @@ def _side(written: str, scale: str, unit: str, *, counted: bool, cold: bool) -> 
     sign_words = "零下" if cold and sign == "-" else SIGNS[sign]
     if unit.startswith(("百分之", "千分之")):
         return f"{sign_words}{unit[:3]}{number(size)}{scale}{unit[3:]}"
-    if unit == "千" and 10 <= value_of(size) < 10_000:  # 15k is 一万五千
+    if unit == "千" and 1 < value_of(size) < 10_000 and len(split_number(size)[2]) < 4:  # 15k is 一万五千
         return sign_words + cardinal(round(value_of(size) * 1000)) + scale
     return sign_words + (count(size) if counted or scale else number(size)) + scale + unit
 
@@ -104,7 +106,9 @@ def _in_context(match: Match, unit: str, sides: list[tuple[str, str, str]], link
     in_degrees = unit.endswith("氏度") or unit == "度" or _temperature_follows(match)
     cold = in_degrees or (not unit and _temperature_precedes(match))
     words = link.join(_side(*side, counted=_is_counted(match, unit), cold=cold) for side in sides)
-    if not cold and _han_precedes(match):  # 积分+10 is a gain
+    if _comparison_precedes(match) and len(sides) == 1:
+        words = re.sub("^负", "下降", re.sub("^正(?!负)", "增长", words)) if not cold else words
+    elif not cold and _han_precedes(match) and not _signed_rate_precedes(match):  # 积分+10 is a gain
         words = re.sub("^正(?!负)", "加", words)
     return words.removeprefix("零下") if _below_zero_precedes(match) else words
 
@@ -128,6 +132,11 @@ def _number(match: Match) -> str:
 def _measure(match: Match) -> str | None:
     """-2℃ => 零下两摄氏度
     落地18W左右 => 十八万
+    同比+5.2% => 增长百分之五点二
+    环比-3% => 下降百分之三
+    收益率+2% => 正百分之二
+    暴击率+5% => 加百分之五
+    点赞3.2k => 三千二百
     not: 12A检票口
     """
     unit = _unit(match, match["unit"], match["amount"])
@@ -178,6 +187,16 @@ def _dash_before_a_number(match: Match) -> tuple[str, Evidence] | None:
     if re.match(r"\d+号", match.text[match.end : match.end + 8]) and not is_after_a_digit:  # 客厅-2号灯
         return "，", Evidence.SHAPE
     return ("，" if " " in match[0] else "杠", Evidence.PLAIN) if is_after_a_digit else None
+
+
+@chinese.rule("{TWO_SIZES}", Evidence.CUE)
+def _two_sizes(match: Match) -> str | None:
+    """有8,10L两种 => 八、十升
+    not: 1,75L
+    """
+    unit = unit_name(match["unit"])
+    is_a_list = unit and are_neighbours(match["first"], match["second"])
+    return f"{number(match['first'])}、{number(match['second'])}{unit}" if is_a_list else None
 
 
 def _without_empty_cents(amount: str) -> str:
@@ -235,10 +254,14 @@ def _unit_without_number(match: Match) -> str | None:
     return None if re.match(r"[A-Za-z](?:/[A-Z]|$)|%", match[0]) else unit_name(match[0])
 
 
-@chinese.rule(r"(?<=\d秒)\d\d(?![\d.%]|{MEASURE})|(?<=[1一]米)[4-9][1-9](?![\d.]|{MEASURE})", Evidence.CUE)
+@chinese.rule(
+    r"(?<=\d秒)\d\d(?![\d.%]|{MEASURE})|(?:(?<=[1一]米)[4-9]|(?<=[2两]米)[0-4])[1-9](?![\d.]|{MEASURE})",
+    Evidence.CUE,
+)
 def _hundredths(match: Match) -> str:
     """10秒25 => 二五
     身高1米72 => 七二
+    身高2米26 => 二六
     not: 10秒25次
     """
     return digits(match[0])

@@ -21,6 +21,11 @@ _mercury_follows = chinese.after("mmHg|毫米汞柱")
 _rating_precedes = chinese.before("{about_ratings}{CLAUSE}{0,4}")
 _progress_precedes = chinese.before("{about_progress}{CLAUSE}{0,4}")
 _floor_follows = chinese.after("层(?![高厚])|楼(?!梯)")
+_storey_precedes = chinese.before("位于|楼层{IS}?")
+_shots_precede = chinese.before("{shots}{IS}?")
+_about_usage = chinese.near(r"{about_usage}|\.\d+ ?[KMGT]i?B ?/")
+_signed_price_precedes = chinese.before(r"[¥$€£][\d.,]+")
+_count_follows = chinese.after(r"\d+(?:[kKM]\b|[百千万]|{MEASURE})(?<![元块])")
 _dose_precedes = chinese.before(r"\d ?(?:mg|μg|IU|mmol|毫克|微克)")
 _volume_follows = chinese.after(r"[\d.]+ ?(?:[md]?l\b|毫升)")
 _label_precedes = chinese.before(r"(?-i:[A-Z])(?! )")
@@ -86,6 +91,9 @@ def _pair_with_a_slash(match: Match) -> str | None:
     血压120/80 => 一百二十比八十
     评分4.5/5 => 四点五，满分五
     3/8+1/4=5/8 => 四分之一
+    三分球4/7 => 七投四中
+    位于12/26层 => 十二层，共二十六
+    not: 位于2/3层
     not: 10/5=2
     not: 尺码175/92
     not: 视力4.8/5.0
@@ -106,8 +114,16 @@ def _pair_with_a_slash(match: Match) -> str | None:
         return f"{sign}{whole}{top}，满分{bottom}"
     if is_less and _progress_precedes(match) and (unit or value_of(match["bottom"]) > 10):
         return f"{sign}{whole}{top}{unit}，共{bottom}{unit}"
+    if (
+        is_less
+        and _shots_precede(match)
+        and (match["top"] + match["bottom"]).isdigit()
+        and not (sign or whole or unit)
+    ):
+        return f"{count(match['bottom'])}投{count(match['top'])}中"
     if _floor_follows(match):
-        return None
+        is_of_all = value_of(match["top"]) + 1 < value_of(match["bottom"]) and _storey_precedes(match)
+        return f"{sign}{whole}{top}{unit}层，共{bottom}" if is_of_all else None
     both = match["top"] + match["bottom"]
     is_a_division = match.text[match.end : match.end + 3].lstrip().startswith(("=", "等于"))
     is_fraction = (is_less or (len(both) < 4 and not is_a_division)) and "." not in both
@@ -147,12 +163,16 @@ def _slash(match: Match) -> str:
     """已用12GB/30GB => ，共
     5元/12小时 => 每
     250mg/5mL => 每
+    $10/1M tokens => 每
+    2.4G/5G双频 => ，
     男/女 => 、
     not: 1/2
     """
-    if _storage_precedes(match) and _storage_follows(match):
+    if _storage_precedes(match) and _storage_follows(match) and _about_usage(match):
         return "，共"
-    if _dose_precedes(match) and _volume_follows(match):
+    if (_dose_precedes(match) and _volume_follows(match)) or (
+        _signed_price_precedes(match) and _count_follows(match)
+    ):
         return "每"
     is_before_a_number = match.text[match.end] in "-¥$0123456789"
     if is_before_a_number and _price_precedes(match) and not _price_follows(match):
@@ -175,4 +195,12 @@ chinese.saying(
     Evidence.CUE,
     "等2、3分钟 => 两三",
     "not: 1、2、3个",
+)
+chinese.saying(
+    "one on one",
+    r"(?:(?<=开)|(?<=[开约]个))1:1(?![\d.:]|的?比|还原|复刻|模)|(?<![\d.:])1:1(?=会议|沟通|面谈|辅导|咨询)",
+    "一对一",
+    Evidence.CUE,
+    "和他开1:1 => 一对一",
+    "not: 按1:1兑水",
 )

@@ -12,12 +12,14 @@ _key_precedes = chinese.before('[按拨入加以用]下?打?[“"]?|[*#\\d和或
 _key_follows = chinese.after('[”"]?[键号]|结束|\\d+#')
 _value_follows = chinese.after(r"[-¥$]?\.?\d|[a-z]\b")
 _value_precedes = chinese.before(r"[\d%C度元]")
-_factor_precedes = chinese.before(r"\d(?: ?(?-i:{UNIT})|{MEASURE}|[)）])?")
+_factor_precedes = chinese.before(r"\d(?: ?(?-i:{UNIT})|{MEASURE}|{pack_words}|[)）])?")
 _sum_precedes = chinese.before(r"÷ ?[\d.]+|(?:计算|[再先]算|算一下)[:：]? ?[\d.]+ ?[+×*/][-+×*/\d. ]+")
 _last_term_follows = chinese.after(r"[\d./]++ ?(?:[-+×÷*=，。？?)）]|等于|是多少|的结果|\Z)")
 _keypad_precedes = chinese.before(r"[按拨入]打?[*#\d]*")
 _lab_test_precedes = chinese.before("{about_lab_tests}(?:(?![按点]){CLAUSE}){0,6}[(（]")
 _about_menus = chinese.near("设置|菜单|点击|选择|打开|进入|选项")
+_cell_precedes = chinese.before(r"\b(?-i:{CELL})")
+_figure_precedes = chinese.before(r"\d ?[A-Za-z]{0,4}")
 _about_words = chinese.near("{about_words}")
 
 
@@ -84,16 +86,18 @@ def _sign_in_brackets(match: Match) -> str:
 def _times(match: Match) -> str | None:
     """55*40cm => 乘
     鸡蛋x2 => 乘
+    3层*120抽*18包 => 乘
     not: 拨打*100#
     """
     is_a_count = match["sign"] != "*" and not match.text[match.start - 1].isascii()
     return "乘" if (_factor_precedes(match) and not _keypad_precedes(match)) or is_a_count else None
 
 
-@chinese.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?!\w| ?[-+=*/\d])", Evidence.SHAPE)
+@chinese.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?!\w| ?[-+=*/\d]|[(（][\d.a-z]+ ?[-+])", Evidence.SHAPE)
 def _multiple(match: Match) -> str:
     """快3x => 三倍
     not: 3x+2=0
+    not: 3×(4+5)
     """
     return f"{count(match['number'])}倍"
 
@@ -134,6 +138,22 @@ def _minus_in_a_sum(match: Match) -> str | None:
     not: 计算3-5天的用量
     """
     return "减" if _sum_precedes(match) and _last_term_follows(match) else None
+
+
+@chinese.rule(r" ?(@) ?(?=[\d.]+ ?{UNIT})", Evidence.CUE)
+def _at_a_rate(match: Match) -> str | None:
+    """支持4K@60Hz => ，
+    not: 请@3号
+    """
+    return "，" if _figure_precedes(match) else None
+
+
+@chinese.rule(r"(?<=\d)(:)(?={CELL})", Evidence.CUE)
+def _range_of_cells(match: Match) -> str | None:
+    """复制A1:B10 => 到
+    not: 步骤1:B10
+    """
+    return "到" if _cell_precedes(match) else None
 
 
 _say = chinese.saying

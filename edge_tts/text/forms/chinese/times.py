@@ -18,6 +18,8 @@ _duration_precedes = chinese.before(r"{duration_words}(?:时间)?[为是了约�
 _about_races = chinese.near("{about_races}")
 _about_recordings = chinese.near("{about_recordings}")
 _position_follows = chinese.after("处(?![理于在])")
+_position_precedes = chinese.before("(?:播放|快进|跳转?|看|听)[到至]了?|(?:暂停|停)在")
+_distance_follows = chinese.after("[/每](?:km|公里|千米)")
 _appliance_precedes = chinese.before("{about_appliances}[^。]{0,12}")
 _clock_precedes = chinese.before(r"(?:{parts_of_day}|时间|现在|[于在天日号]|{WEEKDAY}){IS}?|\d")
 _label_precedes = chinese.before(r"(?-i:\b(?!T)[A-Z]+)(?! )")
@@ -27,6 +29,7 @@ _part_of_day_precedes = chinese.before("{parts_of_day}")
 _time_precedes = chinese.before(r"\d:\d\d|\d ?{MERIDIEM}\.?")
 _measurement_follows = chinese.after(r"[\d.,]+ ?(?!h\b|hrs?\b|[ap]\.?m\b)(?-i:{UNIT})")
 _quote_precedes = chinese.before(r"(?:(?<!\d)'|‘)[^']*")
+_degrees_precede = chinese.before(r"\d[°度]")
 _height_precedes = chinese.before("身高{IS}?")
 
 
@@ -85,17 +88,23 @@ def _duration(match: Match) -> str | None:
     """全马成绩是3:28:15 => 三小时二十八分十五秒
     洗衣机还剩1:20 => 一小时二十分钟
     视频12:30处 => 十二分三十秒
+    视频播放到1:02:45 => 一小时两分四十五秒
+    跑到5:30/km => 五分三十秒
     not: 马拉松7:30:00开始
     not: 视频12:30处理完
     not: 电影25:00开播
     """
     hour, second = int(match["hour"]), match["second"]
     is_a_result = _about_races(match) and not is_used_as_a_time(match) and bool(second or match["fraction"])
-    is_a_position = _about_recordings(match) and _position_follows(match)
-    if not (_duration_precedes(match) or is_a_result or is_a_position or (hour > 24 and second)):
+    is_a_position = _about_recordings(match) and (
+        _position_follows(match) or (hour < 10 and second and _position_precedes(match))
+    )
+    is_a_pace = _distance_follows(match)
+    if not (_duration_precedes(match) or is_a_pace or is_a_result or is_a_position or (hour > 24 and second)):
         return None
     in_hours = (
         hour < 10
+        and not is_a_pace
         and not match["fraction"]
         and (_appliance_precedes(match) or re.search("[全半]马|马拉松", match.text))
     )
@@ -112,8 +121,11 @@ def _duration(match: Match) -> str | None:
 def _minutes_and_seconds(match: Match) -> str | None:
     """配速6'30" => 六分三十秒
     身高5'9" => 五英尺九英寸
+    北纬27°06' => 六分
     not: 叫作'房间6'
     """
+    if not match["small"] and _degrees_precede(match):
+        return f"{cardinal(int(match['large']))}分"
     if not match["small"]:
         return None if _quote_precedes(match) else f"{number(match['large'])}分钟"
     large, small = ("英尺", "英寸") if _height_precedes(match) else ("分", "秒")

@@ -27,6 +27,7 @@ _wind_follows = english.after(r"(?:winds?|breeze)\b")
 _address_starts = english.before(r"\d|\b(?:on|onto|at|to|and|from)")
 _street_follows = english.after(r"(?-i:[A-Z\d])\w* {streets}\b")
 _place_precedes = english.before(r"(?-i:\b{streets}\.?|\b(?:I|US)-\d+)|\d ?(?:km|mi|miles)")
+_nothing_follows = english.after(r"[,;)]|\Z")
 _one_precedes = english.before(r"(?<![\d.,])1(?: [a-z]+){0,2}")
 
 
@@ -91,7 +92,7 @@ def _before_a_number(match: Match) -> str | None:
     return "chapter" if word == "ch" and _about_books(match) else _BEFORE_A_NUMBER[word]
 
 
-@english.rule(r"(?<=\d)[ -]?(?P<word>{after_a_number})\b(?:\.(?= [a-z]|,))?(?! ?\d)", Evidence.CUE)
+@english.rule(r"(?<=[\d¢])[ -]?(?P<word>{after_a_number})\b(?:\.(?= [a-z]|[,)]))?(?! ?\d)", Evidence.CUE)
 def _after_a_number(match: Match) -> str:
     """$2 ea. => each
     a 6-pk => pack
@@ -103,11 +104,14 @@ def _after_a_number(match: Match) -> str:
 @english.rule(r"(?<![\w./])(?P<word>(?i:{anywhere}))(?![\w/])\.?", Evidence.SHAPE)
 def _abbreviation(match: Match) -> str | None:
     """approx. 5 => approximately
+    lunch incl. => included.
     not: 5 hrs
     """
     word = match["word"].lower()
     if word in ("hrs", "mins", "yrs", "wks", "tsp", "tbsp") and number_precedes(match):
         return None
+    if word in ("incl", "excl") and _nothing_follows(match):
+        return f"{word}uded{full_stop(match)}"
     return _ANYWHERE[word] + full_stop(match)
 
 
@@ -200,4 +204,12 @@ english.saying(
 )
 english.saying(
     "circa", r"\bc\.(?= ?\d{4}\b)", "circa", Evidence.CUE, "built c. 1850 => circa", "not: 2 c. milk"
+)
+english.saying(
+    "versus",
+    r"(?<=[A-Za-z.] )v\.(?= [A-Z])",
+    "versus",
+    Evidence.CUE,
+    "Smith v. Ohio => versus",
+    "not: 12 v. Then",
 )

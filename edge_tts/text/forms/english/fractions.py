@@ -39,6 +39,9 @@ _rate_precedes = english.before(r"\d/[a-z]+")
 _price_precedes = english.before(r"[$€£][\d.,]+")
 _few_precede = english.before(r"(?<![\w$€£.,])\d\d?")
 _count_follows = english.after(r"\d[\d,]*[kKM]? ?[a-z]")
+_wire_follows = english.after(r"(?:wire|cable|Romex)\b")
+_about_usage = english.near(r"\b{about_usage}\b")
+_reading_precedes = english.before(r"\.\d+ ?[a-z]+")
 _storage_precedes = english.before(r"\d ?(?-i:[KMGT]i?B)")
 _storage_follows = english.after(r"[\d.]+ ?(?-i:[KMGT]i?B)")
 
@@ -74,6 +77,7 @@ def _is_a_term(match: Match) -> bool:
 def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     """BP 120/80 => one hundred twenty over eighty
     rated 4.5/5 => four point five out of five
+    Use 12/2 wire => twelve two
     split 60/40 => sixty forty
     87/6 after 20 overs => eighty seven for six
     not: 3/4 of it
@@ -86,7 +90,9 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
         link, evidence = " over ", Evidence.CUE
     elif _odds_precede(match) or _odds_follow(match):
         link, evidence = " to ", Evidence.CUE
-    elif _about_music(match) or (top == 20 and _about_sight(match)):
+    elif (
+        _about_music(match) or (top > bottom and _wire_follows(match)) or (top == 20 and _about_sight(match))
+    ):
         link, evidence = " ", Evidence.CUE
     elif _about_cricket(match) and min(top, bottom) <= 10 < max(top, bottom) and not _tallied_follows(match):
         link, evidence = " for ", Evidence.SHAPE
@@ -148,7 +154,8 @@ def _per(match: Match) -> str | None:
 
 @english.rule(r"(?<=[\w%°])(?: ?/ ?(?=[-$€£]?\d)| / )", Evidence.PLAIN)
 def _slash_between_items(match: Match) -> str:
-    """1.5GB/2GB => of
+    """1.5GB/2GB used => of
+    the 8GB/256GB model => ,
     $5/1M tokens => per
     250 mg/5 mL => per
     5 mg/10 mg tablets => ,
@@ -161,7 +168,8 @@ def _slash_between_items(match: Match) -> str:
         return " per "
     if _few_precede(match) and match.text[match.end] in "$€£":
         return " for "
-    return " of " if _storage_precedes(match) and _storage_follows(match) else ", "
+    is_usage = _about_usage(match) or _reading_precedes(match)
+    return " of " if _storage_precedes(match) and _storage_follows(match) and is_usage else ", "
 
 
 english.saying(

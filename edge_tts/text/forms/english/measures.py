@@ -7,13 +7,16 @@ from edge_tts.text.forms.english.cues import (
     crowd_follows,
     determiner_precedes,
     follows_a_label,
+    full_stop,
     is_attributive,
     noun_follows,
     plural_follows,
+    the_precedes,
 )
 from edge_tts.text.forms.english.fractions import amount, is_a_part
 from edge_tts.text.forms.english.grammar import english
-from edge_tts.text.forms.english.numbers import number
+from edge_tts.text.forms.english.numbers import number, ordinal
+from edge_tts.text.forms.notation import are_neighbours
 from edge_tts.text.forms.rules import Evidence, Match
 from edge_tts.text.forms.units import UNITS, Unit, parse_unit
 
@@ -49,7 +52,7 @@ _time_precedes = english.before(
 )
 _time_follows = english.after(r"(?:ago|left|remaining|timer|late|early|delay)\b")
 _distance_follows = english.after(r"(?:,? ?turn|away|of|from|long|wide|high|deep|tall|above|below)\b")
-_size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|apart|(?:by|x) \d")
+_size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|apart|per\b|(?:by|x) \d")
 _range_precedes = english.before(r"\d ?(?:to|[-–~])")
 _place_follows = english.after(r"(?:the|an?|your|my|our|this|total)\b")
 _one_follows = english.after(r"-\d|\d\b")
@@ -65,6 +68,9 @@ _about_pace = english.near(r"\b(?:pace|lap|split)")
 _ingredient_follows = english.after(r"(?:of )?(?:[a-z-]+ )?{ingredients}\b")
 _angle_precedes = english.before(r"\d°|\d° ?\d+'")
 _quote_precedes = english.before(r"(?:(?<!\w)'|‘)[^']*")
+_one_amount_precedes = english.before(r"\b{measuring_verbs}(?: about)?")
+_holding_precedes = english.before(r"\b(?:holds|contains|add|pour|mix)")
+_tens_precede = english.before(r"\b(?:{tens}|{scale_words})(?:-| and)?")
 _quantity_precedes = english.before(r"\d|per")
 
 
@@ -98,6 +104,8 @@ def _letter_is_a_unit(match: Match, letter: str) -> bool:
         return _time_follows(match)
     if letter in _TOPICS and _TOPICS[letter](match):
         return not (letter == "A" and is_spaced and plural_follows(match) and not is_attributive(match))
+    if letter in "Ll" and _ingredient_follows(match):
+        return True
     if letter in "WVLl" and (
         clause_ends(match) or is_spaced or (determiner_precedes(match) and noun_follows(match))
     ):
@@ -161,6 +169,9 @@ def _measure(match: Match) -> str | None:
     not: with 28 HR
     not: a 3-in-1 printer
     not: size 8.5 W
+    Add 1L stock => one liter
+    not: The 34L is back in stock
+    a fall of 1/4 in per foot => one quarter of an inch
     """
     written = match["amount"]
     if _name_precedes(match) or (re.search(r"\d/", written) and not is_a_part(written)):
@@ -209,11 +220,19 @@ def _feet_and_inches(match: Match) -> str:
 def _length_mark(match: Match) -> str | None:
     """10" x 8" => ten inches
     a goal at 78' => seventy eight minutes
+    a goal in the 78' => seventy eighth minute
     not: He said "room 10" twice
     """
     if match["mark"] == "'":
         if _quote_precedes(match):
             return None
+        if (
+            _about_football(match)
+            and the_precedes(match)
+            and match["amount"].isdigit()
+            and not noun_follows(match)
+        ):
+            return f"{ordinal(int(match['amount']))} minute" if len(match["amount"]) < 4 else None
         is_minutes = _angle_precedes(match) or _about_football(match)
         return _with_unit(match, match["amount"], UNITS["min" if is_minutes else "ft"])
     closes_a_quote = re.search(
@@ -239,6 +258,48 @@ def _unit_without_number(match: Match) -> str | None:
         return None
     unit, divisors = meaning
     return " per ".join([unit.one if _per_precedes(match) else unit.many, *(each.one for each in divisors)])
+
+
+@english.rule("{TWO_SIZES}", Evidence.CUE)
+def _two_sizes(match: Match) -> str | None:
+    """in 8,10 L => eight, ten liters
+    not: 1,75 L
+    not: 8,10 €
+    not: It weighs 12,15 kg
+    """
+    is_a_list = are_neighbours(match["first"], match["second"]) and not _one_amount_precedes(match)
+    if match["unit"] not in UNITS or not is_a_list:
+        return None
+    return f"{number(match['first'])}, {_with_unit(match, match['second'], UNITS[match['unit']])}"
+
+
+@english.rule(r"{ALONE}(?P<waist>[2-5]\d)(W ?[x×/] ?)(?P<leg>[23]\d)(L)\b", Evidence.CUE)
+def _waist_and_leg(match: Match) -> str:
+    """32W x 34L => thirty two W by thirty four L
+    not: an 800W 25L oven
+    """
+    return f"{number(match['waist'])} W by {number(match['leg'])} L"
+
+
+@english.rule(
+    r"\b(?P<count>(?i:{small_numbers}|{tens}|half an?)) (?P<unit>{units_after_words}|gal)\b(?![/'-])"
+    r"(?P<dot>{INNER_DOT}|\.\Z)?",
+    Evidence.SHAPE,
+)
+def _unit_after_words(match: Match) -> str | None:
+    """One gal. covers a wall => One gallon
+    two lbs of beef => two pounds
+    twenty one oz => one ounces
+    It holds two gal. => two gallons.
+    not: I know one gal.
+    not: one gal said so
+    """
+    is_cued = match[0] == match.text or (match["dot"] and not full_stop(match)) or _holding_precedes(match)
+    if match["unit"] == "gal" and not (is_cued and match["dot"]):
+        return None
+    unit, count = UNITS[match["unit"]], match["count"]
+    is_one = count.lower().startswith(("one", "half")) and not _tens_precede(match)
+    return f"{count} {unit.one if is_one or is_attributive(match) else unit.many}{full_stop(match)}"
 
 
 english.saying(

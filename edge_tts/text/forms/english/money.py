@@ -15,6 +15,8 @@ english.define(
 )
 
 _about_gems = english.near(r"\b(?:diamond|ring|stone|gem|gold|carat|pack|box|count)")
+_price_precedes = english.before(r"\b{about_prices}[^,;]{0,20}")
+_rate_follows = english.after(r"/|per\b|each\b")
 _about_yuan = english.near(r"\b(?:China|Chinese|Beijing|Shanghai|Shenzhen|RMB|Alipay|WeChat)\b")
 
 
@@ -85,9 +87,13 @@ def _currency_first(match: Match) -> str | None:
 )
 def _currency_last(match: Match) -> str | None:
     """1.200,50 € => one thousand two hundred euros and fifty cents
+    It costs 24 ct => twenty four cents
     not: a 2 ct diamond
+    not: AA batteries, 24 ct
     """
-    if match["currency"] == "ct" and _about_gems(match):
+    if match["currency"] == "ct" and (
+        _about_gems(match) or not (_price_precedes(match) or _rate_follows(match))
+    ):
         return None
     return _read(match, match["currency"] or ("¢" if match["cent"] else "$"), match["sign"])
 

@@ -12,7 +12,7 @@ from edge_tts.text.forms.english.cues import (
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import cardinal, digits, in_pairs, number, ordinal
 from edge_tts.text.forms.notation import roman_value
-from edge_tts.text.forms.rules import Evidence, Match, spelled
+from edge_tts.text.forms.rules import Evidence, Match, repeats_a_version, spelled
 
 _version_word_precedes = english.before(r"\b(?:version|ver\.?|firmware|release|build)(?: is| to)?")
 _monarch_precedes = english.before(r"(?-i:\b{monarchs})")
@@ -26,6 +26,7 @@ _verb_follows = english.after(r"(?:am|was|have|had|will|would|can|think|like|wan
 _scripture_precedes = english.before(r"(?-i:\b{scriptures})")
 _aircraft_precedes = english.before(r"\b(?:Boeing|Airbus)")
 _kind_precedes = english.before(r"\b(?:model|form)")
+_docket_precedes = english.before(r"\b(?:no\.|docket|case|bill|ordinance|resolution)")
 _place_precedes = english.before(
     r"\b(?:an?|the|that|at|to|near|behind|outside|inside|past|local|nearest|closest)"
 )
@@ -42,10 +43,12 @@ _span_follows = english.after(r"(?:age|range|shift|slot|window|year|day|week|mon
 def _version(match: Match) -> str | None:
     """You are on 2026.10.2 => twenty twenty six point ten point two
     Python 3.12 => three point twelve
+    Python 3.12 or 3.11 => three point eleven
     not: running 3.12 miles
     """
     parts = match["parts"].split(".")
-    is_cued = len(parts) == 2 and version_precedes(match) and not counts_something(match)
+    is_named = version_precedes(match) or repeats_a_version(match, parts[0], version_precedes)
+    is_cued = len(parts) == 2 and is_named and not counts_something(match)
     if not (match["v"] or match["x"] or len(parts) > 2 or is_cued):
         return None
     words = " point ".join(in_pairs(part) if len(part) == 4 else number(part) for part in parts)
@@ -128,7 +131,9 @@ def _picture_size(match: Match) -> str | None:
 def _named_pair(match: Match) -> str | None:
     """the 7-11 on Oak Street => seven eleven
     a Boeing 787-10 => seven eighty seven ten
+    Smith, No. 22-451 => twenty two four fifty one
     not: open 7-11
+    not: see No. 22-25
     """
     is_amount = counts_something(match) or _span_follows(match)
     if match[0] in ("24-7", "50-50", "20-20"):
@@ -138,7 +143,8 @@ def _named_pair(match: Match) -> str | None:
             _place_precedes(match) and not (is_amount or _span_precedes(match))
         )
     else:
-        is_name = _aircraft_precedes(match) or (_kind_precedes(match) and not is_amount)
+        is_a_docket = _docket_precedes(match) and len(match["first"]) < len(match["second"]) == 3
+        is_name = _aircraft_precedes(match) or ((_kind_precedes(match) or is_a_docket) and not is_amount)
     return f"{in_pairs(match['first'])} {in_pairs(match['second'])}" if is_name else None
 
 

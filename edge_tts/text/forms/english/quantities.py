@@ -21,6 +21,8 @@ _NUMBER = re.compile(r"-?\d*\.?\d+")
 _named_follows = english.after(r"run|race|walk|resolution|video|TV|display|screen|gold|monitor|camera")
 _heading_precedes = english.before(r"\b{headings} \d+")
 _between_precedes = english.before(r"\bbetween \$?[\d:.]{1,8}(?: ?[ap]m)?")
+_record_precedes = english.before(r"\b(?:improv(?:e[sd]?|ing) to|record (?:is|of|to)) \d\d?")
+_record_ends = english.after(r"\d\d?(?:[,;]|\.?\Z| (?:on the|this) (?:season|year))")
 _second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
 _amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
 _name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|\d(?-i:[A-Z])")
@@ -88,6 +90,8 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     """won 11-9, 8-11 => to
     between 2-4 PM => and
     5-3=2 => minus
+    They improved to 24-11 => and
+    It improved to 5-10 minutes => to
     What is 7/10-3/10? => minus
     What is 1/2-3/4 cup in grams? => to
     a 1/4"-20 bolt => ,
@@ -111,6 +115,8 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
         return None
     if _between_precedes(match) and not _second_range_follows(match):
         return " and ", Evidence.CERTAIN
+    if not is_spaced and _record_precedes(match) and _record_ends(match) and not _rises(match):
+        return " and "
     if is_spaced and match["dash"] != "~" and (_heading_precedes(match) or not _rises(match)):
         return ", "
     return " to "

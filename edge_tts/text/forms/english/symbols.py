@@ -18,6 +18,12 @@ _about_menus = english.near(
     r"\b(?:settings|menu|tap|click|select|open|go to|choose|options|file|preferences)\b"
 )
 _about_meetings = english.near(r"\b(?:meeting|manager|call|with|sync|chat|session|weekly)\b|\bw/")
+_period_follows = english.after(
+    r"(?:dai|night|week|month|year|hour|annual)ly\b"
+    r"|(?:/ ?|(?:a|an|per|every|each) )(?:{periods}|d|wk|mo|yr)\b"
+)
+_cell_precedes = english.before(r"\b(?-i:{CELL})")
+_about_cricket = english.near(r"\b{about_cricket}\b")
 _ratio_near = english.near(r"\b{ratio_words}")
 
 
@@ -34,12 +40,16 @@ def _times_or_by(match: Match) -> str | None:
     return " times " if is_product or (sign != "x" and not _size_follows(match)) else " by "
 
 
-@english.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?!\w| ?[-+=*/] ?(?:\d|[a-z]\b)| \d)", Evidence.SHAPE)
+@english.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?![\w(]| ?[-+=*/] ?(?:\d|[a-z]\b)| \d)", Evidence.SHAPE)
 def _multiple(match: Match) -> str:
     """3x faster => three times
     2x/week => two times
+    1x daily => once
     not: 3x + 1
+    not: 3×(4+5)
     """
+    if match["number"] == "1" and _period_follows(match):
+        return "once"
     return f"{number(match['number'])} times"
 
 
@@ -101,6 +111,22 @@ def _one_on_one(match: Match) -> str | None:
     return (
         match[0].replace("1:1", "one on one") if _about_meetings(match) and not _ratio_near(match) else None
     )
+
+
+@english.rule(r"(?<=\d)(:)(?={CELL})", Evidence.CUE)
+def _range_of_cells(match: Match) -> str | None:
+    """sum A1:B10 => to
+    not: step 1:B10
+    """
+    return " to " if _cell_precedes(match) else None
+
+
+@english.rule(r"(?<=\d)(\*)(?![\w*(]| ?\d)", Evidence.CUE)
+def _not_out(match: Match) -> str | None:
+    """After 50 overs he was on 104* => not out
+    not: from $104* a night
+    """
+    return " not out" if _about_cricket(match) else None
 
 
 _say = english.saying

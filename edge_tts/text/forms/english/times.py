@@ -26,6 +26,16 @@ _about_races = english.near(r"\b{about_races}\b")
 _about_appliances = english.near(r"\b{about_appliances}")
 _about_playing = english.near(r"\b{about_playing}")
 _about_recordings = english.near(r"\b{about_recordings}\b")
+_position_precedes = english.before(
+    r"\b(?:{about_recordings}|movie|film|episode|audiobook|playback)"
+    r"(?: (?:is|was|now|paused|resumes))* (?:at|to|from)"
+    r"|\b(?:skip|seek|rewind|fast.forward)(?: ahead| back)? to|\bat \d:\d\d:\d\d of"
+)
+_recording_follows = english.after(
+    r"of \d:\d\d:\d\d|"
+    r"(?:in|into|of) (?:the|this|your) (?:{about_recordings}|movie|film|episode)\b"
+)
+_meridiem_follows = english.after("{MERIDIEM}")
 _clock_precedes = english.before(r"\b(?:at|until|till|by|from|to|since|time is|it's|it is)")
 _hours_precede = english.before(r"\b(?:until|till|(?:starts?|airs?|ends?) at)")
 _ratio_precedes = english.before(r"\b{ratio_words}\b[^.,]{0,16}")
@@ -93,6 +103,10 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
     return words + (" U T C" if match["utc"] else ""), Evidence.CERTAIN if is_certain else Evidence.SHAPE
 
 
+def _is_a_position(match: Match) -> bool:
+    return (_position_precedes(match) or _recording_follows(match)) and not _meridiem_follows(match)
+
+
 @english.rule(r"{COLONS}(?P<fraction>\.\d{1,3})?{NO_MORE}", Evidence.CUE)
 def _duration(match: Match) -> str | None:
     """0:45:10 remaining => forty five minutes and ten seconds
@@ -100,6 +114,11 @@ def _duration(match: Match) -> str | None:
     The washer has 0:42 left => forty two minutes
     Skip the video to 26:00 => twenty six minutes
     Her 5K time was 23:00 => twenty three
+    The video is at 1:02:45 => one hour two minutes and forty five seconds
+    Look at 1:02:45 in the recording => one hour two minutes and forty five seconds
+    It is at 1:02:45 of 2:10:00 => two hours and ten minutes
+    not: The video was saved at 1:02:45
+    not: The video is at 1:02:45 pm
     not: at 3:28:15
     not: The video airs at 26:00
     not: The game ended 28:14
@@ -108,6 +127,8 @@ def _duration(match: Match) -> str | None:
     is_cued = _duration_precedes(match) or _duration_follows(match)
     if int(hour) > 24 and _about_recordings(match) and not _hours_precede(match):
         is_cued = True
+    if second and int(hour) < 10 and _is_a_position(match):
+        return duration([(hour, "h"), (minute, "m"), (second + match["fraction"], "s")])
     if _clock_precedes(match) and int(hour) <= 24 and not _duration_follows(match):
         return None
     if second:
