@@ -5,9 +5,8 @@ import re
 
 from edge_tts.errors import InputError
 from edge_tts.text import spans
-from edge_tts.text.cleanup import readable, without_decoration
+from edge_tts.text.cleanup import MARKS, readable, without_decoration
 from edge_tts.text.cleanup.characters import UNREADABLE, fold
-from edge_tts.text.cleanup.emoji import ANSWERS
 from edge_tts.text.forms.amounts import prefix_of_number, symbol_after_number
 from edge_tts.text.forms.choice import AS_WRITTEN
 from edge_tts.text.forms.reader import LANGUAGES, reader_for
@@ -43,7 +42,7 @@ def spoken_form(
     edits = (*sentence.skipped, *draft.edits)
 
     if lang not in LANGUAGES:
-        lost = tuple(each for each in UNREADABLE + ANSWERS if each in text)
+        lost = tuple(each for each in UNREADABLE + MARKS if each in text)
         kept = text.translate(dict.fromkeys(map(ord, lost)))
         parts = spans.spans_in_one_language(kept, lang, draft.given)
         return Spoken(parts, lost, edits, (draft.shown(Stretch(text, kept, AS_WRITTEN)),))

@@ -29,6 +29,8 @@ PIECES = [
         " II",
         "K",
         "**",
+        "~~",
+        "[x] ",
         "<b>",
         "&amp;",
         " USD",
@@ -107,3 +109,4 @@ def test_reasoning_is_silent_however_it_is_fragmented():
 
 def test_a_voice_of_another_language_reports_a_mark_that_carries_the_answer():
     assert spoken_form(Sentence("Tür zu: ❌"), "de").unpronounced == ("✗",)
+    assert spoken_form(Sentence("- [ ] Milch ~~kaufen~~"), "de").unpronounced == ("☐", "⌫")

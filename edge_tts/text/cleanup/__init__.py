@@ -3,15 +3,17 @@
 from edge_tts.text.cleanup.characters import fold
 from edge_tts.text.cleanup.emoji import ANSWERS, drop_emoji
 from edge_tts.text.cleanup.markup import strip_markup
+from edge_tts.text.cleanup.states import STATES, mark_states
 from edge_tts.text.types import Stretch
 
-_WITHOUT_ANSWERS = str.maketrans("", "", ANSWERS)
+MARKS = ANSWERS + "".join(STATES)  # what clean-up leaves for the rules to read
+_WITHOUT_MARKS = str.maketrans("", "", MARKS)
 
 
 def readable(text: str) -> str:
     """`text` as one line, without Markdown, HTML, emoji and invisible characters."""
-    return without_decoration(fold(text), []).translate(_WITHOUT_ANSWERS).strip()
+    return without_decoration(fold(text), []).translate(_WITHOUT_MARKS).strip()
 
 
 def without_decoration(folded: str, edits: list[Stretch]) -> str:
-    return " ".join(drop_emoji(strip_markup(folded, edits), edits).split())
+    return " ".join(mark_states(drop_emoji(strip_markup(folded, edits), edits), edits).split())

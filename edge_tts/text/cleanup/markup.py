@@ -15,6 +15,7 @@ _LATEX_SIGNS = {
     "Delta": "Δ", "mu": "μ", "rightarrow": "→", "to": "→", "quad": " ",
 }  # fmt: skip
 _NOT_A_KEY = r"(?![键鍵号號])"
+_NOT_A_FACTOR = r"(?!(?<=\d[\u4e00-\u9fff])\*\d)"  # 3层*120抽*18包
 # "# 3 pump is off" says something of one thing, while the heading "# 3 ways to save" counts several.
 _SAID_OF_ONE = (
     r"(?i:, | (?!(?:second|minute|hour|day|week|month|year|step)\b)(?:[a-z]{1,20}+(?<![a-rtv-z]s) ){0,3}?"
@@ -47,7 +48,10 @@ _STEPS = (
     Step("quotation", r"^ *(?:> +)++(?![\d.])"),
     Step("number sign", rf"^ *# (?=\d{{1,3}}{_SAID_OF_ONE})", "#"),
     Step("heading", r"^ *(?:#{2,6}(?!#) *|# +(?!key|to |for |of |[键鍵号號]))(?=\S)| #{2,6} *$"),
-    Step("bullet", r"^ *(?:[-+–·] +|\* +(?!key|to |for |[键鍵号號])|-(?=[^\W\d]))(?=\S)(?:\[[ xX]\] )?"),
+    Step("bullet", r"^ *(?:[-+–·] +|\* +(?!key|to |for |[键鍵号號])|-(?=[^\W\d]))(?=\S)"),
+    Step("task box", r"^ *☐ *(?=\S)", "[ ] "),
+    # Not <s>, which is also a sentence in SSML and in a chat model's output.
+    Step("struck out", r"(?i)<(del|strike)> ?([^<>]{1,400}?) ?</\1>", r"~~\2~~"),
     Step("power", r"(?<=\w)<sup>(-?\d{1,2})</sup>", r"^\1"),
     Step("tag", rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}", ", "),
     Step("tag", rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}"),
@@ -74,10 +78,11 @@ _STEPS = (
     Step("mask", r"(?<![*•])(?:[*•]{4,12}+[ -]?){1,4}(?=\d{2,4}(?![\d*]))", "xxxx"),
     Step("emphasis", r"\*\*\*(?=[键鍵号號]| key)", "*"),
     Step("power", r"(?<![\w*])(\d+)\*\*(?=\d+(?![\w*]))", r"\1^"),
-    Step("emphasis", r"\*{2,}+|~~|`|(?<!\w)__|__(?!\w)"),
+    Step("emphasis", r"\*{2,}+|`|(?<!\w)__|__(?!\w)"),
     Step(
         "emphasis",
-        rf"(?<![0-9A-Za-z*按拨撥])\*{_NOT_A_KEY}([^\s*,.](?:[^*]{{0,200}}[^\s*])?)\*(?![0-9A-Za-z#]){_NOT_A_KEY}",
+        rf"(?<![0-9A-Za-z*按拨撥]){_NOT_A_FACTOR}\*{_NOT_A_KEY}"
+        rf"([^\s*,.](?:[^*]{{0,200}}[^\s*])?)\*(?![0-9A-Za-z#]){_NOT_A_KEY}",
         r"\1",
     ),
     Step("emphasis", r"(?<![0-9A-Za-z])_([^\s_][^_]{0,200}+)_(?![0-9A-Za-z])", r"\1"),
