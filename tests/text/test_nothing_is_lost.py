@@ -88,6 +88,7 @@ def test_changing_a_digit_changes_what_is_heard(text, lang, choice):
         ("Door: ✅ Gate: ❌", "Door: yes, Gate: no"),
         ("| 门 | ✔️ |", "门，是"),
         ("❌ Door locked", "no, Door locked"),
+        ("8 passed ✅, 2 failed ❌", "eight passed, two failed"),
         ("✅ Saved\n❌ Backup failed", "Saved. Backup failed"),
         ("天气partlycloudy，门锁：unlocked", "天气多云，门锁：未上锁"),
     ],

@@ -18,6 +18,7 @@ _VALUE_IS_DUE = re.compile(r"(?:[:：=?？,]|\s[-–—]|\b(?:is|are)|[是为]) 
 _SAYS_NO = re.compile(
     r"(?i)\b(?:no|not|never|cannot|fail\w*|error|wrong|incorrect|denied|invalid|unable|\w+n't)\b|[不未没无否错勿别]|失败"
 )
+_SAYS_YES = re.compile(r"(?i)\b(?:passed|succeeded|done|completed?)\b|通过|成功|完成")
 _CROSS = re.compile(f"[{_CROSSES}]")
 _REACH = 60
 
@@ -37,11 +38,8 @@ def _status(mark: re.Match[str]) -> str:
     clause = re.split("[,，;；]", before)[-1] + " " + re.split("[,，;；]", after)[0]
     stands_alone = not any(each.isalnum() for each in before + after)
     is_value = _VALUE_IS_DUE.search(before) and not re.match(r"\w[^:：]*\Z", after)
-    if not (
-        stands_alone
-        or is_value
-        or (not _SAYS_NO.search(clause) and (is_cross or _CROSS.search(before + after)))
-    ):
+    is_contrasted = _CROSS.search(before + after) and not _SAYS_YES.search(clause)
+    if not (stands_alone or is_value or (not _SAYS_NO.search(clause) and (is_cross or is_contrasted))):
         return _gap(mark)
     return (
         ("" if is_value or not before.strip() else ", ")
