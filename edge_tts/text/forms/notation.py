@@ -66,9 +66,10 @@ def value_of(written: str) -> float:
     return float(f"{'-' if sign == '-' else ''}0{whole}.{decimals}")
 
 
-def are_neighbours(first: str, second: str) -> bool:
-    """Whether TWO_SIZES look like a list, as 8,10 L does and 1,75 L does not."""
-    return int(first) < int(second) <= 2 * int(first)
+def could_be_a_list(first: str, second: str) -> bool:
+    """Whether TWO_SIZES are close or round enough to be two, as 8,10 L and 5,20 kg are and 1,75 L is not."""
+    low, high = int(first), int(second)
+    return low < high and (high <= 2 * low or (low % 5 == high % 5 == 0 and high < 50))
 
 
 def roman_value(numeral: str) -> int:

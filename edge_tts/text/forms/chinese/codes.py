@@ -45,6 +45,9 @@ _bracket_precedes, _bracket_follows = chinese.before("{HAN}[(（]"), chinese.aft
 _famous_neighbour = chinese.near("985[、/和或]211|211[、/和或]985")
 _thing_follows = chinese.after("{numbered_things}")
 _ride_precedes = chinese.before("[乘坐搭]|公交车?")
+_loose_cue_precedes = chinese.before(r"(?<![拨请\d]){loose_code_words}")
+_stock_precedes = chinese.before("股票|基金|个股")
+_about_sales_days = chinese.near("双(?:11|十一|12|十二)")
 _about_fuel = chinese.near("油")
 
 
@@ -92,14 +95,23 @@ def _code(match: Match) -> str | None:
     招商银行(600036) => 六零零零三六
     换乘302路 => 三零二
     not: 请打110个电话
+    股票600519 => 六零零五幺九
+    拨62345678转800 => 八零零
+    not: 转500给他
+    not: 按100计算
     """
     if _code_follows(match) and (_destination_precedes(match) or not amount_precedes(match)):
         return grouped_digits(match[0])
     is_a_plate = len(match[0]) == 5 and _plate_precedes(match) and not counts_something(match)
-    is_a_stock = len(match[0]) == 6 and _bracket_precedes(match) and _bracket_follows(match)
+    is_a_stock = len(match[0]) == 6 and (
+        (_bracket_precedes(match) and _bracket_follows(match))
+        or (_stock_precedes(match) and not counts_something(match) and not match[0].endswith("000"))
+    )
     is_a_bus = _ride_precedes(match) and match.text.startswith("路", match.end)
     if is_a_plate or is_a_stock or is_a_bus:
         return grouped_digits(match[0])
+    if re.fullmatch(r"[1-9]\d?00", match[0]) and _loose_cue_precedes(match):
+        return None
     if match[0][0] == "0" or ((code_precedes(match) or _another_code(match)) and not counts_something(match)):
         return grouped_digits(match[0])
     return None
@@ -112,12 +124,14 @@ def _code(match: Match) -> str | None:
 def _digits_as_a_name(match: Match) -> str | None:
     """120马上就到 => 幺二零
     考上了211大学 => 二幺幺
+    双11比618便宜 => 六幺八
     not: 心率120
     not: 有110位
     """
     if counts_something(match) or match[0].endswith("000"):
         return None
-    if _reaching_precedes(match) or _school_follows(match) or _famous_neighbour(match):
+    is_a_sale = match[0] == "618" and _about_sales_days(match) and not amount_precedes(match)
+    if is_a_sale or _reaching_precedes(match) or _school_follows(match) or _famous_neighbour(match):
         return grouped_digits(match[0])
     opens_a_clause = not match.text[max(match.start - 1, 0) : match.start].strip("，。！？、；“ ")
     is_name = len(match[0]) > 3 or (opens_a_clause and _name_follows(match))

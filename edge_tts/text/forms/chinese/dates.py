@@ -20,6 +20,7 @@ chinese.define(
 
 _date_precedes = chinese.before(r"(?:{date_words}|{WEEKDAY})[是为至到：:]?[（(]?")
 _date_follows = chinese.after(r"{after_a_date}|[（(]?{WEEKDAY}|\d\d?[:点]|.{0,3}节(?!课)")
+_period_precedes = chinese.before("时间|[今明去昨][天年]")
 _deadline_precedes = chinese.before("{deadline_words}{IS}?")
 _clause_ends = chinese.after(r"[，。；！)）]|\Z")
 _sum_precedes = chinese.before("计算[:：]?")
@@ -34,6 +35,7 @@ _pickup_code_precedes = chinese.before("(?:码|单号|编号){IS}{0,2}")
 _clock_follows = chinese.after(r"\d\d?:\d\d")
 _span_precedes = chinese.before("{spans_of_years}了?")
 _span_follows = chinese.after("年(?:的?历史|之久|多(?!的))")
+_ago_follows, _era_precedes = chinese.after("年[前后](?!后)"), chinese.before("公元前?|[在到于]")
 _short_year_follows = chinese.after(r"年(?:\d\d?月|出生|生的|的?[款届]|毕业)")
 _about_business = chinese.near("{about_business}")
 _calendar_precedes = chinese.before(r"{NUMERAL}[年月日号点时分]|点[半整钟]|{WEEKDAY}")
@@ -141,7 +143,9 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
         return _clock_follows(match) or (padded and not _day_word_follows(match))
     is_span = len(pairs) > 1 and any(int(day) > 8 for _, day, _ in pairs) and "、" not in match[0]
     is_late = any(int(month) > 9 and int(day) > 20 for month, day, _ in pairs) and not amount_precedes(match)
-    return padded or is_span or is_late or _date_precedes(match) or _date_follows(match)
+    is_a_share = len(pairs) == 1 and int(pairs[0][0]) < int(pairs[0][1]) <= 5 and _period_precedes(match)
+    is_cued = _date_precedes(match) and (_clause_ends(match) or not is_a_share)
+    return padded or is_span or is_late or is_cued or _date_follows(match)
 
 
 @chinese.rule(
@@ -156,6 +160,8 @@ def _month_and_day(match: Match) -> str | None:
     活动截至11.11。 => 十一月十一日
     股权登记日为6/18 => 六月十八日
     not: 还剩1/6
+    not: 今天1/3的人请假
+    not: 时间2/3用来睡觉
     not: 计算7/10-3/10
     not: 低于12.25前买入
     """
@@ -184,12 +190,14 @@ def _month_and_day(match: Match) -> str | None:
 def _year(match: Match) -> str | None:
     """2019年买 => 二零一九
     not: 1400年历史
+    not: 1200年前的古城
     """
     value = int(match["year"])
     if len(match["year"]) == 2:
         is_year = match["first"] or match["year"][0] == "0" or (_short_year_follows(match) and value > 12)
     else:
         is_span = _span_precedes(match) or _span_follows(match)
+        is_span = is_span or (value % 100 == 0 and _ago_follows(match) and not _era_precedes(match))
         is_year = (1900 < value < 2100 and value != 2000) or (1000 < value < 2200 and not is_span)
     return "到".join(digits(each) for each in (match["first"], match["year"]) if each) if is_year else None
 
@@ -217,10 +225,11 @@ def _padded_number(match: Match) -> str | None:
     return cardinal(int(match["value"])) if match.text[match.end] != "号" or _month_precedes(match) else None
 
 
-@chinese.rule(r"(?<![\d.:])[05-9][05](?=后(?![的台]?[，。]?[再自就开关]))", Evidence.CUE)
+@chinese.rule(r"(?<![\d.:])[05-9][05](?=后(?![面边]|[的台]?[，。]?[再自就开关]))", Evidence.CUE)
 def _generation(match: Match) -> str:
     """90后 => 九零
     not: 到90后再说
+    not: 60后面是70
     """
     return digits(match[0])
 

@@ -4,9 +4,9 @@ import re
 
 from edge_tts.text.forms.chinese.cues import counts_something, measure_word_follows
 from edge_tts.text.forms.chinese.grammar import chinese
-from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, digits, number, unit_name
+from edge_tts.text.forms.chinese.numbers import SIGNS, cardinal, count, digits, number, scaled, unit_name
 from edge_tts.text.forms.currencies import CURRENCIES
-from edge_tts.text.forms.notation import are_neighbours, split_number, value_of
+from edge_tts.text.forms.notation import could_be_a_list, split_number, value_of
 from edge_tts.text.forms.rules import Evidence, Match
 
 chinese.define(
@@ -14,6 +14,9 @@ chinese.define(
     MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))(?<!(?<![\d°])[A-Z]-)",
     ANY_UNIT=r"{UNIT}|[kM](?![A-Za-z])",
 )
+
+_ACRONYMS, _DOUBTFUL = chinese.words("acronyms"), chinese.words("doubtful_currencies")
+_ZEROS = {"k": 3, "m": 6, "b": 9}
 
 _is_ordinal = chinese.before(r"第(?:\d+[、和或与])*|频道|{NUMERAL}排")
 _steps_counted = chinese.before("[共有高低了升降加减大小分]")
@@ -31,6 +34,7 @@ _time_follows = chinese.after("[后前]")
 _label_precedes = chinese.before(r"(?:座位号?|登机口|房间|公寓|型号|出口|尺码){IS}?|[排楼栋区车]|车厢|\d/")
 _place_follows = chinese.after("{places}")
 _grade_follows = chinese.after(r"-\d")
+_viscosity_follows = chinese.after(r"-[2-6]0(?![\d.Ww万瓦])")
 _product_precedes = chinese.before(r"(?-i:[A-Z])[a-z]+")
 _about_power, _about_current = chinese.near("{about_power}"), chinese.near(r"{about_current}|\dV")
 _power_precedes = chinese.before("{about_power}{CLAUSE}{0,5}")
@@ -39,11 +43,22 @@ _about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_
 _about_data = chinese.near("{about_data}")
 _discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
-_result_follows = chinese.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|等于)")
+_result_follows = chinese.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|等于|是多少|的结果)")
+_sum_ends = chinese.after("=|等于|是多少|的结果")
+_about_light = chinese.near("{about_light}")
+_crowd_precedes = chinese.before("{crowds}[量数]?(?:[是为有达到了约超过破：:]){0,3}")
+_crowd_follows = chinese.after("[个的次]?{crowds}")
+_data_follows = chinese.after("的?{about_data}")
+_name_follows = chinese.after("{named_by_a_letter}")
+_title_follows = chinese.after("{titles_with_a}")
+_sizes_follow = chinese.after(r"[两三几][种款个]|[和或]\d|可选")
+_han_follows = chinese.after("(?![的和或]){HAN}")
 
 
 def _watts_or_myriads(match: Match, letter: str) -> str | None:
     """Chat writes 万 as w."""
+    if _viscosity_follows(match):
+        return None
     if _power_precedes(match) or match.text.startswith(("快充", "功率", "灯", "的灯", "充电"), match.end):
         return "瓦"
     if _money_precedes(match) or (not _about_power(match) and (letter == "w" or _about_money(match))):
@@ -58,6 +73,10 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
         return _watts_or_myriads(match, letter)
     if letter.isupper() and is_whole and (_label_precedes(match) or _place_follows(match)):
         return None
+    if letter in "gsC" and len(amount) == 1 and _name_follows(match):
+        return None
+    if letter == "M" and (_crowd_follows(match) or (_crowd_precedes(match) and not _data_follows(match))):
+        return "百万"
     if letter == "F" and re.fullmatch(r"[1-9]\d?", amount) and not _about_heat(match):
         return "楼"
     if letter in "kM":
@@ -68,9 +87,9 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
     if letter == "m" and _time_precedes(match) and _time_follows(match):
         return "分钟"
     is_unit = {
-        "A": not is_whole or _about_current(match),
+        "A": not is_whole or (_about_current(match) and not _title_follows(match)),
         "C": not is_whole or _about_heat(match),
-        "K": len(amount) > 2 and not _about_money(match),
+        "K": len(amount) > 2 and _about_light(match) and not _about_money(match),
         "d": amount not in ("2", "3") or _time_precedes(match),
         "s": not (len(amount) == 1 and _product_precedes(match)),
         **dict.fromkeys("BSNJ", match.text[match.end - 2] == " " or (letter in "NJ" and "力" in match.text)),
@@ -81,6 +100,8 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
 def _unit(match: Match, symbol: str, amount: str) -> str | None:
     if len(symbol) == 1 and symbol.isascii() and symbol.isalpha():
         return _letter(match, symbol, amount)
+    if symbol in _ACRONYMS and f" {symbol}" in match[0] and not _time_precedes(match):
+        return None
     return unit_name(symbol)
 
 
@@ -89,6 +110,8 @@ def _side(written: str, scale: str, unit: str, *, counted: bool, cold: bool) -> 
     sign_words = "零下" if cold and sign == "-" else SIGNS[sign]
     if unit.startswith(("百分之", "千分之")):
         return f"{sign_words}{unit[:3]}{number(size)}{scale}{unit[3:]}"
+    if unit == "百万":
+        return sign_words + scaled(size, 6) + scale
     if unit == "千" and 1 < value_of(size) < 10_000 and len(split_number(size)[2]) < 4:  # 15k is 一万五千
         return sign_words + cardinal(round(value_of(size) * 1000)) + scale
     return sign_words + (count(size) if counted or scale else number(size)) + scale + unit
@@ -137,6 +160,15 @@ def _measure(match: Match) -> str | None:
     收益率+2% => 正百分之二
     暴击率+5% => 加百分之五
     点赞3.2k => 三千二百
+    支持1M tokens => 一百万
+    DAU达到1.2M => 一百二十万
+    每个用户100M带宽 => 一百兆
+    色温2700K => 两千七百开尔文
+    not: 上下文128K
+    not: 支持5g网络
+    not: 3A游戏很耗电
+    not: 每5000公里换5W-30机油
+    not: 买了3 HP电脑
     not: 12A检票口
     """
     unit = _unit(match, match["unit"], match["amount"])
@@ -152,18 +184,24 @@ def _measure(match: Match) -> str | None:
 def _range(match: Match) -> str | None:
     """30-50% => 百分之三十到百分之五十
     2-3天 => 两到三
+    月薪25-35K => 二十五到三十五K
+    not: 12÷4-5的结果
     not: 5W-30机油
     not: 满300-50
     """
     first, second, link = match["first"], match["second"], match["link"]
     unit = _unit(match, match["unit"], second)
+    if unit is None and match["unit"] in ("K", "M"):  # a range all the same, with its letter as written
+        unit = match["unit"]
     first_unit = unit if match["first_unit"] == match["unit"] else _unit(match, match["first_unit"], first)
     if unit is None or first_unit is None or (first_unit and not unit and match["first_unit"].isalpha()):
+        return None
+    if link.strip() == "-" and not unit and _sum_ends(match):
         return None
     rises = value_of(first) < value_of(second) or match["first_scale"] != match["scale"]
     if link.strip() == "-" and not (rises or unit or counts_something(match) or first[0] == "-"):
         return None
-    first_unit = first_unit or (unit if "分之" in unit or unit in ("千", "万") else "")
+    first_unit = first_unit or (unit if "分之" in unit or unit in ("千", "万", "百万") else "")
     sides = [(first, match["first_scale"], first_unit), (second, match["scale"], unit)]
     return _in_context(match, unit, sides, link if link in "至或" else "到")
 
@@ -192,11 +230,14 @@ def _dash_before_a_number(match: Match) -> tuple[str, Evidence] | None:
 @chinese.rule("{TWO_SIZES}", Evidence.CUE)
 def _two_sizes(match: Match) -> str | None:
     """有8,10L两种 => 八、十升
+    包裹12,15kg => 十二逗号十五公斤
     not: 1,75L
     """
     unit = unit_name(match["unit"])
-    is_a_list = unit and are_neighbours(match["first"], match["second"])
-    return f"{number(match['first'])}、{number(match['second'])}{unit}" if is_a_list else None
+    if not could_be_a_list(match["first"], match["second"]):
+        return None
+    link = "、" if _sizes_follow(match) else "逗号"
+    return f"{number(match['first'])}{link}{number(match['second'])}{unit}"
 
 
 def _without_empty_cents(amount: str) -> str:
@@ -212,12 +253,17 @@ def _without_empty_cents(amount: str) -> str:
 def _currency_first(match: Match) -> str:
     """¥1,299.50 => 一千二百九十九点五元
     $2万 => 两万美元
+    营收$2.4B => 二十四亿美元
+    融资$30M => 三千万美元
     not: ¥符号
     """
+    zeros = _ZEROS.get(match["scale"].lower())
     amounts = "到".join(
-        count(_without_empty_cents(each)) for each in (match["first"], match["second"]) if each
+        scaled(each, zeros) if zeros else count(_without_empty_cents(each))
+        for each in (match["first"], match["second"])
+        if each
     )
-    scale = {"k": "千", "w": "万", "m": "百万", "b": "B"}.get(match["scale"].lower(), match["scale"])
+    scale = "" if zeros else "万" if match["scale"] in ("w", "W") else match["scale"]
     sign = SIGNS[split_number((match["sign"] or match["inner_sign"]) + "1")[0]]
     return f"{sign}{amounts}{scale}{CURRENCIES[match['currency']].chinese}"
 
@@ -225,10 +271,13 @@ def _currency_first(match: Match) -> str:
 @chinese.rule(
     r"(?<![\w.,])(?P<amount>{NUMBER})(?P<scale>{SCALE})? ?(?P<currency>{CURRENCY})(?! ?\d)", Evidence.SHAPE
 )
-def _currency_last(match: Match) -> str:
+def _currency_last(match: Match) -> str | None:
     """2 USD => 两美元
     not: 2 $5
+    not: 有2 CAD图纸
     """
+    if match["currency"] in _DOUBTFUL and _han_follows(match) and not _about_money(match):
+        return None
     return (
         count(_without_empty_cents(match["amount"])) + match["scale"] + CURRENCIES[match["currency"]].chinese
     )
@@ -265,6 +314,15 @@ def _hundredths(match: Match) -> str:
     not: 10秒25次
     """
     return digits(match[0])
+
+
+@chinese.rule(r"{ALONE}(?P<number>{NUMBER})([eE])(?P<power>[-+]\d\d?)\b(?!-)", Evidence.CUE)
+def _scientific(match: Match) -> str | None:
+    """学习率3e-4 => 三乘十的负四次方
+    not: 座位3E-4
+    """
+    power = number(str(int(match["power"])))
+    return None if _label_precedes(match) else f"{number(match['number'])}乘十的{power}次方"
 
 
 chinese.saying(

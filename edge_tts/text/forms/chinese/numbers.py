@@ -53,6 +53,14 @@ def count(written: str) -> str:
     return "两" if written == "2" else number(written)
 
 
+def scaled(written: str, zeros: int) -> str:
+    """A number times a power of ten, regrouped in 万 and 亿: 2.4 and 9 give 二十四亿."""
+    _, whole, decimals = split_number(written)
+    decimals = decimals.ljust(zeros, "0")
+    whole, decimals = (whole + decimals[:zeros]).lstrip("0") or "0", decimals[zeros:].rstrip("0")
+    return number(f"{whole}.{decimals}")
+
+
 def ordinal(value: int) -> str:
     return f"第{cardinal(value, liang=False)}"
 

@@ -12,8 +12,15 @@ from edge_tts.text.forms.units import UNITS, divisor
 
 chinese.define(SCORE=r"\d{1,3}[-:–]\d{1,3}(?![\d.:/%°-])(?:[(（]\d\d?[)）])?")
 
-_score_precedes = chinese.before("{score_words}{CLAUSE}{0,5}")
-_score_follows = chinese.after("(?:的|战|获|险|大|完|小|惨|轻取)?{score_words}|负|轻取|战胜|大败")
+_score_precedes = chinese.before("(?!{not_score_words})(?<![运传]){score_words}{CLAUSE}{0,5}")
+_ratio_precedes = chinese.before("{ratio_words}{CLAUSE}{0,5}")
+_named_ratio_precedes = chinese.before("(?<![对相])比{IS}?")
+_comparative_follows = chinese.after("[还要更]?(?:[早晚迟快慢]|提前|推迟|那|的)")
+_ratio_follows = chinese.after("的?{ratio_words}")
+_about_homes = chinese.near("{about_homes}")
+_score_follows = chinese.after(
+    "(?:的|战|获|险|大|完|小|惨|轻取)?(?!{not_score_words}){score_words}|负|轻取|战胜|大败"
+)
 _about_matches = chinese.near("{about_matches}")
 _span_follows = chinese.after("[月日号点时楼级档局盘节]|之间|范围|区间")
 _pressure_precedes = chinese.before("血压{CLAUSE}{0,5}")
@@ -44,18 +51,28 @@ def _score(match: Match) -> str | None:
     2-0领先 => 二比零
     not: 比赛3-5天
     not: 决赛19:30开始
+    粉水比1:15 => 一比十五
+    not: 输入范围1-100
+    not: 胜率50-60
+    not: 他比1:30早到
+    not: 比7:30晚了
+    not: 比例在3-5
     """
     pairs = re.findall(r"(\d+)[-:–](\d+)", match[0])
-    is_cued = _score_precedes(match) or _score_follows(match)
+    is_named_after = _score_follows(match) or (":" in match[0] and _ratio_follows(match))
+    is_a_ratio = _ratio_precedes(match) or (
+        match[0].startswith("1:") and _named_ratio_precedes(match) and not _comparative_follows(match)
+    )
+    is_cued = is_named_after or _score_precedes(match) or (":" in match[0] and is_a_ratio)
     if any(each[0] == "0" and len(each) > 1 for pair in pairs for each in pair):
         return None
-    if not _score_follows(match) and (counts_something(match) or _span_follows(match)):
+    if not is_named_after and (counts_something(match) or _span_follows(match)):
         return None
     if ":" in match[0]:
         could_be_times = all(
             int(hour) < 25 and len(minute) == 2 and int(minute) < 60 for hour, minute in pairs
         )
-        is_score = is_cued and not (could_be_times and is_used_as_a_time(match) and not _score_follows(match))
+        is_score = is_cued and not (could_be_times and is_used_as_a_time(match) and not is_named_after)
         is_score = is_score or (len(pairs) > 1 and not could_be_times)
     else:
         falls = any(int(first) >= int(second) for first, second in pairs)
@@ -93,6 +110,7 @@ def _pair_with_a_slash(match: Match) -> str | None:
     3/8+1/4=5/8 => 四分之一
     三分球4/7 => 七投四中
     位于12/26层 => 十二层，共二十六
+    3室2厅，在12/18层 => 十二层，共十八
     not: 位于2/3层
     not: 10/5=2
     not: 尺码175/92
@@ -122,7 +140,9 @@ def _pair_with_a_slash(match: Match) -> str | None:
     ):
         return f"{count(match['bottom'])}投{count(match['top'])}中"
     if _floor_follows(match):
-        is_of_all = value_of(match["top"]) + 1 < value_of(match["bottom"]) and _storey_precedes(match)
+        is_of_all = value_of(match["top"]) + 1 < value_of(match["bottom"]) and (
+            _storey_precedes(match) or _about_homes(match)
+        )
         return f"{sign}{whole}{top}{unit}层，共{bottom}" if is_of_all else None
     both = match["top"] + match["bottom"]
     is_a_division = match.text[match.end : match.end + 3].lstrip().startswith(("=", "等于"))

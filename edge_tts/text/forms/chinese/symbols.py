@@ -7,6 +7,7 @@ from edge_tts.text.forms.rules import Evidence, Match, any_of
 _COMPARISONS, _SYMBOLS = chinese.table("comparisons"), chinese.table("symbols")
 _STATES = {state.replace(" ", "_"): words for state, words in chinese.table("states").items()}
 _PLAIN_STATES = chinese.table("plain_states")
+_EVERYDAY_STATES = chinese.words("everyday_states")
 
 _key_precedes = chinese.before('[按拨入加以用]下?打?[“"]?|[*#\\d和或]')
 _key_follows = chinese.after('[”"]?[键号]|结束|\\d+#')
@@ -20,6 +21,7 @@ _lab_test_precedes = chinese.before("{about_lab_tests}(?:(?![按点]){CLAUSE}){0
 _about_menus = chinese.near("设置|菜单|点击|选择|打开|进入|选项")
 _cell_precedes = chinese.before(r"\b(?-i:{CELL})")
 _figure_precedes = chinese.before(r"\d ?[A-Za-z]{0,4}")
+_state_is_due = chinese.before("[是为：:，]|{about_states}{CLAUSE}{0,8}")
 _about_words = chinese.near("{about_words}")
 
 
@@ -126,8 +128,11 @@ def _state(match: Match) -> str:
 def _plain_state(match: Match) -> str | None:
     """门锁状态是unlocked => 未上锁
     not: 单词sunny的意思
+    空调模式cool => 制冷
+    not: 我的home很大
     """
-    return None if _about_words(match) else _PLAIN_STATES[match[0]]
+    is_cued = _state_is_due(match) or match[0] not in _EVERYDAY_STATES
+    return _PLAIN_STATES[match[0]] if is_cued and not _about_words(match) else None
 
 
 @chinese.rule(r"(?<=\d) ?- ?(?=\d)", Evidence.CERTAIN)

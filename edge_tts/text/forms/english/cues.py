@@ -7,6 +7,7 @@ english.define(
     LINK=r"(?:\.? {code_links})*(?:(?<=number),)?[ :#(.…-]*",
     NOT_A_NOUN=r"(?:{function_words}|(?-i:[a-z]{2,}ed)|[a-z]{3,}ly(?! [a-z]))\b",
     SIZED=r"(?:timer|warning|delay|{sized_things}s?|cans|(?:can|tin) of|batter(?:y|ies))\b",
+    PART_NAME=r"(?-i:[A-Z]{1,2}\.?\d{1,3}|\d+(?:m?Ah|[AVW]))",  # between a size and its noun: E26, M.2, 7Ah
     STREET_WORD=r"north|south|east|west|[A-Z][a-z]*\.?|\d+[a-z]{2}",
 )
 
@@ -29,14 +30,14 @@ plural_follows = english.after(
     r"(?:{count_adjectives} )?(?!{verbs_in_s}\b)(?-i:[a-z]{2,}[a-rtv-z]s)\b|{irregular_plurals}\b"
 )
 unit_follows = english.after(r"(?!(?:in|[AahdstNS])\b|w/|[WE]\.? \w+ {streets})(?-i:{UNIT})")
-noun_follows = english.after(r"(?:\dK |, \d+-[a-z]+ )?(?!{NOT_A_NOUN})[a-z]{2,}|V\d\b|can of")
+noun_follows = english.after(r"(?:\dK |, \d+-[a-z]+ |{PART_NAME} )?(?!{NOT_A_NOUN})[a-z]{2,}|V\d\b|can of")
 determiner_precedes = english.before(
     r"\b(?:{determiners}|(?<!of )(?:two|three|four|six))(?: {adjectives})?"
     r"(?: [\d.]+ ?(?:to|by|[-–x×])| [\w$-]*\d[\w'\"-]*,)?"
 )
 about_sums = english.near(r"\b(?:what is|what's|solve|calculate|subtract)\b|[=÷]")
 _compound_head_follows = english.after(
-    r"{SIZED}|(?!{NOT_A_NOUN})[a-z]+ (?:fee|charge|bulb|coupon|voucher|credit)\b"
+    r"(?:{PART_NAME} )?{SIZED}|(?!{NOT_A_NOUN})[a-z]+ (?:fee|charge|bulb|coupon|voucher|credit)\b"
 )
 
 

@@ -3,6 +3,7 @@
 import re
 
 from edge_tts.text.forms.english.cues import counts_something, the_precedes, version_precedes
+from edge_tts.text.forms.english.fractions import is_a_part
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import number, ordinal, year
 from edge_tts.text.forms.rules import Evidence, Match, spelled
@@ -18,7 +19,7 @@ english.define(
     YEAR=r"(?:1[0-9]|2[01])\d\d{END}",
     DOT=r"(?:\.(?= ?[^\sA-Z]| {WEEKDAY}| {MONTH}))?",  # not the full stop of the sentence
     AT=r"(?:T|,? )(?=\d\d?:\d\d)",
-    PART=r" ?(?:of|cups?|inch|miles?|full|empty|tsp|tbsp|teaspoons?|tablespoons?)\b",
+    PART=r" ?{portion_words}\b",
     SHORT_DATE=r"\d\d?/\d\d?(?![\w/]|\.\d)",
 )
 
@@ -29,7 +30,7 @@ _day_precedes = english.before(
     r"|\d ?[ap]\.?m\.?|:\d\d|\d(?:st|nd|rd|th)"
 )
 _day_context_follows = english.after(
-    r"[,:]? ?(?:\d|{MONTH}|{WEEKDAY}|at \d|morning|afternoon|evening|night"
+    r"[,:]? ?(?:\d(?!\d* (?!{MONTH})[a-z]{3,}s\b)|{MONTH}|{WEEKDAY}|at \d|morning|afternoon|evening|night"
     r"|(?:and|to|thru|through|or|[&/]) ?{WEEKDAY})"
 )
 # A card gives month and year, while an offer that "expires 12/31" gives month and day.
@@ -76,6 +77,7 @@ def _is_a_verb(month: str) -> bool:
 def _weekday(match: Match) -> str | None:
     """Open Sat thru Mon. => Saturday
     not: The Sun is out
+    not: He Sat 3 exams
     """
     is_a_word = match["day"].title() in ("Sat", "Sun", "Wed", "Mon")
     if is_a_word and (the_precedes(match) or not (_day_precedes(match) or _day_context_follows(match))):
@@ -138,12 +140,19 @@ def _month_and_day(match: Match) -> str | None:
     12/24-12/26 => December twenty fourth to December twenty sixth
     not: cut it by 1/3
     not: available 24/7
+    not: on 1/2 price day
+    not: down from 3/4 to 1/2
     """
     pairs = re.findall(r"(\d+)/(\d+)([^\d]*)", match[0])
     is_padded = any("0" in (first[0], second[0]) for first, second, _ in pairs)
     is_span = len(pairs) > 1 and any(second not in ("2", "3", "4", "8", "10", "16") for _, second, _ in pairs)
     is_span = is_span and "," not in match[0] and " and " not in match[0]
     if not (is_padded or is_span or _date_precedes(match) or _time_follows(match)):
+        return None
+    is_backwards = len(pairs) == 2 and int(pairs[0][0]) > int(pairs[1][0]) and " to " in match[0]
+    if is_backwards and all(
+        is_a_part(f"{first}/{second}") and len(second) == 1 for first, second, _ in pairs
+    ):
         return None
     if match[0] == "24/7" and not _named_date_precedes(match):
         return None

@@ -25,7 +25,8 @@ _whole_follows = english.after(r"(?:of|th|full|empty|charged|done|complete)\b")
 _odds_precede = english.before(r"\b(?:odds|favou?rite|bet|outsider)\b(?:[^,;]{0,24}|.{0,24} at)")
 _odds_follow = english.after(r"odds|favou?rite|outsider|shot|to win")
 _about_sight = english.near(r"\b(?:vision|eyesight|hindsight)")
-_about_music = english.near(r"\d/\d time\b|\b{about_music}\b")
+_about_music = english.near(r"\d/\d time\b|\b{about_music}\b|\b(?-i:[A-G])[ #b-][a-z ]{0,6}m(?:aj|in)or")
+_about_betting = english.near(r"\b{about_betting}")
 _about_cricket = english.near(r"\b{about_cricket}\b")
 _operator_precedes = english.before(r"[\d)] ?[+×÷*]|\d/\d+ ?[x=]")
 _operator_follows = english.after(r"[+×÷*] ?[\d(]|[x=] ?\d+/\d")
@@ -81,14 +82,17 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     split 60/40 => sixty forty
     87/6 after 20 overs => eighty seven for six
     not: 3/4 of it
+    not: The odds are 3/8, or 37.5%
+    not: The major risk is 1/4
+    Blood pressure fell in 2/3 patients => two out of three
     """
     top, bottom = (
         float(f"0{whole}.{rest}") for _, whole, rest in map(split_number, (match["top"], match["bottom"]))
     )
     link, evidence = " over " if top > bottom else " out of ", Evidence.PLAIN
-    if _pressure_precedes(match) or _mercury_follows(match):
+    if (top > bottom and _pressure_precedes(match)) or _mercury_follows(match):
         link, evidence = " over ", Evidence.CUE
-    elif _odds_precede(match) or _odds_follow(match):
+    elif (_odds_precede(match) or _odds_follow(match)) and (top > bottom or _about_betting(match)):
         link, evidence = " to ", Evidence.CUE
     elif (
         _about_music(match) or (top > bottom and _wire_follows(match)) or (top == 20 and _about_sight(match))

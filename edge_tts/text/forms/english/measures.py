@@ -16,7 +16,7 @@ from edge_tts.text.forms.english.cues import (
 from edge_tts.text.forms.english.fractions import amount, is_a_part
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import number, ordinal
-from edge_tts.text.forms.notation import are_neighbours
+from edge_tts.text.forms.notation import could_be_a_list
 from edge_tts.text.forms.rules import Evidence, Match
 from edge_tts.text.forms.units import UNITS, Unit, parse_unit
 
@@ -72,10 +72,27 @@ _one_amount_precedes = english.before(r"\b{measuring_verbs}(?: about)?")
 _holding_precedes = english.before(r"\b(?:holds|contains|add|pour|mix)")
 _tens_precede = english.before(r"\b(?:{tens}|{scale_words})(?:-| and)?")
 _quantity_precedes = english.before(r"\d|per")
+_named_thing_precedes = english.before(r"\b(?:{labels}|answer|option|choice)s? (?:is|was|are)")
+_place_precedes = english.before(r"\bin")
+_collective_follows = english.after(r"{collectives}\b")
+_about_directions = english.near(r"\b{about_directions}")
+_about_lengths = english.near(r"\b{about_lengths}")
+_sized_follows = english.after("{SIZED}")
+_hardware_follows = english.after(r"{hardware}s?\b")
+_takings_precede = english.before(r"\b{about_takings}")
+_network_precedes = english.before(r"\b{about_networks}(?: to| on| is)?")
+_network_follows = english.after(r"{about_networks}\b")
+_plural_precedes = english.before(r"\b{about_plurals}(?: {small_numbers}| \d+s and)?")
+_about_body_weight = english.near(r"\b{about_body_weight}|\dlb")
+_about_sailing = english.near(r"\b{about_sailing}")
+_about_gold = english.near(r"\b{about_gold}")
+_sizes_precede = english.before(r"\b(?:sizes|(?:comes?|sold|available) in):?")
+_sizes_follow = english.after(r"(?:sizes|(?:and|or) \d)")
+_out_follows = english.after(r",? (?:and )?\d+ out\b")
 
 
 def _is_inches(match: Match) -> bool:
-    if _one_follows(match):
+    if _one_follows(match) or _out_follows(match):
         return False
     if not match["gap"] or match["gap"] == "-" or match["dot"] or _size_follows(match):
         return True
@@ -83,7 +100,36 @@ def _is_inches(match: Match) -> bool:
         return False
     is_precise = not match["amount"].isdigit() and (_depth_precedes(match) or not _word_follows(match))
     stands_alone = clause_ends(match) and (_depth_precedes(match) or _length_precedes(match))
-    return is_precise or stands_alone or _feet_precede(match)
+    is_a_size = _hardware_follows(match) and _length_precedes(match)
+    return is_precise or stands_alone or is_a_size or _feet_precede(match)
+
+
+def _is_something_else(match: Match, symbol: str) -> bool:
+    """Whether the sentence suggests another meaning of a symbol, which is then left as written."""
+    is_whole, is_spaced = match["amount"].isdigit(), bool(match["gap"])
+    if len(symbol) > 1 and symbol.isalpha() and symbol.isupper() and symbol not in ("KB", "MB", "GB", "TB"):
+        is_counted = plural_follows(match) or _collective_follows(match)
+        return is_whole and is_spaced and is_counted and not _sized_follows(match)
+    match symbol:
+        case "m":
+            return not is_spaced and _takings_precede(match) and not _distance_follows(match)
+        case "g":
+            is_generation = match["amount"] in ("2", "2.4", "3", "4", "5") and not is_spaced
+            return is_generation and (_network_precedes(match) or _network_follows(match))
+        case "s":
+            return is_whole and not is_spaced and _plural_precedes(match) and not _time_follows(match)
+        case "kt":
+            return _about_gold(match)
+        case "nm":
+            return _about_sailing(match)
+        case "bp":
+            return not _about_rates(match) and noun_follows(match)
+        case "ac" | "cc":
+            return is_spaced and plural_follows(match)
+        case "A" | "B" | "C" | "F" | "J" | "N":
+            is_named = follows_a_label(match) or _named_thing_precedes(match) or _place_precedes(match)
+            return is_whole and is_named and not _TOPICS[symbol](match)
+    return False
 
 
 def _letter_is_a_unit(match: Match, letter: str) -> bool:
@@ -126,9 +172,13 @@ def _meaning(match: Match, symbol: str) -> tuple[Unit, list[Unit]] | None:
             and not is_attributive(match)
         ):
             return Unit("million", "million", ""), []
-        is_short = not match["gap"] and len(match["amount"]) < 3
+        is_short = not match["gap"] and len(match["amount"]) < 3 and not _about_directions(match)
+        if is_short and _time_precedes(match) and _about_lengths(match) and not _time_follows(match):
+            return None
         if _time_follows(match) or _cooking_precedes(match) or (is_short and _time_precedes(match)):
             symbol = "min"
+    if _is_something_else(match, symbol):
+        return None
     if symbol == "HR" and not (_time_precedes(match) or _arrival_near(match) or match["amount"] == "24"):
         return None  # home runs, or a heart rate
     if symbol == "mb" and re.fullmatch(r"(?:9|10|1,0)\d\d(?:\.\d)?", match["amount"]):
@@ -172,6 +222,29 @@ def _measure(match: Match) -> str | None:
     Add 1L stock => one liter
     not: The 34L is back in stock
     a fall of 1/4 in per foot => one quarter of an inch
+    Fit a 9W E26 LED => nine watt
+    Use 2 1/2 in. screws => two and a half inch
+    Take 2 x 500 mg tablets => five hundred milligram
+    Add 200 g oats => two hundred grams
+    Turn right in 50m => fifty meters
+    Turn off the pool pump in 5m => five minutes
+    Take 500 MG tablets => five hundred milligram
+    #10 x 2 in screws => two inch
+    not: Swim for 50m
+    not: He spent 20 in nails
+    a 3 HP motor => three horsepower
+    not: We bought 3 HP laptops
+    not: We hired 2 FT staff
+    not: The firm lost 3m last year
+    not: It has 5g coverage
+    not: He flew 737s
+    not: a 14 kt gold ring
+    not: We sailed 12 nm
+    not: a 200 bp fragment
+    not: It uses 2 ac units
+    not: My seat is 14 C.
+    not: The answer is 4 B.
+    not: It is 3 in, 2 out
     """
     written = match["amount"]
     if _name_precedes(match) or (re.search(r"\d/", written) and not is_a_part(written)):
@@ -192,10 +265,13 @@ def _household_measure(match: Match) -> str | None:
     He weighs 12 st => twelve stone
     11st 4lb => eleven stone
     not: a 12 pt font
+    not: She lives on 5 st.
     """
     if match["unit"] == "st":
         is_ordinal = " st" not in match[0] and re.search(r"(?<!1)1\Z", match["amount"])
-        return None if is_ordinal else _with_unit(match, match["amount"], Unit("stone", "stone", ""))
+        is_weight = _about_body_weight(match) or _value_precedes(match)
+        stone = Unit("stone", "stone", "")
+        return _with_unit(match, match["amount"], stone) if is_weight and not is_ordinal else None
     name = {"c": "cup", "pt": "pint", "T": "tablespoon", "t": "teaspoon"}[match["unit"]]
     is_in_a_recipe = (
         _ingredient_follows(match) and len(match["amount"].partition(" ")[0].partition("/")[0]) == 1
@@ -207,11 +283,15 @@ def _household_measure(match: Match) -> str | None:
 def _feet_and_inches(match: Match) -> str:
     """She is 5'11" => five feet eleven inches
     a pace of 6'30" => six minutes thirty seconds
+    the 6'4" guard => six foot four inch
     not: 12' x 14'
     """
     large, small = ("min", "s") if _about_pace(match) or _angle_precedes(match) else ("ft", "in")
     parts = ((match["large"], UNITS[large]), (match["small"], UNITS[small]))
-    return " ".join(f"{number(size)} {unit.one if size == '1' else unit.many}" for size, unit in parts)
+    singular = is_attributive(match)
+    return " ".join(
+        f"{number(size)} {unit.one if singular or size == '1' else unit.many}" for size, unit in parts
+    )
 
 
 @english.rule(
@@ -262,15 +342,17 @@ def _unit_without_number(match: Match) -> str | None:
 
 @english.rule("{TWO_SIZES}", Evidence.CUE)
 def _two_sizes(match: Match) -> str | None:
-    """in 8,10 L => eight, ten liters
+    """It comes in 8,10 L => eight, ten liters
+    Parcels: 12,15 kg => twelve comma fifteen kilograms
     not: 1,75 L
     not: 8,10 €
     not: It weighs 12,15 kg
     """
-    is_a_list = are_neighbours(match["first"], match["second"]) and not _one_amount_precedes(match)
-    if match["unit"] not in UNITS or not is_a_list:
+    is_ambiguous = could_be_a_list(match["first"], match["second"]) and not _one_amount_precedes(match)
+    if match["unit"] not in UNITS or not is_ambiguous:
         return None
-    return f"{number(match['first'])}, {_with_unit(match, match['second'], UNITS[match['unit']])}"
+    link = "," if _sizes_precede(match) or _sizes_follow(match) else " comma"
+    return f"{number(match['first'])}{link} {_with_unit(match, match['second'], UNITS[match['unit']])}"
 
 
 @english.rule(r"{ALONE}(?P<waist>[2-5]\d)(W ?[x×/] ?)(?P<leg>[23]\d)(L)\b", Evidence.CUE)

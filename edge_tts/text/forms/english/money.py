@@ -1,22 +1,28 @@
 """Amounts of money."""
 
+import re
+
 from edge_tts.text.forms.currencies import CURRENCIES, Currency
-from edge_tts.text.forms.english.cues import is_attributive
+from edge_tts.text.forms.english.cues import is_attributive, plural_follows
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import SIGNS, cardinal, number
 from edge_tts.text.forms.notation import split_number
 from edge_tts.text.forms.rules import Evidence, Match, any_of
 
 _SCALES = english.table("scales")
+_DOUBTFUL = english.words("doubtful_currencies")
 
 english.define(
-    SCALE=r"(?:(?: hundred)?[ -](?i:{scale_words})|{scales}| (?:[bm]l?n|trn|[MBK](?![\w.-])))\b",
+    SCALE=r"(?:(?: hundred)?[ -](?i:{scale_words})|{scales}| (?:[bm]l?n|mil|trn|[MBK](?![\w.-])))\b",
     ISO_CODE=any_of(code for code in CURRENCIES if len(code) == 3 and code.isalpha()) + r"\b",
 )
 
 _about_gems = english.near(r"\b(?:diamond|ring|stone|gem|gold|carat|pack|box|count)")
 _price_precedes = english.before(r"\b{about_prices}[^,;]{0,20}")
 _rate_follows = english.after(r"/|per\b|each\b")
+_about_money = english.near(r"\b{about_money}|[$€£]|\b(?-i:USD|EUR|GBP)")
+_hour_precedes = english.before(r"\b(?:at|until|till|dinner|lunch|\d\d?[ap] (?:to|and))|\d[ap][-–]")
+_hour_follows = english.after(r"tonight|tomorrow|today|sharp")
 _about_yuan = english.near(r"\b(?:China|Chinese|Beijing|Shanghai|Shenzhen|RMB|Alipay|WeChat)\b")
 
 
@@ -39,6 +45,13 @@ def amount(written: str, currency: Currency, *, singular: bool = False) -> str:
 def _scaled(written: str, scale: str) -> str:
     scale = scale.strip(" -")
     return f"{number(written)} {_SCALES.get(scale, scale.lower())}".rstrip()
+
+
+def _is_a_word(match: Match) -> bool:
+    """The CAD of "2 CAD designers" and "CAD 2024"."""
+    if match["currency"] not in _DOUBTFUL or not match["first"].isdigit() or _about_money(match):
+        return False
+    return plural_follows(match) or re.fullmatch(r"\d|20[0-3][1-9]", match["first"]) is not None
 
 
 def _read(match: Match, symbol: str, sign: str) -> str:
@@ -72,7 +85,11 @@ def _currency_first(match: Match) -> str | None:
     €8.1 bln => eight point one billion euros
     $5-10k => five to ten thousand dollars
     not: Oak ct 5
+    not: drawn in CAD 2024
+    It costs CAD 5 => five Canadian dollars
     """
+    if _is_a_word(match):
+        return None
     symbol = match["code"] or ("USD" if match["country"] else "") or match["currency"]
     if match["currency"] == "ct" or (match["name"] and "$" not in symbol and symbol != "USD"):
         return None
@@ -90,7 +107,10 @@ def _currency_last(match: Match) -> str | None:
     It costs 24 ct => twenty four cents
     not: a 2 ct diamond
     not: AA batteries, 24 ct
+    not: We hired 12 CAD designers
     """
+    if _is_a_word(match):
+        return None
     if match["currency"] == "ct" and (
         _about_gems(match) or not (_price_precedes(match) or _rate_follows(match))
     ):
@@ -99,8 +119,14 @@ def _currency_last(match: Match) -> str | None:
 
 
 @english.rule(r"(?<![\w.:])(?P<amount>\d\d?(?:\.\d+)?)(p)\b(?!\.m)", Evidence.SHAPE)
-def _pence(match: Match) -> str:
+def _pence(match: Match) -> str | None:
     """34.5p/kWh => thirty four point five pence
+    sold at 7p each => seven pence
     not: at 2:15p
+    not: See you at 7p
     """
+    could_be_an_hour = match["amount"].isdigit() and int(match["amount"]) <= 12
+    is_a_price = _price_precedes(match) or _rate_follows(match)
+    if could_be_an_hour and not is_a_price and (_hour_precedes(match) or _hour_follows(match)):
+        return None
     return f"{number(match['amount'])} {'penny' if match['amount'] == '1' else 'pence'}"

@@ -22,6 +22,7 @@ _numbered_part_precedes = english.before(
     r"(?-i:\b(?:War|Part|Chapter|Act|Phase|Type|Stage|Volume|Title|Class))"
 )
 _title_precedes = english.before(r"(?-i:(?!Size)\b[A-Z][a-z]{3,})")
+_about_medicine = english.near(r"\b{about_medicine}")
 _verb_follows = english.after(r"(?:am|was|have|had|will|would|can|think|like|want|need|[a-z]+ed)\b")
 _scripture_precedes = english.before(r"(?-i:\b{scriptures})")
 _aircraft_precedes = english.before(r"\b(?:Boeing|Airbus)")
@@ -92,6 +93,7 @@ def _roman_numeral(match: Match) -> str | None:
     Super Bowl LVIII => fifty eight
     World War I ended => one
     not: Give me an IV
+    not: The patient needs Morphine IV
     not: the part I like
     """
     numeral = match[0]
@@ -101,7 +103,10 @@ def _roman_numeral(match: Match) -> str | None:
         is_pronoun = numeral == "I" and _verb_follows(match) and "War" not in match.text[: match.start][-4:]
         is_numeral = numeral != "L" and _numbered_part_precedes(match) and not is_pronoun
     else:
-        is_numeral = _series_precedes(match) or (_title_precedes(match) and "L" not in numeral)
+        is_a_drip = numeral == "IV" and _about_medicine(match)
+        is_numeral = _series_precedes(match) or (
+            _title_precedes(match) and "L" not in numeral and not is_a_drip
+        )
     return cardinal(roman_value(numeral)) if is_numeral else None
 
 

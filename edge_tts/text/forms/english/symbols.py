@@ -11,12 +11,13 @@ _key_follows = english.after(r"(?:key|button|sign|symbol|to|for)\b")
 _factor_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|["')])?""")
 _size_follows = english.after(r"""[\d.]+ ?(?:[x×"']|(?-i:{UNIT})|inch|feet|foot|pixel|grid|room)""")
 _sum_follows = english.after(r"[\d.]+(?: ?(?:=|is\b|equals)|\^)")
-_item_follows = english.after(r"[\d.]+ ?(?:(?:m?l|[km]?g|oz|lbs?|k?W|[GT]B)\b|[a-z]+ {SIZED})")
+_item_follows = english.after(r"[\d.]+ ?(?:(?:m?l|[km]?g|oz|lbs?|k?W|[GT]B)\b|(?!in )[a-z]+ {SIZED})")
 _menu_precedes = english.before(r"(?-i:[A-Z])[a-z]+")
 _menu_follows = english.after(r"(?-i:[A-Z])")
 _about_menus = english.near(
     r"\b(?:settings|menu|tap|click|select|open|go to|choose|options|file|preferences)\b"
 )
+_chain_near = english.near(r">[^>.,]{1,24}>")
 _about_meetings = english.near(r"\b(?:meeting|manager|call|with|sync|chat|session|weekly)\b|\bw/")
 _period_follows = english.after(
     r"(?:dai|night|week|month|year|hour|annual)ly\b"
@@ -68,6 +69,7 @@ def _key(match: Match) -> str | None:
 def _comparison(match: Match) -> str | None:
     """p < 0.05 => less than
     Settings > Devices => ,
+    Revenue > Costs => greater than
     not: Press <Enter> now
     """
     before, after = match.text[match.start - 1 : match.start], match.text[match.end : match.end + 1]
@@ -78,7 +80,8 @@ def _comparison(match: Match) -> str | None:
         and "<" in match.text[: match.start][-40:]
     ) or (match[0] == "<" and after.isalpha() and not before.isalnum()):
         return None
-    if match[0] == ">" and _menu_precedes(match) and _menu_follows(match):
+    is_a_path = _about_menus(match) or _chain_near(match)
+    if match[0] == ">" and _menu_precedes(match) and _menu_follows(match) and is_a_path:
         return ", "
     return f" {_COMPARISONS[match[0]]} " if after else None
 

@@ -15,24 +15,29 @@ from edge_tts.text.forms.rules import Evidence, Match
 
 _year_precedes = english.before(r"\b(?:{year_words}|{MONTH}(?: of)?,?|Q[1-4])|©|\b(?-i:A\.?D\.?)")
 _amount_precedes = english.before(r"\b(?:{amount_words}|(?<!it )was)|[:=$€£¥#+-]")
-_decade_precedes = english.before(r"\b(?:{decade_words}|\d0s(?: and| or| to)?)[ -]?")
+_decade_precedes = english.before(
+    r"\b(?:{decade_words}|(?:temps|temperatures|highs|lows) in|\d0s(?: and| or| to)?)[ -]?"
+)
 _preposition_precedes = english.before(r"\b{prepositions}")
 _timer_follows = english.after(r"timer|delay|timeout|mark\b|interval")
 _whole_follows = english.after(r"of (?:them|us|these|those|whom|which)\b")
 _model_follows = english.after(r"(?-i:[A-Z])-\d")
 _between_precedes = english.before(r"\bbetween")
 _era_follows = english.after(r"(?-i:B\.?C|A\.?D|CE)")
+_history_precedes = english.before(r"\b{about_history}\b[^.,;]{0,16}\b(?:from|between)(?: \d{4} (?:to|and))?")
 _about_business = english.near("{about_business}")
 
 
 @english.rule(r"(?<![\w.$€£¥])(?<!\d,){YEAR}(?! ?{DASH} ?\d|/\d)", Evidence.SHAPE)
 def _year(match: Match) -> str | None:
     """in 1908 => nineteen oh eight
+    He ruled from 1509 to 1547 => fifteen forty seven
+    not: prices from 1200 to 1500
     not: 2048 steps
     not: and 1950 of them
     """
     recent = 1900 <= int(match[0]) < 2100
-    if _era_follows(match):
+    if _era_follows(match) or (_history_precedes(match) and not counts_something(match)):
         return year(match[0])
     if recent and the_precedes(match) and _model_follows(match):
         return year(match[0])
@@ -46,6 +51,7 @@ def _year(match: Match) -> str | None:
 def _decade(match: Match) -> str | None:
     """in the 70s => seventies
     not: wait 70s
+    Highs in 80s => eighties
     """
     if (
         len(match["decade"]) == 2
