@@ -159,7 +159,11 @@ def test_a_broker_whose_rules_shut_the_site_out(doctor, tmp_path, monkeypatch):
     for name, rule in [("other", "readwrite zigbee/#"), ("deaf", "write edgetts/#")]:
         assert "`topic readwrite edgetts/#`" in troubles_under(name, rule)["broker"]
     narrow = troubles_under("narrow", "readwrite edgetts/+/doctor")["broker"]
-    assert "on edgetts/all/#, homeassistant/#." in narrow
+    assert "edgetts/all/#, homeassistant/#." in narrow
+    monkeypatch.setattr(network, "_ANSWER_LIMIT_S", 3)  # this broker hangs up on a forbidden message
+    assert (
+        "on edgetts/all/alarm. " in troubles_under("one", "readwrite #", "deny edgetts/all/alarm")["broker"]
+    )
 
 
 def test_a_broken_phrase_list(doctor, tmp_path):

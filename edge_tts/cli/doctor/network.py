@@ -81,7 +81,10 @@ async def _silent_topics(login: "Login", root: str, shared: list[str]) -> list[s
             for topic in silent:
                 link.publish(topic, "", qos=0)
 
-        def disconnected(self, why: str) -> None: ...
+        def disconnected(self, why: str) -> None:
+            if silent:  # it hung up on the first, which must not hide the others next time
+                first = next(iter(silent))
+                silent[first] = silent.pop(first)
 
         def received(self, message: Message) -> None:
             silent.pop(own if message.topic == status else message.topic, None)

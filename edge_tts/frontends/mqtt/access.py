@@ -1,9 +1,9 @@
 """Tests the broker's access rules. Mosquitto grants a subscription that they forbid, and delivers nothing."""
 
 import asyncio
+import collections
 import logging
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from edge_tts.config import Config
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 _PATIENCE_S = 2.0
 _AGAIN_S = 60.0
 _MAX_HANG_UPS = 2
+_COMMANDS = ("say", "alarm")
 
 
 def discovery_probe(config: Config) -> str:
@@ -25,75 +26,125 @@ def discovery_probe(config: Config) -> str:
 
 def probed_topics(config: Config) -> list[str]:
     """An empty message on these is ignored by every board, and by Home Assistant."""
-    topics = [f"edgetts/{name}/say" for name in ("all", *config.groups)]
+    names = dict.fromkeys((config.site, "all", *config.groups))
+    topics = [f"edgetts/{name}/{command}" for name in names for command in _COMMANDS]
     return [*topics, discovery_probe(config)] if config.homeassistant.discovery else topics
 
 
-def blocked(address: str, topics: Iterable[str]) -> str:
+def blocked(address: str, topics: Sequence[str]) -> str:
     """The problem and its cure."""
-    filters = [re.sub("/(edgetts/probe|[a-z]+)$", "/#", topic, count=1) for topic in topics]
+
+    def widened(topic: str) -> str:
+        if topic.endswith("/edgetts/probe"):
+            return f"{topic.removesuffix('/edgetts/probe')}/#"
+        parent = topic.rpartition("/")[0]
+        return f"{parent}/#" if all(f"{parent}/{command}" in topics for command in _COMMANDS) else topic
+
+    filters = dict.fromkeys(map(widened, topics))
     roots = dict.fromkeys("edgetts/#" if each.startswith("edgetts/") else each for each in filters)
     rules = " and ".join(f"`topic readwrite {root}`" for root in roots)
     return (
         f"The MQTT broker at {address} passes none of our messages on {', '.join(filters)}. "
-        f"Let this user read and write there: in Mosquitto's acl_file, add {rules}, and reload it."
+        f"Let this user read and write there: in Mosquitto's acl_file, add {rules}, "
+        "remove any `topic deny` that covers it, and reload it."
     )
 
 
 class AccessCheck:
-    """Sends itself an empty message on each topic. Any message that arrives there settles the doubt."""
+    """Sends itself an empty message on each topic. Any message that arrives there settles the doubt.
 
-    def __init__(self, link: MqttLink, health: "Health", own_topic: str) -> None:
+    A broker may hang up on a message that it forbids. So they go one at a time, and a topic that
+    keeps costing the connection is left alone.
+    """
+
+    def __init__(
+        self, link: MqttLink, health: "Health", own_topic: str, announce: Callable[[], None]
+    ) -> None:
+        self.has_begun = False  # on this connection
         self._link = link
         self._health = health
         self._own_topic = own_topic  # the status, which is sent anyway
+        self._announce = announce  # sends the discovery message
+        self._discovery = ""
         self._unheard: list[str] = []
         self._timer: asyncio.TimerHandle | None = None
-        self._is_probing = False
-        self._hang_ups = 0  # in a row, during a probe
+        self._sending: asyncio.Task[None] | None = None
+        self._is_waiting = False  # for the messages to come back
+        self._on_trial: str | None = None
+        self._hang_ups: collections.Counter[str] = collections.Counter()  # in a row, by topic
 
-    def begin(self, config: Config) -> None:
+    @property
+    def may_announce(self) -> bool:
+        return not self._costs_the_connection(self._discovery)
+
+    def begin(self, config: Config, then: Callable[[], None], *, with_alarms: bool) -> None:
+        """`then` is called when all is sent."""
         self.stop()
-        if self._hang_ups < _MAX_HANG_UPS:
-            self._unheard = [self._own_topic, *probed_topics(config)]
-            self._probe()
+        self.has_begun, self._discovery = True, discovery_probe(config)
+        topics = [topic for topic in probed_topics(config) if with_alarms or not topic.endswith("/alarm")]
+        self._unheard = [self._own_topic, *topics]
+        self._sending = asyncio.create_task(self._send(topics, then))
 
-    def heard(self, topic: str) -> None:
-        if topic in self._unheard:
+    def heard(self, topic: str, qos: int = 0) -> None:
+        if topic in self._unheard and (topic != self._discovery or self.may_announce):
             self._unheard.remove(topic)
-            if not self._is_probing or not self._unheard:
+            if self._sending is None and not (self._is_waiting and self._unheard):
                 self._judge()
-        elif self._is_probing:  # the answers may be waiting behind a burst
-            self._schedule()
+        elif self._is_waiting and qos > 0:  # the answers may be in the broker's queue, behind a burst
+            self._schedule(_PATIENCE_S, self._judge)
 
     def connection_lost(self) -> None:
-        # Some brokers hang up on a message that they forbid, and would do so at each return.
-        self._hang_ups += self._is_probing and self._unheard != [self._own_topic]
+        if self._on_trial is not None:
+            self._hang_ups[self._on_trial] += 1
+        self.has_begun = False
         self.stop()
 
+    def forget_hang_ups(self) -> None:
+        self._hang_ups.clear()
+
     def stop(self) -> None:
-        self._is_probing = False
+        for pending in (self._timer, self._sending):
+            if pending is not None:
+                pending.cancel()
+        self._is_waiting, self._sending, self._on_trial = False, None, None
+
+    def _costs_the_connection(self, topic: str) -> bool:
+        return self._hang_ups[topic] >= _MAX_HANG_UPS
+
+    async def _send(self, topics: list[str], then: Callable[[], None] | None = None) -> None:
+        await self._link.round_trip()  # no topic is blamed for what was sent before
+        for topic in topics:
+            if self._costs_the_connection(topic):
+                continue
+            self._on_trial = topic
+            self._link.publish(topic, "", qos=0)
+            await self._link.round_trip()
+            if topic == self._discovery and then is not None:
+                self._announce()  # only now: paho would send it again at each return
+                await self._link.round_trip()
+            del self._hang_ups[topic]
+        self._is_waiting, self._sending, self._on_trial = True, None, None
+        self._schedule(_PATIENCE_S if self._unheard else 0, self._judge)
+        if then is not None:
+            then()
+
+    def _send_again(self) -> None:
+        self._sending = asyncio.create_task(
+            self._send([topic for topic in self._unheard if topic != self._own_topic])
+        )
+
+    def _schedule(self, seconds: float, action: Callable[[], None]) -> None:
         if self._timer is not None:
             self._timer.cancel()
-
-    def _probe(self) -> None:
-        self._is_probing = True
-        for topic in self._unheard:
-            if topic != self._own_topic:
-                self._link.publish(topic, "", qos=0)
-        self._schedule()
-
-    def _schedule(self) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_PATIENCE_S, self._judge)
+        self._timer = asyncio.get_running_loop().call_later(seconds, action)
 
     def _judge(self) -> None:
         self.stop()
-        self._hang_ups = 0
         problem = blocked(self._link.login.address, self._unheard) if self._unheard else None
         if problem is not None:
+            if any(map(self._costs_the_connection, self._unheard)):
+                problem += " Then reload this service, which stopped trying because the broker hangs up."
             if problem != self._health.problems.get("access"):
                 log.error("%s", problem)
-            self._timer = asyncio.get_running_loop().call_later(_AGAIN_S, self._probe)
+            self._schedule(_AGAIN_S, self._send_again)
         self._health.problems["access"] = problem

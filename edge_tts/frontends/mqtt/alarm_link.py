@@ -24,10 +24,13 @@ class AlarmListener(Protocol):
 
     def alarm_link_is_refused(self) -> None: ...
 
+    def alarm_link_is_back(self) -> None: ...
+
 
 class AlarmLink:
     def __init__(self, login: Login, client_id: str, main: MqttLink, listener: AlarmListener) -> None:
         self.is_subscribed = False
+        self._unanswered = 0  # subscriptions
         self._main = main
         self._listener = listener
         self._loop = asyncio.get_running_loop()
@@ -36,14 +39,20 @@ class AlarmLink:
         self._refused_at = collections.deque([-math.inf] * _REFUSALS, _REFUSALS)
         self.link = MqttLink(login, client_id, self)
 
+    @property
+    def hears_all(self) -> bool:
+        """Those of a reloaded config too."""
+        return self.is_subscribed and not self._unanswered
+
     def subscribe(self) -> None:
         if self.link.is_connected:
+            self._unanswered += 1
             self.link.subscribe(dict.fromkeys(self._listener.alarm_topics(), 1), self._subscribed)
 
     def when_subscribed(self, then: Callable[[], None]) -> None:
         """Or when that has taken too long."""
         self._waiting.append(then)
-        self._loop.call_later(0 if self.is_subscribed else _PATIENCE_S, self._stop_waiting)
+        self._loop.call_later(0 if self.hears_all else _PATIENCE_S, self._stop_waiting)
 
     def connected(self, session_kept: bool) -> None:
         if session_kept:
@@ -53,7 +62,7 @@ class AlarmLink:
         self.subscribe()
 
     def disconnected(self, why: str) -> None:
-        self.is_subscribed = False
+        self.is_subscribed, self._unanswered = False, 0
         self._loop.call_later(_DOUBT_S, self._count_refusal)
 
     def received(self, message: Message) -> None:
@@ -62,9 +71,11 @@ class AlarmLink:
 
     def _subscribed(self, agreed: bool) -> None:
         self.backlog.end()  # what was kept comes before this answer
-        self.is_subscribed = agreed
+        self.is_subscribed, self._unanswered = agreed, self._unanswered - 1
         if not agreed:
             self._listener.alarm_link_is_refused()
+        elif not self._waiting:
+            self._listener.alarm_link_is_back()
         self._stop_waiting()
 
     def _stop_waiting(self) -> None:

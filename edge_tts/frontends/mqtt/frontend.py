@@ -48,11 +48,15 @@ class MqttFrontend:
         link = self._link = MqttLink(self._login, self._client_id, self, will=f"{root}/status")
         self._alarms: AlarmLink | None = AlarmLink(self._login, f"{self._client_id}-a", link, self)
         self._state = StatePublisher(service, link, root)
-        self._homeassistant = HomeAssistant(service, link, root, self._state.publish_all, self._discovered)
+        self._homeassistant = HomeAssistant(
+            service, link, root, self._state.publish_all, self._discovered, lambda: self._access.may_announce
+        )
         self._hermes = Hermes(service, link)
         on_answer = functools.partial(self._note_access, "events")
         self._events = EventPublisher(service, link, f"{root}/event", self._hermes.answer, on_answer)
-        self._access = AccessCheck(link, service.monitor, f"{root}/status")
+        self._access: AccessCheck = AccessCheck(
+            link, service.monitor, f"{root}/status", self._homeassistant.announce
+        )
         self._losses = Losses(service.monitor, self._state.assert_online)
         self._route()
         service.outbox.on_ready = self._events.send
@@ -60,6 +64,7 @@ class MqttFrontend:
     async def stop(self) -> None:
         """Sends what is left in the outbox, then `offline`."""
         self._leaving = True
+        self._access.stop()
         self._homeassistant.stop()
         self._hermes.stop()
         await self._service.journal.saved()
@@ -86,6 +91,7 @@ class MqttFrontend:
 
     def reconfigured(self, previous: Config) -> None:
         self._homeassistant.withdraw_from(previous)
+        self._access.forget_hang_ups()
         before = set(self._routes)
         self._route()
         if self._alarms is not None:
@@ -116,7 +122,6 @@ class MqttFrontend:
         self._access.connection_lost()
 
     def received(self, message: Message) -> None:
-        self._access.heard(message.topic)
         was_refused = self._service.monitor.problems.get("discovery")
         if was_refused and message.topic == discovery_probe(self._service.config):
             self._homeassistant.announce()  # the rules have been mended
@@ -125,6 +130,7 @@ class MqttFrontend:
         self.deliver(message, self._link)
 
     def deliver(self, message: Message, link: MqttLink) -> None:
+        self._access.heard(message.topic, message.qos)
         # Asked for first, so that the order is: journal, acknowledgement, event.
         if message.qos > 0:
             self._service.journal.then(message.acknowledge)
@@ -155,6 +161,10 @@ class MqttFrontend:
             log.warning("The MQTT broker refuses a second connection, so alarms share the queue of `say`.")
             self._close_alarm_link()
             self._subscribe()
+
+    def alarm_link_is_back(self) -> None:
+        if self._access.has_begun:  # without the alarm topics, or with nobody there to hear them
+            self._go_online()
 
     def _close_alarm_link(self) -> None:
         if self._alarms is not None:
@@ -196,9 +206,8 @@ class MqttFrontend:
 
     def _go_online(self) -> None:
         if self._link.is_connected and not self._leaving:  # or `online` would follow `offline`, and stay
-            self._access.begin(self._service.config)
-            self._homeassistant.announce()
-            self._state.go_online()
+            with_alarms = self._alarms is None or self._alarms.hears_all
+            self._access.begin(self._service.config, self._state.go_online, with_alarms=with_alarms)
 
     def _discovered(self, agreed: bool) -> None:
         self._note_access("discovery", agreed)

@@ -22,12 +22,14 @@ class HomeAssistant:
         root: str,
         publish_state: Callable[[], None],
         on_answer: Answered,
+        is_allowed: Callable[[], bool],
     ) -> None:
         self._service = service
         self._link = link
         self._root = root
         self._publish_state = publish_state
         self._on_answer = on_answer
+        self._is_allowed = is_allowed
         self._id = f"edgetts_{service.instance.board_id}"
         self._voices: list[str] = []
         self._timer: asyncio.TimerHandle | None = None
@@ -46,14 +48,15 @@ class HomeAssistant:
 
     def announce(self) -> None:
         config, runtime = self._service.config, self._service.runtime
-        if config.homeassistant.discovery:
+        if config.homeassistant.discovery and self._is_allowed():
             self._voices = sorted({voice.name for voice in runtime.voices()} | {runtime.default_voice()})
             self._link.publish(
                 self._topic(config), json.dumps(self._device()), retain=True, then=self._on_answer
             )
 
     def withdraw_from(self, previous: Config) -> None:
-        if previous.homeassistant.discovery and previous.homeassistant != self._service.config.homeassistant:
+        has_changed = previous.homeassistant != self._service.config.homeassistant
+        if previous.homeassistant.discovery and has_changed and self._is_allowed():
             self._link.publish(self._topic(previous), "", retain=True)
 
     def _offer_current_voice(self) -> None:

@@ -35,6 +35,7 @@ _IN_FLIGHT = 20  # our messages that the broker has not acknowledged, unless it 
 _MAX_PACKET_BYTES = 32 << 20  # an MQTT 5 broker drops larger ones, which could exhaust a small board
 _HANDOVER = 8  # messages on their way to the loop; a flood beyond that waits in the socket
 _UNSUPPORTED_VERSION = 132
+_NEVER_SUBSCRIBED = "edgetts/nothing"
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,17 @@ class MqttLink:
     def unsubscribe(self, topic: str) -> None:
         self._client.unsubscribe(topic)
 
+    async def round_trip(self) -> None:
+        """Returns when the broker has dealt with all that was sent, and never if it hangs up first."""
+        answered = asyncio.Event()
+        _, number = self._client.unsubscribe(_NEVER_SUBSCRIBED)  # unlike a message, it is not sent again
+        if number is not None:
+            self._awaited[number] = lambda _: answered.set()
+        try:
+            await answered.wait()
+        finally:
+            self._awaited.pop(number or 0, None)
+
     def publish(
         self,
         topic: str,
@@ -183,6 +195,7 @@ class MqttLink:
         client.on_disconnect = self._on_disconnect
         client.on_message = self._on_message
         client.on_subscribe = self._on_subscribe
+        client.on_unsubscribe = lambda client, _, number, *__: self._on_answer(client, number, [])
         client.on_publish = lambda client, _, number, code, __: self._on_answer(client, number, [code])
         client.reconnect_delay_set(1, _MAX_RETRY_S)
         if config.username:

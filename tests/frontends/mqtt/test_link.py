@@ -3,6 +3,7 @@
 import asyncio
 import json
 import subprocess
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -224,3 +225,73 @@ def test_it_keeps_to_the_brokers_receive_maximum():
 
     asyncio.run(scenario())
     assert received.count(b"counted") == 2
+
+
+QUICK_PROBES = "from edge_tts.frontends.mqtt import access; access._PATIENCE_S = access._AGAIN_S = 0.5"
+LATE_ALARM_LINK = """
+import asyncio
+from edge_tts.frontends.mqtt import alarm_link
+alarm_link._PATIENCE_S, subscribe = {patience_s}, alarm_link.MqttLink.subscribe
+def late(self, filters, then):
+    delay_s = 1.5 * all(topic.endswith("/alarm") for topic in filters)
+    asyncio.get_running_loop().call_later(delay_s, subscribe, self, filters, then)
+alarm_link.MqttLink.subscribe = late
+"""
+
+
+def denying(topic, folder, models, settings=None, *, prelude=QUICK_PROBES, queue=1000):
+    (folder / "rules").write_text(f"topic readwrite #\ntopic deny {topic}\n")
+    home = Announcer(folder, models, settings, prelude=prelude)
+    home.broker.settings += f"\nacl_file {folder / 'rules'}\nmax_queued_messages {queue}"
+    return home
+
+
+@pytest.mark.parametrize("topic", ["all/alarm", "hall/alarm", "upstairs/alarm", "hall/say"])
+def test_a_rule_that_blocks_one_topic_shows_in_health(tmp_path, tiny_models, topic):
+    with denying(f"edgetts/{topic}", tmp_path, tiny_models, {"groups": ["upstairs"]}) as home:
+        home.service.wait_for_log(f"passes none of our messages on edgetts/{topic}. ")
+        (problem,) = home.client.health()["problems"]
+        assert "`topic deny`" in problem
+        (tmp_path / "rules").write_text("topic readwrite #\n")
+        home.broker.reload()
+        wait_for(lambda: not home.client.health()["problems"], "health to recover")
+        assert (home.client.events(), home.card.blocks()) == ([], [])
+
+
+@pytest.mark.parametrize("patience_s", [0.1, 30])
+def test_the_probe_waits_for_the_alarm_connection(tmp_path, tiny_models, patience_s):
+    prelude = f"{QUICK_PROBES}\n{LATE_ALARM_LINK.format(patience_s=patience_s)}"
+    with denying("edgetts/attic/alarm", tmp_path, tiny_models, prelude=prelude) as home:
+        wait_for(lambda: home.client.on("edgetts/all/alarm"), "the probe")
+        assert home.service.reload({"groups": ["upstairs", "attic"]})
+        home.service.wait_for_log("passes none of our messages on edgetts/attic/alarm. ")
+        assert home.service.log.count("passes none") == 1
+
+
+@pytest.mark.parametrize(
+    ("rule", "protocol", "named"),
+    [
+        ("homeassistant/#", "5", "homeassistant/#"),
+        ("homeassistant/device/#", "3.1.1", "homeassistant/#"),
+        ("edgetts/all/alarm", "5", "edgetts/all/alarm"),
+    ],
+)
+def test_a_broker_that_hangs_up_on_a_forbidden_message_is_kept(tmp_path, tiny_models, rule, protocol, named):
+    def is_discovered():
+        return any(each.topic.endswith("/config") for each in home.client.messages)
+
+    with denying(rule, tmp_path, tiny_models, {"mqtt.protocol": protocol}, queue=0) as home:
+        home.service.wait_for_log(f"passes none of our messages on {named}. ")
+        if rule != "homeassistant/#":
+            home.client.publish("homeassistant/status", "online")
+        time.sleep(2.5)  # for the answer to that, and several rounds of probes
+        assert home.speak()["state"] == "finished"
+        assert home.service.log.count("Lost the MQTT broker") <= 2
+        assert named in "".join(home.client.published_health()["problems"])
+        assert is_discovered() == rule.startswith("edgetts")
+
+        (tmp_path / "rules").write_text("topic readwrite #\n")
+        home.broker.reload()
+        assert home.service.reload({})
+        wait_for(lambda: not home.client.published_health()["problems"], "health to recover")
+        wait_for(is_discovered, "discovery")
