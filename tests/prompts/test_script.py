@@ -373,3 +373,45 @@ def test_no_script_crashes_or_names_a_place_outside(tmp_path_factory, pieces):
     except InputError:
         return
     assert all((path.parent / prompt.name).resolve().parent.is_relative_to(path.parent) for prompt in prompts)
+
+
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        "%amount%",
+        "%first name%",
+        "%金额%",
+        "<name>",
+        "<first name>",
+        "<姓名>",
+        "[customer name]",
+        "[客户姓名]",
+        "$amount",
+        "${amount}",
+        "#name#",
+        "%1$s",
+        "%.2f",
+    ],
+)
+@pytest.mark.parametrize("text", ["Pay {} now.", "您好{}，欢迎。", "<speak>Pay {} now.</speak>"])
+def test_a_placeholder_in_any_notation_is_refused(read, placeholder, text):
+    script = read(f"a: {text.format(placeholder)}")
+    assert (script.prompts, found(script)) == ([], [("error", "line 1")])
+    assert f"{placeholder} is a placeholder" in script.findings[0].message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From 50% to 60%, or 5 % to 6 %.",
+        "50%到60%，五十%到六十%",
+        "It is US$5, $20 or 5$ each. Press # or #1.",
+        '<speak><s>One <emphasis>two</emphasis><break><prosody rate="80%">three</prosody></s></speak>',
+        "One <b>two</b>",
+        "at [@]",
+        "Speak now [ascending tones] <beep> [pause 2 s] [note: slowly] [sound of rain]",
+        "请留言[提示音]",
+    ],
+)
+def test_what_only_looks_like_a_placeholder_is_kept(read, text):
+    assert list(texts(read(f"a: {text}"))) == ["a"]

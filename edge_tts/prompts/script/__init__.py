@@ -10,8 +10,8 @@ from edge_tts.files import read_bytes
 from edge_tts.prompts.script.cells import checked_prompt
 from edge_tts.prompts.script.delimited import delimited_rows
 from edge_tts.prompts.script.lists import list_rows
-from edge_tts.prompts.script.notes import without_notes
-from edge_tts.prompts.script.placeholders import expanded
+from edge_tts.prompts.script.notes import placeholder_in, without_notes
+from edge_tts.prompts.script.placeholders import expanded, unfilled
 from edge_tts.prompts.types import Finding, Header, Item, Prompt, Row, Script
 
 MAX_BYTES = 16 << 20
@@ -42,6 +42,8 @@ def _add(written: Row, prompts: dict[str, Prompt]) -> Iterator[Finding]:
         yield Finding("skipped", written.place, written.name, f"{written.text} is a note, not speech.")
         return
     try:
+        if placeholder := placeholder_in(written.text, notes):
+            raise unfilled(placeholder, "mark a note to the studio as in [note: slowly]")
         for row in expanded(dataclasses.replace(written, text=text), MAX_ROWS - len(prompts)):
             prompt = checked_prompt(row)
             if first := prompts.get(prompt.name):

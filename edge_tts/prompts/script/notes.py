@@ -14,7 +14,24 @@ _SOUND = re.compile(
     r"(\b(tones?|sounds?|beeps?|silence|pause|music|plays)|提示音|嘟声?|滴声?|静音|停顿|音乐|音效)\s*$",
     re.IGNORECASE,
 )
+_OPENS_WITH_A_SOUND = re.compile(
+    r"(sounds?|tones?|beeps?|silence|pause|music|wait)\b|停顿|静音", re.IGNORECASE
+)
 _ADDRESSES_THE_CALLER = re.compile(r"\b(the|your?|press|for|after|please)\b|[请按您]", re.IGNORECASE)
+_PLAIN_WORDS = re.compile(r"\[.*[^\W\d].*\]|<[^/=][^=]*>", re.DOTALL)  # a slip in SSML has a / or an =
+_BARE_TAG = re.compile(r"<([^\W\d][\w:-]*)\s*>")
+_SSML_LEFT_OPEN = ("speak", "p", "s", "break", "emphasis")
+
+
+def placeholder_in(text: str, notes: list[str]) -> str | None:
+    """Words in square or angle brackets that would leave a hole in the speech, such as `<name>`."""
+    # Inside `speak` any tag is markup, and so is not among the notes.
+    for bracketed in (*notes, *(tag[0] for tag in _BARE_TAG.finditer(text))):
+        inside = bracketed[1:-1].strip()
+        is_markup = inside.lower() in _SSML_LEFT_OPEN or f"</{inside.lower()}>" in text.lower()
+        if _PLAIN_WORDS.fullmatch(bracketed) and not (is_markup or _is_direction(inside)):
+            return bracketed
+    return None
 
 
 def without_notes(text: str) -> tuple[str, list[str]]:
@@ -33,6 +50,10 @@ def without_notes(text: str) -> tuple[str, list[str]]:
 
     spoken = _ROUND.sub(take, _SQUARE_OR_ANGLE.sub(take, text))
     return re.sub(" +", " ", spoken).strip() if notes else text, notes
+
+
+def _is_direction(inside: str) -> bool:
+    return bool(_LABELLED.match(inside) or _SOUND.search(inside) or _OPENS_WITH_A_SOUND.match(inside))
 
 
 def _is_note(inside: str) -> bool:

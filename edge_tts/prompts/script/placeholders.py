@@ -10,7 +10,19 @@ from edge_tts.errors import InputError
 from edge_tts.prompts.types import Row
 from edge_tts.synthesis.phrase_lists import GROUP, group_choices
 
-_LEFT_OVER = re.compile(r"[{｛][^{}｛｝]*[}｝]?|[}｝]|(?<![\d\s])\s*%[sd]\b|%\(\w+\)[sd]")
+_LEFT_OVER = re.compile(
+    r"\$?[{｛][^{}｛｝]*[}｝]?|[}｝]"
+    r"|(?<![\d零一二三四五六七八九十百])[%％][^\W\d][\w.-]*(?: [^\W\d]+){0,3}[%％]"  # not 50%到60%
+    r"|(?<![\d\s])\s*%(?:\d\$)?[\d.]*[sdf]\b|%\(\w+\)[sd]"
+    r"|(?<![A-Za-z\d])\$[A-Za-z_][A-Za-z\d_]+|#[A-Za-z_]+#"
+)
+
+
+def unfilled(placeholder: str, or_else: str) -> InputError:
+    return InputError(
+        f"{placeholder.strip()[:40]} is a placeholder, which a recording cannot fill. Write the words, "
+        f"or {or_else}."
+    )
 
 
 def expanded(row: Row, limit: int) -> Iterator[Row]:
@@ -20,9 +32,8 @@ def expanded(row: Row, limit: int) -> Iterator[Row]:
         if found := _LEFT_OVER.search(
             GROUP.sub(lambda group: "_" if group_choices(group[1]) else group[0], written)
         ):
-            raise InputError(
-                f"{found[0].strip()[:40]} is a placeholder, which a recording cannot fill. Write the words, "
-                "or a range such as {1..9} or choices such as {on|off} in both the name and the text."
+            raise unfilled(
+                found[0], "a range such as {1..9} or choices such as {on|off} in both the name and the text"
             )
     in_name, in_text = ([group_choices(group) for group in parts[1::2]] for parts in (name, text))
     sizes = list(map(len, in_name))
