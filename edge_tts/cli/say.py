@@ -111,10 +111,9 @@ def _timestamps_path(args: argparse.Namespace) -> Path | None:
     if args.output in (None, _STANDARD_STREAM):
         raise InputError(f"Name the file for the timestamps, as in --timestamps times.{args.timestamps}.")
     path = Path(args.output).with_suffix(f".{args.timestamps}")
-    # Subtitles bear no mark, so only the audio that is being replaced can vouch for them.
-    if path.is_file() and not (is_ours(path) if args.timestamps == "json" else Path(args.output).exists()):
+    if path.is_file() and not is_ours(path):
         raise InputError(
-            f"{path} exists, and does not belong to this audio. To replace it, write --timestamps {path}."
+            f"{path} exists, and may be your own work. To replace it, write --timestamps {path}."
         )
     return path
 

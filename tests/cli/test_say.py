@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -53,9 +54,24 @@ def test_the_encoding_is_asked_for_where_it_is_in_doubt(capsys):
 @pytest.mark.parametrize("kind", ["json", "srt"])
 def test_timestamps_replace_only_their_own_file(kind, capsys):
     (theirs := Path(f"package.{kind}")).write_text("{}")
+    assert main(["say", "Hi.", "-o", "package.wav"]) == 0
     assert main(["say", "Hi.", "-o", "package.wav", "--timestamps", kind]) == 2
     assert (theirs.read_text(), f"--timestamps {theirs}" in capsys.readouterr().err) == ("{}", True)
-    assert [main(["say", "Hi.", "-o", "a.wav", "--timestamps", kind]) for _ in range(2)] == [0, 0]
+    command = ["say", "Hi.", "-o", "a.wav", "--timestamps", kind]
+    assert main(command) == 0
+    try:
+        os.setxattr(theirs, "user.test", b"")
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+    assert main(command) == 0
+
+
+def test_subtitles_that_were_corrected_are_replaced_only_by_name():
+    command = ["say", "Hi.", "-o", "a.wav", "--timestamps"]
+    assert main([*command, "srt"]) == 0
+    Path("a.srt").write_text(corrected := Path("a.srt").read_text().replace("Hi", "Ho"))
+    assert (main([*command, "srt"]), Path("a.srt").read_text()) == (2, corrected)
+    assert (main([*command, "a.srt"]), "Hi." in Path("a.srt").read_text()) == (0, True)
 
 
 def test_it_has_the_standard_loudness():
