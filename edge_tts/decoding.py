@@ -24,8 +24,12 @@ _BIG5_WORD = re.compile(
     rb"((?:[\xa4-\xc6][\x40-\x7e\xa1-\xfe]){2,}|[\xa4-\xaa\xac-\xaf\xb1-\xb4\xb6-\xbe][\x40-\x7e])"
     rb"(?![A-Za-z\x80-\xff])"
 )
-# Beyond Latin, IPA, Greek and Russian. A word of GBK may be valid UTF-8 too: 一楼 is һ¥.
-_RARE_LETTER = re.compile("[\u0180-\u024f\u02a9-\u02af\u0460-\u058f\u0700-\u07ff]")
+# A whole line or cell of such characters, in GBK too: 萬 is Èf.
+_LONE_WORD = re.compile(
+    rb'(?m)(?:^|[,;:\t]) *"?(?!\xb0[CF])(?:[\x81-\xfe][\x40-\x7e])+"?(?:[,;\t](?! )|\r?$)'
+)
+# Beyond Latin, IPA, Greek and Russian. A word of GBK may be valid UTF-8 too: 一楼 is һ¥, 谢谢 лл.
+_RARE_LETTER = re.compile("[\u0180-\u024f\u02a9-\u02af\u0460-\u058f\u0700-\u07ff]|\\bлл\\b")
 
 
 def decode_text(data: bytes, origin: str, encoding: str | None = None, *, refuse_doubt: bool = False) -> str:
@@ -58,7 +62,12 @@ def _encoding_of(data: bytes, origin: str, refuse_doubt: bool) -> str:
     if chosen == "cp1252" and not data.decode("utf-8", "ignore").isascii():
         return "utf-8"  # with a damaged character, which must not turn each é into Ã©
     may_be_big5 = chosen == "cp1252" and _BIG5_WORD.search(data) and _reading(data, "cp950")
-    if refuse_doubt and (may_be_big5 or (chosen in ("gb18030", "cp950") and _may_be_two_signs(data, best))):
+    in_doubt = {
+        "cp1252": may_be_big5 or ("gb18030" in best and _LONE_WORD.search(data)),
+        "gb18030": _may_be_two_signs(data, best) or ("cp950" in best and not _reading(data, "gb2312")),
+        "cp950": _may_be_two_signs(data, best),
+    }
+    if refuse_doubt and in_doubt.get(chosen):
         raise InputError(f"{origin} could be in more than one encoding. Add --encoding cp1252, gbk or big5.")
     if may_be_big5 or (chosen == "gb18030" and "cp950" in best):
         name = "Windows-1252" if may_be_big5 else "GBK"

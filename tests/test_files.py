@@ -1,3 +1,4 @@
+import contextlib
 import os
 import struct
 
@@ -100,3 +101,32 @@ def test_big5_that_looks_like_western_signs_is_never_taken_for_them_in_silence(w
 @pytest.mark.parametrize("text", ["élève", "20 °C", "ça va", "½ price", "5 µs", "©Acme"])
 def test_short_western_texts_raise_no_doubt(text):
     assert decode_text(f"a,{text}\n".encode("cp1252"), "script", refuse_doubt=True) == f"a,{text}\n"
+
+
+LAYOUTS = [
+    "{}",
+    "{}\r\n",
+    "a: {}\n",
+    "name,text\r\nwelcome,{}\r\n",
+    "name,text,voice\nwelcome,{},zf_xiaoxiao\n",
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    ("encoding", "words"), [("gbk", "萬 點 錯誤 確認"), ("big5", "點 對不起 錯誤 確認 再見")]
+)
+def test_a_traditional_word_is_read_right_or_refused(layout, encoding, words):
+    for text in map(layout.format, words.split()):
+        with contextlib.suppress(InputError):
+            assert decode_text(text.encode(encoding), "script", refuse_doubt=True).split() == text.split()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [("gbk", "谢谢|您好|请稍候|再见"), ("cp1252", "Ça, oui|It is 21°C|Es él|élève|Olé|Två år")],
+)
+def test_an_ordinary_word_raises_no_doubt(layout, encoding, words):
+    for text in map(layout.format, words.split("|")):
+        assert decode_text(text.encode(encoding), "script", refuse_doubt=True).split() == text.split()
