@@ -1,4 +1,7 @@
-"""Another machine's Wyoming server as an engine. Its symbols are the characters of the spoken text."""
+"""Another machine's Wyoming server as an engine.
+
+Its symbols are the characters of the spoken text, and whole SSML tags, which only an `edgetts` is sent.
+"""
 
 import contextlib
 import io
@@ -63,6 +66,7 @@ class Upstreams:
     def __init__(self, addresses: Sequence[tuple[str, int]], timeout_s: float) -> None:
         self._servers = [_Server(address) for address in addresses]
         self._timeout_s = timeout_s
+        self._spoke_last: dict[str, _Server] = {}  # by voice
         self._closed = False
         self._changed = threading.Condition()
         for server in self._servers:
@@ -91,14 +95,25 @@ class Upstreams:
         return Voice(name, _MODEL, like.languages, like.locale, "", f"upstream {name}")
 
     def begin(self, symbols: Sequence[str], voice: Voice, speed: float, abort: Abort) -> Utterance:
-        text = "".join(symbols)
-        length = round(len(text.encode()) * _SECONDS_PER_BYTE / speed * _SAMPLE_RATE)
-        return Utterance(self._windows(text, voice.name, speed, abort), length)
+        length = round(len(_plain(symbols).encode()) * _SECONDS_PER_BYTE / speed * _SAMPLE_RATE)
+        return Utterance(self._windows(symbols, voice.name, speed, abort), length)
 
-    def _windows(self, text: str, name: str, speed: float, abort: Abort) -> Iterator[Samples]:
+    def not_honoured(self, symbols: Sequence[str], voice: Voice, speed: float) -> list[str]:
+        """Warnings for what was just spoken. Cached speech counts as that of the voice's usual server."""
+        offering = (server for server in self._servers if base_name(voice.name) in server.voices)
+        server = self._spoke_last.get(voice.name) or next(offering, None)
+        if server is None or server.is_edgetts:
+            return []
+        lost = ["the speed"] * (speed != 1)
+        lost += ["a pronunciation in IPA or pinyin"] * any(len(symbol) > 1 for symbol in symbols)
+        return [
+            f"Upstream {server} is not edgetts, so {each} was ignored. Use a local voice for that."
+            for each in lost
+        ]
+
+    def _windows(self, symbols: Sequence[str], name: str, speed: float, abort: Abort) -> Iterator[Samples]:
         base, _, speaker = name.partition("#")
-        request = {
-            "text": text,
+        request: dict[str, Any] = {
             "voice": {"name": base} | ({"speaker": speaker} if speaker else {}),
             # Other servers ignore this; one of ours keeps the speed and never forwards the request.
             "edgetts": {"forwarded": True, "speed": speed},
@@ -109,11 +124,12 @@ class Upstreams:
             if not server.up or base_name(name) not in server.voices:
                 continue
             started = False
+            request["text"] = "".join(symbols) if server.is_edgetts else _plain(symbols)
             try:
                 with self._connect(server.numeric_host, server) as connection:
                     for samples in _audio(self._ask(connection, Event("synthesize", request), abort)):
                         abort.raise_if_set()
-                        started = True
+                        started, self._spoke_last[name] = True, server
                         yield samples
                 if started:
                     return
@@ -205,6 +221,10 @@ class _BoundedReader:
         if size > _MAX_EVENT_BYTES or len(data := self._stream.read(size)) < size:
             raise ConnectionError("it sent a broken event")
         return data
+
+
+def _plain(symbols: Sequence[str]) -> str:
+    return "".join(symbol for symbol in symbols if len(symbol) == 1)
 
 
 def _events(reader: _BoundedReader, timeout_s: float) -> Iterator[Event]:

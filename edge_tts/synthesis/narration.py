@@ -135,6 +135,8 @@ class Narration:
         for part in reading.parts:
             yield from self._pause()
             yield from self._speak_part(part, reading, speed)
+            if part.voice.model.family == "upstream" and (upstreams := self._studio.casting.upstreams):
+                self._warn(upstreams.not_honoured(part.phonemes.symbols, part.voice, speed))
             last = part is reading.parts[-1]
             self._pause_s = PAUSE_S[sentence.boundary if last else _join_of(part)] / speed
 

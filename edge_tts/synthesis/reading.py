@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import html
 import itertools
 import re
 from collections.abc import Sequence
@@ -134,8 +135,25 @@ def _is_audible(part: Part) -> bool:
 
 def _phonemes(spans: Sequence[Span], voice: Voice) -> Phonemes:
     if voice.model.alphabet == "text":
-        return Phonemes(tuple("".join(span.text for span in spans).strip()))
+        return Phonemes(_text_symbols(spans))
     return phonemize(spans, _alphabet(voice))
+
+
+def _text_symbols(spans: Sequence[Span]) -> tuple[str, ...]:
+    """Its characters, and around a word with a given pronunciation SSML tags, each as one symbol."""
+    symbols: list[str] = []
+    for span in spans:
+        if span.pronunciation is None:
+            symbols += span.text
+        else:
+            notation, value = span.pronunciation
+            symbols += [
+                f'<phoneme alphabet="{notation}" ph="{html.escape(value)}">',
+                *span.text,
+                "</phoneme>",
+            ]
+    written = [at for at, symbol in enumerate(symbols) if not symbol.isspace()]
+    return tuple(symbols[written[0] : written[-1] + 1]) if written else ()
 
 
 @functools.lru_cache(maxsize=16)

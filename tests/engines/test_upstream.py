@@ -60,8 +60,10 @@ def server(tmp_path, big_models):
         yield process
 
 
-def board(models, *addresses, timeout_s=20):
-    return runtime_for(models, voice__default=BIG, offload__upstreams=addresses, offload__timeout_s=timeout_s)
+def board(models, *addresses, timeout_s=20, **more):
+    return runtime_for(
+        models, voice__default=BIG, offload__upstreams=addresses, offload__timeout_s=timeout_s, **more
+    )
 
 
 def test_speaks_with_the_upstreams_voice_and_caches_it(server, tiny_models, big_models):
@@ -276,3 +278,28 @@ def test_a_configured_speaker_that_the_upstream_lacks_costs_no_announcement(serv
         job = served.runtime.start(Speech(), TEXT)
         assert len(joined(job)) > 10_000
         assert job.fell_back
+
+
+def test_another_instance_keeps_the_lexicons_ipa_and_the_speed(server, tiny_models, big_models, tmp_path):
+    (lexicon := tmp_path / "lexicon.txt").write_text("door = /ˈbænənə ˈbænənə/\n")
+    with runtime_for(big_models, text__lexicon=lexicon) as direct:
+        expected = joined(speak(direct, TEXT, speed=0.8, even_loudness=True))
+    with board(tiny_models, server.address, text__lexicon=lexicon) as runtime:
+        job = runtime.start(Speech(speed=0.8), TEXT)
+        np.testing.assert_allclose(joined(job), expected, atol=2e-4)
+        assert (job.fell_back, job.warnings) == (False, [])
+
+
+def test_what_another_engine_cannot_honour_is_reported_even_from_the_cache(other, tiny_models, tmp_path):
+    def warnings(text, speed):
+        joined(job := runtime.start(Speech(speed=speed), text))
+        return job.warnings
+
+    (lexicon := tmp_path / "lexicon.txt").write_text("door = /dɔɹ/\n")
+    with board(tiny_models, other.address, text__lexicon=lexicon) as runtime:
+        assert warnings("Close it.", 1) == []
+        for _ in range(2):
+            speed, pronunciation = warnings(TEXT, 0.8)
+            assert "speed was ignored" in speed
+            assert "IPA" in pronunciation
+    assert other.texts == ["Close it.", TEXT]
