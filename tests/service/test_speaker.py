@@ -142,15 +142,18 @@ def test_an_alarm_chimes_only_if_it_is_not_cached(home):
     assert any(sound_of(home, "Gas", priority="alarm") < speech + 0.05 for _ in range(8))
 
 
-def test_stop_fades_out(home):
-    began = time.monotonic()
-    home.occupy("fading", speed=0.25)
-    home.wait_for_sound(0.1, since=began)
-    home.client.publish("/stop", "all")
-    assert home.client.outcome("fading")["state"] == "stopped"
-    wait_for(lambda: home.card.blocks("drop", since=home.card.blocks()[-1].written), "the card to stop")
-    samples = np.trim_zeros(home.card.samples(since=began), "b")
-    assert np.abs(samples[-8:]).max() < 0.2 * np.abs(samples[-400:]).max()
+def test_stop_fades_out(tmp_path, tiny_models):
+    # Under load an underrun would lengthen the buffer, and a long buffer is emptied instead of faded.
+    prelude = "from edge_tts.service import device; device._MAX_EXTRA_BUFFER_S = 0"
+    with Announcer(tmp_path, tiny_models, prelude=prelude) as home:
+        began = time.monotonic()
+        home.occupy("fading", speed=0.25)
+        home.wait_for_sound(0.1, since=began)
+        home.client.publish("/stop", "all")
+        assert home.client.outcome("fading")["state"] == "stopped"
+        wait_for(lambda: home.card.blocks("drop", since=home.card.blocks()[-1].written), "the card to stop")
+        samples = np.trim_zeros(home.card.samples(since=began), "b")
+        assert np.abs(samples[-8:]).max() < 0.2 * np.abs(samples[-400:]).max()
 
 
 def test_volume_of_the_speaker_and_of_a_request(home):
