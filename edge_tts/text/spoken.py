@@ -46,7 +46,7 @@ def spoken_form(
         kept = text.translate(dict.fromkeys(map(ord, lost)))
         parts = spans.spans_in_one_language(kept, lang, draft.given)
         return Spoken(parts, lost, edits, (draft.shown(Stretch(text, kept, AS_WRITTEN)),))
-    read = (stretch for run in language_runs(text, lang) for stretch in _read(*run, region))
+    read = (stretch for run in language_runs(text, lang) for stretch in _read(*run, region, text))
     stretches = [part for stretch in read for part in spans.without_unreadable(stretch)]
     parts = spans.spans_by_script(spans.tidy(spans.spoken_text(stretches)), draft.given)
     lost = tuple(stretch.spoken for stretch in stretches if stretch.rule == spans.UNPRONOUNCED)
@@ -61,10 +61,10 @@ def _is_part_of_an_amount(text: str, mark: Mark) -> bool:
     return bool(has_company and _PLAIN_NUMBER.fullmatch(text, mark.start, mark.end))
 
 
-def _read(text: str, lang: str, region: str | None) -> list[Stretch]:
+def _read(text: str, lang: str, region: str | None, sentence: str) -> list[Stretch]:
     if lang == "zh":  # chat models put spaces around numbers; they are not pauses
         text = _SPACE_ADDED_TO_CHINESE.sub("", text)
-    return reader_for(lang).read(text, region)
+    return reader_for(lang).read(text, region, sentence)
 
 
 class _Draft:

@@ -12,7 +12,11 @@ _TICKS, _CROSSES = "✅✔☑✓", "❌❎✖✘✗☒"
 _PICTURES = "\U0001f000-\U0001faff\u2600-\u2712\u2714-\u2716\u2718-\u27bf"
 _SHAPES = "\u2b00-\u2bff\u2300-\u23ff\u2500-\u25ff\u2194-\u21ff\u2934\u2935\u303d•‣⁃※"
 _SPOKEN = r"[♭♯]|(?<=\d)★(?!★)|△[A-Z]{3}"
-_SMILEY = r"(?<!\S)(?:[:;]-?[)(DP]|<3|\^_?\^)(?=\s[^\d]|$)"
+# "<3" is "less than three", but for where no amount could stand.
+_HEART = (
+    r"(?:^|(?<=[.!?] )|(?<=\b[Ii] )|(?<=\b[Ww]e ))<3(?= (?:you|u|it|this|my|[A-Z]))|(?<=you )<3|<3(?=!|$)"
+)
+_SMILEY = rf"(?<!\S)(?:(?:[:;]-?[)(DP]|\^_?\^)(?=\s[^\d]|$)|{_HEART})"
 _BETWEEN_CLAUSES = re.compile(f"[{HAN}] ?[{HAN}]|[a-z0-9%] ?[A-Z]|[0-9%CF] ?[0-9]")
 _VALUE_IS_DUE = re.compile(r"(?:[:：=?？,]|\s[-–—]|\b(?:is|are)|[是为]) *\Z")
 _SAYS_NO = re.compile(

@@ -23,16 +23,18 @@ class _Offer:
     evidence: int
 
 
-def divide(written: str, matched: str, rules: Sequence[Rule], region: str | None) -> list[Stretch]:
+def divide(
+    written: str, matched: str, rules: Sequence[Rule], region: str | None, sentence: str = ""
+) -> list[Stretch]:
     """The stretches of `written`. The rules see `matched`, which has the same length."""
 
     def between(start: int, end: int) -> list[Stretch]:
         gap = written[start:end]
         if len(gap) < len(written) and _DIGIT.search(gap):  # part of a number, whose own offer lost
-            return divide(gap, matched[start:end], rules, region)
+            return divide(gap, matched[start:end], rules, region, sentence)
         return [Stretch(gap, gap, AS_WRITTEN)] if gap else []
 
-    offers = [offer for rule in rules for offer in _offers(rule, matched, region)]
+    offers = [offer for rule in rules for offer in _offers(rule, matched, region, sentence)]
     stretches, position = [], 0
     for offer in _best_cover(offers, len(written)):
         stretches += between(position, offer.start)
@@ -41,10 +43,10 @@ def divide(written: str, matched: str, rules: Sequence[Rule], region: str | None
     return stretches + between(position, len(written))
 
 
-def _offers(rule: Rule, text: str, region: str | None) -> Iterator[_Offer]:
+def _offers(rule: Rule, text: str, region: str | None, sentence: str) -> Iterator[_Offer]:
     position = 0
     while position < len(text) and (found := rule.pattern.search(text, position)):
-        match = Match(found, region)
+        match = Match(found, region, sentence)
         reading = rule.read(match)
         position = match.start + 1
         if reading is None:

@@ -27,8 +27,8 @@ class Reader:
     duration: Callable[[Parts], str]
     as_matched: Callable[[str], str] = str  # the spelling that the rules know, at the same length
 
-    def read(self, text: str, region: str | None = None) -> list[Stretch]:
-        return divide(text, self.as_matched(text), self.rules, region)
+    def read(self, text: str, region: str | None = None, sentence: str = "") -> list[Stretch]:
+        return divide(text, self.as_matched(text), self.rules, region, sentence)
 
     def say_as(self, text: str, how: str) -> str:
         """`text` as SSML's "interpret-as:format" asks. What does not fit is left to the usual rules."""

@@ -28,12 +28,13 @@ class Evidence(IntEnum):
 class Match:
     """A pattern's match, which notes the groups that the rule has taken."""
 
-    def __init__(self, found: re.Match[str], region: str | None) -> None:
+    def __init__(self, found: re.Match[str], region: str | None, sentence: str = "") -> None:
         self._found = found
         self._taken: set[str | int] = set()
         self.text = found.string
         self.start, self.end = found.span()
         self.region = region  # such as "GB"
+        self.sentence = sentence or self.text  # with its parts in the other language
 
     def __getitem__(self, group: str | int) -> str:
         self._taken.add(group)

@@ -78,6 +78,9 @@ Ah | amp hour | 安时 | m
 VA | volt ampere | 伏安 | mkM
 var | volt ampere reactive/volt amperes reactive | 乏 | mk
 varh | volt ampere reactive hour | 乏时 | k
+μF uF | microfarad | 微法
+nF | nanofarad | 纳法
+pF | picofarad | 皮法
 Ω | ohm | 欧姆 | kM
 J | joule | 焦耳 | kMG
 cal | calorie | 卡 | kMG

@@ -152,3 +152,18 @@ def test_every_unit_of_home_assistant_has_a_name():
         assert words, unit
         assert words != [unit] or unit == "bar", unit
         assert not symbols & set(words), unit
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The 小笼包 cost ¥38 for a basket.", "thirty eight yuan"),
+        ("In Tokyo the 寿司 cost ¥900 for a plate.", "nine hundred yen"),
+        ("It is not for infants <3 months old.", "infants less than three months"),
+        ("Thanks for that <3", "Thanks for that"),
+    ],
+)
+def test_the_rest_of_the_sentence_decides_a_sign(text, words):
+    spoken = normalize(text, "en")
+    assert words in spoken
+    assert ("less than" in spoken) == ("less than" in words)

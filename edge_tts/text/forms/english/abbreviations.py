@@ -132,7 +132,7 @@ def _after_a_number(match: Match) -> str | None:
     not: the pk column
     not: He has 2 BA degrees
     """
-    if match["word"] == "BA" and not _about_homes(match):
+    if match["word"] in ("BA", "ba") and not _about_homes(match):
         return None
     return f" {_AFTER_A_NUMBER[match['word']]}"
 

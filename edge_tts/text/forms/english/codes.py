@@ -23,7 +23,8 @@ english.define(
 )
 
 _code_follows = english.after(
-    r"is (?:your|the) [a-z -]{0,24}(?:code|pin|password|otp)|(?:error|to (?:verify|confirm|sign in|log in))\b"
+    r"is (?:your|the) [a-z -]{0,24}(?:code|pin|password|otp)|(?:(?:or|and) \d{3} )?error\b"
+    r"|to (?:verify|confirm|sign in|log in)\b"
 )
 _list_of_codes = english.before(
     r"\b(?:extensions?|codes?|ports?|dial|call|ring) (?:[\d a-z]{3,30},? (?:or|and)|[\d ]{3,8},)"
@@ -95,6 +96,7 @@ def _local_telephone(match: Match) -> str | None:
 def _code(match: Match) -> str | None:
     """Your code is 1200 => one two zero zero
     Austin, TX, 78701 => seven eight seven zero one
+    a 404 or 502 error => four zero four
     not: Order 150 filters
     """
     if counts_something(match) or _multiplied(match):

@@ -2,7 +2,7 @@
 
 import re
 
-from edge_tts.text.forms.english.cues import about_sums, number_precedes
+from edge_tts.text.forms.english.cues import about_sums, counts_something, number_precedes
 from edge_tts.text.forms.english.grammar import english
 from edge_tts.text.forms.english.numbers import SIGNS, cardinal, fraction, number
 from edge_tts.text.forms.notation import split_number
@@ -21,6 +21,9 @@ _rating_precedes = english.before(r"\b(?:rated?|rating|scored?|signal|quality|go
 _tallied_follows = english.after(
     r"(?!(?:cups|inches|miles|pounds|hours|\w+spoons|\w*ths|is|was|has)\b)[a-z]{3,}s\b|people|(?-i:[KMGT]i?B)\b"
 )
+_about_tallies = english.near(r"\b{about_tallies}")
+_tally_precedes = english.before(r"\b(?:only|all|just|has|have)")
+_places_precede = english.before(r"\b(?:{labels}s|room|gate|platform|terminal|exit|route|grade)")
 _whole_follows = english.after(r"(?:of|th|full|empty|charged|done|complete)\b")
 _odds_precede = english.before(r"\b(?:odds|favou?rite|bet|outsider)\b(?:[^,;]{0,24}|.{0,24} at)")
 _odds_follow = english.after(r"odds|favou?rite|outsider|shot|to win")
@@ -68,6 +71,10 @@ def is_a_part(written: str) -> bool:
     return "⁄" in written or (0 < top < bottom and (top == 1 or bottom in _USUAL_DENOMINATORS))
 
 
+def _is_a_name(match: Match) -> bool:
+    return _places_precede(match) and not counts_something(match)
+
+
 def _is_a_term(match: Match) -> bool:
     """Of a sum. A dash may also join two dates, so it needs more evidence than the other signs."""
     is_beside_a_dash = _minus_precedes(match) or _minus_follows(match)
@@ -80,6 +87,9 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     rated 4.5/5 => four point five out of five
     Use 12/2 wire => twelve two
     split 60/40 => sixty forty
+    Tasks done: 17/20 => seventeen out of twenty
+    Tires: rear 36/36 => thirty six slash thirty six
+    Rooms 3/4 are closed => three slash four
     87/6 after 20 overs => eighty seven for six
     not: 3/4 of it
     not: The odds are 3/8, or 37.5%
@@ -89,7 +99,11 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     top, bottom = (
         float(f"0{whole}.{rest}") for _, whole, rest in map(split_number, (match["top"], match["bottom"]))
     )
-    link, evidence = " over " if top > bottom else " out of ", Evidence.PLAIN
+    is_a_tally = (
+        bottom in (5, 10, 100) or "." in match["top"] or _about_tallies(match) or _tally_precedes(match)
+    )
+    link = " over " if top > bottom else " out of " if is_a_tally else " slash "
+    evidence = Evidence.PLAIN
     if (top > bottom and _pressure_precedes(match)) or _mercury_follows(match):
         link, evidence = " over ", Evidence.CUE
     elif (_odds_precede(match) or _odds_follow(match)) and (top > bottom or _about_betting(match)):
@@ -107,7 +121,9 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     elif (
         top <= bottom and (_rating_precedes(match) or _tallied_follows(match)) and not number_precedes(match)
     ):
-        evidence = Evidence.CUE
+        link, evidence = " out of ", Evidence.CUE
+    elif _is_a_name(match):
+        link = " slash "
     return number(match["top"]) + link + number(match["bottom"]), evidence
 
 
@@ -127,6 +143,8 @@ def _fraction(match: Match) -> str | None:
     is_mixed = re.search(r"\d[ -]", written)
     is_cued = _whole_follows(match) or _is_a_term(match)
     if not (match["ending"] or is_mixed or is_a_part(written) or is_cued or written[0] == "-"):
+        return None
+    if not (match["ending"] or match["unit"] or is_mixed or is_cued) and _is_a_name(match):
         return None
     if match["unit"] and not is_mixed and match["gap"] == " ":
         return amount(written, match["unit"])

@@ -38,7 +38,6 @@ english.define(
 )
 
 _name_precedes = english.before(r"(?<![\w°])(?<!\d )(?-i:[A-Z])[a-z]*-")
-_product_precedes = english.before(r"(?-i:[a-z] [A-Z]\w+|\bi[A-Z]\w+)")
 _street_follows = english.after(r"\.? ?(?-i:[A-Z\d])\w* {streets}\b")
 _grade_follows = english.after(r"-\d+\b(?![.,]\d| ?(?-i:{UNIT}))")
 _value_precedes = english.before(r"\b{value_verbs}|[:=~-]")
@@ -51,13 +50,17 @@ _time_precedes = english.before(
     r"\b(?:in|for|after|every|timer|took|takes|wait|ETA|left|remaining|last|next|uptime):?"
 )
 _time_follows = english.after(r"(?:ago|left|remaining|timer|late|early|delay)\b")
-_distance_follows = english.after(r"(?:,? ?turn|away|of|from|long|wide|high|deep|tall|above|below)\b")
+_distance_follows = english.after(
+    r"(?:,? ?turn|away|of|from|wide|high|deep|tall|above|below|ahead|apart|behind|between"
+    r"|(?:down|up|to|on) (?:the (?:road|street|hill)|(?:the|your) (?:left|right)))\b"
+)
 _size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|apart|per\b|(?:by|x) \d")
 _range_precedes = english.before(r"\d ?(?:to|[-–~])")
 _place_follows = english.after(r"(?:the|an?|your|my|our|this|total)\b")
 _one_follows = english.after(r"-\d|\d\b")
 _garment_precedes = english.before(r"(?<!tank )(?<!bottle )(?<!panel )\bsize:?")
 _word_follows = english.after(r"[A-Za-z]")
+_conjunction_follows = english.after(r"(?:and|or|then) [a-z]")
 _per_precedes = english.before("per|each|every")
 _population_precedes = english.before(r"\b(?:population|audience|sales|revenue|profit)\b[^,;]{0,36}")
 _cooking_precedes = english.before(r"\b{about_cooking}(?: time| for)?:?")
@@ -77,12 +80,22 @@ _place_precedes = english.before(r"\bin")
 _collective_follows = english.after(r"{collectives}\b")
 _about_directions = english.near(r"\b{about_directions}")
 _about_lengths = english.near(r"\b{about_lengths}")
+_long_follows = english.after(r"long\b")
+_person_precedes = english.before(r"\b(?:s?he(?: is|'s)|I(?: am|'m))")
+_side_near = english.near(r"\dm? ?(?:[x×]|by) ?\d")
+_about_recordings = english.near(r"\b(?:{about_recordings}|episode|ep|film|movie)\b")
+_timing_precedes = english.before(
+    r"\b(?:{about_timing}[^,;]{0,32}|(?<!count )(?<!counting )in|for|after|every|within"
+    r"|left|remaining|ETA|open|on|off)"
+    r"(?: about| under| over| just)?:? ?~?(?:\d+ ?(?:to|[-–]))?|[:=]|\d ?ms to"
+)
+_timing_follows = english.after(
+    r"(?:ago|left|remaining|later?|early|faster|slower|each|per|after|before|behind)\b|{about_timing}"
+)
 _sized_follows = english.after("{SIZED}")
 _hardware_follows = english.after(r"{hardware}s?\b")
-_takings_precede = english.before(r"\b{about_takings}")
 _network_precedes = english.before(r"\b{about_networks}(?: to| on| is)?")
 _network_follows = english.after(r"{about_networks}\b")
-_plural_precedes = english.before(r"\b{about_plurals}(?: {small_numbers}| \d+s and)?")
 _about_body_weight = english.near(r"\b{about_body_weight}|\dlb")
 _about_sailing = english.near(r"\b{about_sailing}")
 _about_gold = english.near(r"\b{about_gold}")
@@ -98,7 +111,8 @@ def _is_inches(match: Match) -> bool:
         return True
     if _place_follows(match):
         return False
-    is_precise = not match["amount"].isdigit() and (_depth_precedes(match) or not _word_follows(match))
+    is_last = not _word_follows(match) or _conjunction_follows(match)
+    is_precise = not match["amount"].isdigit() and (_depth_precedes(match) or is_last)
     stands_alone = clause_ends(match) and (_depth_precedes(match) or _length_precedes(match))
     is_a_size = _hardware_follows(match) and _length_precedes(match)
     return is_precise or stands_alone or is_a_size or _feet_precede(match)
@@ -111,13 +125,9 @@ def _is_something_else(match: Match, symbol: str) -> bool:
         is_counted = plural_follows(match) or _collective_follows(match)
         return is_whole and is_spaced and is_counted and not _sized_follows(match)
     match symbol:
-        case "m":
-            return not is_spaced and _takings_precede(match) and not _distance_follows(match)
         case "g":
             is_generation = match["amount"] in ("2", "2.4", "3", "4", "5") and not is_spaced
             return is_generation and (_network_precedes(match) or _network_follows(match))
-        case "s":
-            return is_whole and not is_spaced and _plural_precedes(match) and not _time_follows(match)
         case "kt":
             return _about_gold(match)
         case "nm":
@@ -139,8 +149,12 @@ def _letter_is_a_unit(match: Match, letter: str) -> bool:
         return False
     if letter in "NSW" and is_spaced and _street_follows(match):
         return False
-    if letter in "ghms":
-        return letter != "s" or is_spaced or len(match["amount"]) > 1 or not _product_precedes(match)
+    if letter == "s":  # "6s" is also a plural, and a model
+        return is_spaced or not is_whole or _timing_precedes(match) or _timing_follows(match)
+    if letter in "gh":
+        return True
+    if letter == "t":
+        return _TOPICS["t"](match)
     if letter == "K":
         is_hot = len(re.sub(r"\D", "", match["amount"])) > 2 or is_spaced
         return is_hot and not crowd_follows(match) and (_TOPICS["K"](match) or is_spaced)
@@ -162,21 +176,33 @@ def _letter_is_a_unit(match: Match, letter: str) -> bool:
     )
 
 
+def _meaning_of_m(match: Match) -> Unit | None:
+    """Meters, minutes or million. Without evidence for just one, the letter serves for all three."""
+    written, is_spaced = match["amount"], bool(match["gap"])
+    if _distance_follows(match):
+        return UNITS["m"]
+    is_counted = "." in written and not is_spaced and plural_follows(match) and not is_attributive(match)
+    if crowd_follows(match) or _population_precedes(match) or is_counted:
+        return Unit("million", "million", "")
+    if (
+        _time_follows(match)
+        or _cooking_precedes(match)
+        or (_long_follows(match) and _about_recordings(match))
+    ):
+        return UNITS["min"]
+    if is_spaced or _about_directions(match) or _side_near(match):
+        return UNITS["m"]
+    is_time, is_length = len(written) < 3 and _time_precedes(match), _about_lengths(match)
+    if is_time:
+        return None if is_length else UNITS["min"]
+    is_a_height = "." in written and _person_precedes(match)
+    return UNITS["m"] if is_length or is_a_height or _long_follows(match) else None
+
+
 def _meaning(match: Match, symbol: str) -> tuple[Unit, list[Unit]] | None:
-    if symbol == "m" and not _distance_follows(match):
-        is_many = crowd_follows(match) or _population_precedes(match)
-        if is_many or (
-            "." in match["amount"]
-            and not match["gap"]
-            and plural_follows(match)
-            and not is_attributive(match)
-        ):
-            return Unit("million", "million", ""), []
-        is_short = not match["gap"] and len(match["amount"]) < 3 and not _about_directions(match)
-        if is_short and _time_precedes(match) and _about_lengths(match) and not _time_follows(match):
-            return None
-        if _time_follows(match) or _cooking_precedes(match) or (is_short and _time_precedes(match)):
-            symbol = "min"
+    if symbol == "m":
+        unit = None if follows_a_label(match) and match[0][:-1].isdigit() else _meaning_of_m(match)
+        return (unit, []) if unit else None
     if _is_something_else(match, symbol):
         return None
     if symbol == "HR" and not (_time_precedes(match) or _arrival_near(match) or match["amount"] == "24"):
@@ -231,6 +257,19 @@ def _measure(match: Match) -> str | None:
     Take 500 MG tablets => five hundred milligram
     #10 x 2 in screws => two inch
     not: Swim for 50m
+    The episode is 58m long => fifty eight minutes
+    The hose is 15m => fifteen meters
+    The shop is 300m on your left => three hundred meters
+    He is 1.85m => one point eight five meters
+    The plot is 4m x 3m => three meters
+    not: The city has 8.5m
+    Set the timeout to 30s => thirty seconds
+    Open for 45s => forty five seconds
+    not: the odds of two 6s
+    not: Count in 5s
+    a load of 2 t => two tons
+    not: Use 2 t of it
+    Cut it to 5 5/8 in and sand it => five and five eighths inches
     not: He spent 20 in nails
     a 3 HP motor => three horsepower
     not: We bought 3 HP laptops
@@ -263,6 +302,7 @@ def _measure(match: Match) -> str | None:
 def _household_measure(match: Match) -> str | None:
     """2 c. flour => two cups
     He weighs 12 st => twelve stone
+    Add ½ t pepper => half a teaspoon
     11st 4lb => eleven stone
     not: a 12 pt font
     not: She lives on 5 st.
@@ -273,9 +313,7 @@ def _household_measure(match: Match) -> str | None:
         stone = Unit("stone", "stone", "")
         return _with_unit(match, match["amount"], stone) if is_weight and not is_ordinal else None
     name = {"c": "cup", "pt": "pint", "T": "tablespoon", "t": "teaspoon"}[match["unit"]]
-    is_in_a_recipe = (
-        _ingredient_follows(match) and len(match["amount"].partition(" ")[0].partition("/")[0]) == 1
-    )
+    is_in_a_recipe = _ingredient_follows(match) and not re.match(r"\d[\d.]", match["amount"])
     return _with_unit(match, match["amount"], Unit(name, f"{name}s", "")) if is_in_a_recipe else None
 
 

@@ -11,6 +11,9 @@ from edge_tts.text.forms.rules import Evidence, Match, any_of
 
 _SCALES = english.table("scales")
 _DOUBTFUL = english.words("doubtful_currencies")
+_LONGEST_SENTENCE = 400  # keeps the cost linear in text that was not split
+_CHINA = re.compile(english.expand(r"\b{about_china}\b|[\u4e00-\u9fff]"), re.IGNORECASE)
+_JAPAN = re.compile(english.expand(r"\b{about_japan}"), re.IGNORECASE)
 
 english.define(
     SCALE=r"(?:(?: hundred)?[ -](?i:{scale_words})|{scales}| (?:[bm]l?n|mil|trn|[MBK](?![\w.-])))\b",
@@ -23,7 +26,6 @@ _rate_follows = english.after(r"/|per\b|each\b")
 _about_money = english.near(r"\b{about_money}|[$€£]|\b(?-i:USD|EUR|GBP)")
 _hour_precedes = english.before(r"\b(?:at|until|till|dinner|lunch|\d\d?[ap] (?:to|and))|\d[ap][-–]")
 _hour_follows = english.after(r"tonight|tomorrow|today|sharp")
-_about_yuan = english.near(r"\b(?:China|Chinese|Beijing|Shanghai|Shenzhen|RMB|Alipay|WeChat)\b")
 
 
 def amount(written: str, currency: Currency, *, singular: bool = False) -> str:
@@ -54,12 +56,15 @@ def _is_a_word(match: Match) -> bool:
     return plural_follows(match) or re.fullmatch(r"\d|20[0-3][1-9]", match["first"]) is not None
 
 
+def _is_in_china(match: Match) -> bool:
+    sentence = match.sentence[:_LONGEST_SENTENCE]
+    return bool((match.region == "CN" or _CHINA.search(sentence)) and not _JAPAN.search(sentence))
+
+
 def _read(match: Match, symbol: str, sign: str) -> str:
     first, second = match["first"], match["second"]
-    if (
-        symbol == "¥" and "." not in first and not (_about_yuan(match) or match.region == "CN")
-    ):  # the yen has no hundredths
-        symbol = "JPY"
+    if symbol == "¥" and "." not in first and not _is_in_china(match):
+        symbol = "JPY"  # which has no hundredths
     currency, singular = CURRENCIES[symbol], is_attributive(match)
     if match["scale"]:
         words = f"{_scaled(second or first, match['scale'])} {currency.one if singular else currency.many}"

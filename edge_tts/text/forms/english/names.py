@@ -61,9 +61,13 @@ def _version(match: Match) -> str | None:
 def _letters_and_digits(match: Match) -> str:
     """an RV-7 => RV seven
     10W-40 oil => ten W forty
+    about 5-10m => five to ten M
     not: 10 km
     """
     pieces = re.findall(r"[A-Za-z]+|\d+(?:\.\d+)?", match[0])
+    is_a_span = re.fullmatch(r"[\d.]+-[\d.]+[A-Za-z]", match[0]) and len(pieces) == 3
+    if is_a_span and float(pieces[0]) < float(pieces[1]) and not code_precedes(match):
+        return f"{number(pieces[0])} to {number(pieces[1])} {spelled(pieces[2])}"
     is_serial = (len(pieces) > 3 and not re.search("[.-]", match[0])) or (
         len(pieces) > 2 and code_precedes(match)
     )

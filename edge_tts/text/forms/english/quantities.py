@@ -6,9 +6,7 @@ from edge_tts.text.forms.english.cues import (
     about_sums,
     counts_something,
     crowd_follows,
-    determiner_precedes,
     follows_a_label,
-    noun_follows,
     plural_follows,
 )
 from edge_tts.text.forms.english.grammar import english
@@ -16,13 +14,19 @@ from edge_tts.text.forms.english.numbers import number, ordinal
 from edge_tts.text.forms.rules import Evidence, Match
 
 _SCALES = english.table("scales")
+_USUAL_NAMES = ("2K", "4K", "4k", "5K", "8K", "3M")
 _NUMBER = re.compile(r"-?\d*\.?\d+")
 
 _named_follows = english.after(r"run|race|walk|resolution|video|TV|display|screen|gold|monitor|camera")
 _heading_precedes = english.before(r"\b{headings} \d+")
 _between_precedes = english.before(r"\bbetween \$?[\d:.]{1,8}(?: ?[ap]m)?")
-_record_precedes = english.before(r"\b(?:improv(?:e[sd]?|ing) to|record (?:is|of|to)) \d\d?")
-_record_ends = english.after(r"\d\d?(?:[,;]|\.?\Z| (?:on the|this) (?:season|year))")
+_about_money = english.near(r"\b{about_money}")
+_record_precedes = english.before(
+    r"\b(?:improv(?:e[sd]?|ing) to|record (?:is|of|to)|the (?-i:[A-Z])[a-z]+s are(?: now)?) \d\d?"
+)
+_record_ends = english.after(
+    r"\d\d?(?:[,;]|\.?\Z| (?:on the|this) (?:season|year)| (?:after|at home|overall)\b)"
+)
 _second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
 _amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
 _name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|\d(?-i:[A-Z])")
@@ -56,20 +60,18 @@ def _scaled_number(match: Match) -> str | None:
     """8.3M users => eight point three million
     not: a 4K screen
     not: seat 12B
+    a salary of 80k => eighty thousand
+    not: You ran 10K in an hour
     not: 3M strips
     not: my first run was a 10K in May
     """
     scale = match["scale"].strip()
-    is_a_noun = determiner_precedes(match) and not noun_follows(match)
-    is_usual_name = match[0] in ("2K", "4K", "4k", "5K", "8K") and not crowd_follows(match)
-    is_name = _named_follows(match) or is_a_noun or is_usual_name
-    counts = crowd_follows(match) or (plural_follows(match) and match[0] != "3M")  # 3M is also a maker
-    is_seat = scale in "BM" and "." not in match["number"] and not counts
-    return (
-        None
-        if is_name or is_seat or follows_a_label(match)
-        else f"{number(match['number'])} {_SCALES[scale]}"
-    )
+    is_counted = crowd_follows(match) or (plural_follows(match) and match[0] not in _USUAL_NAMES)
+    is_money = scale in "kK" and match[0].upper() not in _USUAL_NAMES and _about_money(match)
+    is_amount = is_counted or is_money or len(scale) > 1 or "." in match["number"]
+    if not is_amount or _named_follows(match) or follows_a_label(match):
+        return None
+    return f"{number(match['number'])} {_SCALES[scale]}"
 
 
 @english.rule(
@@ -91,6 +93,8 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     between 2-4 PM => and
     5-3=2 => minus
     They improved to 24-11 => and
+    The Celtics are 41-12 => and
+    Hours are 9-5 => to
     It improved to 5-10 minutes => to
     What is 7/10-3/10? => minus
     What is 1/2-3/4 cup in grams? => to
@@ -126,6 +130,17 @@ def _rises(match: Match) -> bool:
     before = _NUMBER.findall(match.text[max(match.start - 24, 0) : match.start].replace(",", ""))
     after = _NUMBER.search(match.text[match.end : match.end + 24].replace(",", ""))
     return bool(before and after and float(before[-1]) <= float(after[0]))
+
+
+@english.rule(
+    r"(?<![\w.-])(?P<first>\d\d?)(?P<letter>[BT])[-–](?P<last>\d\d?)((?P=letter))(?![\w-])", Evidence.CUE
+)
+def _range_of_sizes(match: Match) -> str | None:
+    """sizes 2T-4T => two T to four T
+    not: part 4T-2T
+    """
+    first, last, letter = match["first"], match["last"], match["letter"]
+    return f"{number(first)} {letter} to {number(last)} {letter}" if int(first) < int(last) else None
 
 
 @english.rule(r"{ALONE}(?P<number>[1-9]\d)(ers)\b", Evidence.SHAPE)

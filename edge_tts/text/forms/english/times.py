@@ -23,6 +23,7 @@ _duration_precedes = english.before(
 )
 _duration_follows = english.after(r"(?:remaining|left|elapsed|to go|long|timer|pace)\b|/|per (?:mile|k)")
 _about_races = english.near(r"\b{about_races}\b")
+_about_the_hour = english.near(r"\b(?:the|each|every) hour\b")
 _about_appliances = english.near(r"\b{about_appliances}")
 _about_playing = english.near(r"\b{about_playing}")
 _about_recordings = english.near(r"\b{about_recordings}\b")
@@ -236,6 +237,14 @@ def _clock_with_a_dot(match: Match) -> str | None:
         _event_precedes(match) and (_day_follows(match) or not counts_something(match))
     )
     return clock(int(match["hour"]), int(match["minute"])) if is_time else None
+
+
+@english.rule(r"(?<=[a-z,] ):(?P<minute>[0-5]\d){END}", Evidence.SHAPE)
+def _minute_of_any_hour(match: Match) -> str | None:
+    """at :15 past the hour => fifteen
+    not: Total :15
+    """
+    return number(match["minute"]) if _about_the_hour(match) else None
 
 
 @english.rule(r"(?<=[\w.]) ?{DASH} ?(?=\d|noon|midnight)", Evidence.CUE)

@@ -17,6 +17,7 @@ _year_precedes = english.before(r"\b(?:{year_words}|{MONTH}(?: of)?,?|Q[1-4])|©
 _amount_precedes = english.before(r"\b(?:{amount_words}|(?<!it )was)|[:=$€£¥#+-]")
 _decade_precedes = english.before(
     r"\b(?:{decade_words}|(?:temps|temperatures|highs|lows) in|\d0s(?: and| or| to)?)[ -]?"
+    r"|\d{3}0s ?(?:[-–/]|and|or|to)"
 )
 _preposition_precedes = english.before(r"\b{prepositions}")
 _timer_follows = english.after(r"timer|delay|timeout|mark\b|interval")
@@ -51,6 +52,7 @@ def _year(match: Match) -> str | None:
 def _decade(match: Match) -> str | None:
     """in the 70s => seventies
     not: wait 70s
+    the 1970s–80s => eighties
     Highs in 80s => eighties
     """
     if (
