@@ -37,6 +37,7 @@ _span_precedes = chinese.before("{spans_of_years}了?")
 _span_follows = chinese.after("年(?:的?历史|之久|多(?!的))")
 _ago_follows, _era_precedes = chinese.after("年[前后](?!后)"), chinese.before("公元前?|[在到于]")
 _short_year_follows = chinese.after(r"年(?:\d\d?月|出生|生的|的?[款届]|毕业)")
+_era_named = chinese.before("{about_eras}前?[（(]?")
 _about_business = chinese.near("{about_business}")
 _calendar_precedes = chinese.before(r"{NUMERAL}[年月日号点时分]|点[半整钟]|{WEEKDAY}")
 
@@ -200,6 +201,20 @@ def _year(match: Match) -> str | None:
         is_span = is_span or (value % 100 == 0 and _ago_follows(match) and not _era_precedes(match))
         is_year = (1900 < value < 2100 and value != 2000) or (1000 < value < 2200 and not is_span)
     return "到".join(digits(each) for each in (match["first"], match["year"]) if each) if is_year else None
+
+
+@chinese.rule(
+    r"(?:(?<=公元)|(?<=公元前))\d{3}(?=年)|(?<=[（(])\d{3}年?{DASH}\d{3,4}(?=年?[）)])", Evidence.CUE
+)
+def _early_year(match: Match) -> str | None:
+    """公元前221年 => 二二一
+    唐朝（618—907年） => 六一八到九零七
+    not: 寿命（100-200年）
+    not: 享国289年
+    """
+    if not _era_named(match):
+        return None
+    return digits(re.sub("[-–—~]+", "到", match[0]))
 
 
 @chinese.rule(r"(?<![\w.¥$-])(?:1[89]|20)\d\d(?:{DASH}(?:19|20)\d\d)?(?![\w%°]|[-.,:/]\d)", Evidence.SHAPE)

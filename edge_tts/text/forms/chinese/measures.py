@@ -16,7 +16,7 @@ chinese.define(
 )
 
 _ACRONYMS, _DOUBTFUL = chinese.words("acronyms"), chinese.words("doubtful_currencies")
-_ZEROS = {"k": 3, "m": 6, "b": 9}
+_ZEROS = {"k": 3, "m": 6, "b": 9, "t": 12}
 
 _is_ordinal = chinese.before(r"第(?:\d+[、和或与])*|频道|{NUMERAL}排")
 _steps_counted = chinese.before("[共有高低了升降加减大小分]")
@@ -40,6 +40,8 @@ _about_power, _about_current = chinese.near("{about_power}"), chinese.near(r"{ab
 _power_precedes = chinese.before("{about_power}{CLAUSE}{0,5}")
 _money_precedes = chinese.before("{about_money}{CLAUSE}{0,5}")
 _about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_heat}")
+_about_floors, _going_precedes = chinese.near("{about_floors}"), chinese.before("[在到去上]")
+_change_precedes = chinese.before("[变转][为成]")
 _about_data = chinese.near("{about_data}")
 _discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
@@ -78,7 +80,7 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
     if letter == "M" and (_crowd_follows(match) or (_crowd_precedes(match) and not _data_follows(match))):
         return "百万"
     if letter == "F" and re.fullmatch(r"[1-9]\d?", amount) and not _about_heat(match):
-        return "楼"
+        return "楼" if _about_floors(match) or _going_precedes(match) else None
     if letter in "kM":
         is_scale = (
             _about_data(match) if letter == "M" else amount not in ("2", "4", "8") or _about_money(match)
@@ -128,10 +130,13 @@ def _is_counted(match: Match, unit: str) -> bool:
 def _in_context(match: Match, unit: str, sides: list[tuple[str, str, str]], link: str = "") -> str:
     in_degrees = unit.endswith("氏度") or unit == "度" or _temperature_follows(match)
     cold = in_degrees or (not unit and _temperature_precedes(match))
+    if unit.endswith("氏度") and len(sides) == 2 and value_of(sides[0][0]) < 0 < value_of(sides[1][0]):
+        sides = [(*sides[0][:2], sides[0][2] or unit), sides[1]]  # or 零下 is heard as covering both
     words = link.join(_side(*side, counted=_is_counted(match, unit), cold=cold) for side in sides)
     if _comparison_precedes(match) and len(sides) == 1:
         words = re.sub("^负", "下降", re.sub("^正(?!负)", "增长", words)) if not cold else words
-    elif not cold and _han_precedes(match) and not _signed_rate_precedes(match):  # 积分+10 is a gain
+    elif not cold and _han_precedes(match) and not (_signed_rate_precedes(match) or _change_precedes(match)):
+        # 积分+10 is a gain
         words = re.sub("^正(?!负)", "加", words)
     return words.removeprefix("零下") if _below_zero_precedes(match) else words
 
@@ -170,6 +175,8 @@ def _measure(match: Match) -> str | None:
     not: 每5000公里换5W-30机油
     not: 买了3 HP电脑
     not: 12A检票口
+    请到3F换乘 => 三楼
+    not: 选项是3F
     """
     unit = _unit(match, match["unit"], match["amount"])
     return unit and _in_context(match, unit, [(match["amount"], match["scale"], unit)])
@@ -184,6 +191,7 @@ def _measure(match: Match) -> str | None:
 def _range(match: Match) -> str | None:
     """30-50% => 百分之三十到百分之五十
     2-3天 => 两到三
+    明天-3~5℃ => 零下三摄氏度到五摄氏度
     月薪25-35K => 二十五到三十五K
     not: 12÷4-5的结果
     not: 5W-30机油
@@ -247,7 +255,7 @@ def _without_empty_cents(amount: str) -> str:
 
 @chinese.rule(
     r"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-?)(?P<first>{NUMBER})"
-    r"(?:({DASH}(?P=currency)?)(?P<second>{NUMBER}))?(?P<scale>{SCALE}|[kKwWMB]\b)?([元圆块](?![旦气])|(?<=\d)美元)?",
+    r"(?:({DASH}(?P=currency)?)(?P<second>{NUMBER}))?(?P<scale>{SCALE}|[kKwWMBT]\b)?([元圆块](?![旦气])|(?<=\d)美元)?",
     Evidence.CUE,
 )
 def _currency_first(match: Match) -> str:
@@ -255,6 +263,7 @@ def _currency_first(match: Match) -> str:
     $2万 => 两万美元
     营收$2.4B => 二十四亿美元
     融资$30M => 三千万美元
+    市值$3.4T => 三万四千亿美元
     not: ¥符号
     """
     zeros = _ZEROS.get(match["scale"].lower())
@@ -330,5 +339,13 @@ chinese.saying(
 )
 chinese.saying("minus", r"(?<![\w)%°²³-])-(?=\d)", "负", Evidence.PLAIN, "-5 EUR => 负", "not: A-5")
 chinese.saying("rooms", r"(?<=\d[室厅房])2(?=[厅卫厨])", "两", Evidence.CUE, "3室2厅 => 两", "not: 会议室2")
+chinese.saying(
+    "party",
+    r"(?<![\d.第])2(?=大\d小)|(?<=\d大)2(?=小(?!时))",
+    "两",
+    Evidence.CUE,
+    "2大1小 => 两",
+    "not: 第2大城市",
+)
 chinese.saying("rank", r"\bN[Oo]\. ?(?=\d\d?(?!\d))", "第", Evidence.CUE, "销量No.1 => 第", "not: No.12345")
 chinese.saying("humidity", r"(?<=%) ?RH\b", "相对湿度", Evidence.CUE, "45%RH => 相对湿度", "not: RH阴性")

@@ -1,5 +1,6 @@
 """Two numbers with a mark between them: scores, ratios, fractions and tallies. A list gets one reading."""
 
+import math
 import re
 
 from edge_tts.text.forms.chinese.cues import counts_something
@@ -17,6 +18,7 @@ _ratio_precedes = chinese.before("{ratio_words}{CLAUSE}{0,5}")
 _named_ratio_precedes = chinese.before("(?<![对相])比{IS}?")
 _comparative_follows = chinese.after("[还要更]?(?:[早晚迟快慢]|提前|推迟|那|的)")
 _ratio_follows = chinese.after("的?{ratio_words}")
+_about_playback = chinese.near("{about_playback}")
 _about_homes = chinese.near("{about_homes}")
 _score_follows = chinese.after(
     "(?:的|战|获|险|大|完|小|惨|轻取)?(?!{not_score_words}){score_words}|负|轻取|战胜|大败"
@@ -27,6 +29,8 @@ _pressure_precedes = chinese.before("血压{CLAUSE}{0,5}")
 _mercury_follows = chinese.after("mmHg|毫米汞柱")
 _rating_precedes = chinese.before("{about_ratings}{CLAUSE}{0,4}")
 _progress_precedes = chinese.before("{about_progress}{CLAUSE}{0,4}")
+_share_precedes = chinese.before("{about_shares}{CLAUSE}{0,4}")
+_share_follows = chinese.after("[-+×÷=]|等于|化|约|决赛|是.{0,4}分数|的(?:人|概率|可能)")
 _floor_follows = chinese.after("层(?![高厚])|楼(?!梯)")
 _storey_precedes = chinese.before("位于|楼层{IS}?")
 _shots_precede = chinese.before("{shots}{IS}?")
@@ -88,13 +92,26 @@ def _numbers_with_colons(match: Match) -> str | None:
     """按1:1.2兑水 => 一比一点二
     那是3:28:15 => 三，二十八，十五
     显示26:00 => 二十六，零零
+    从23:10看起 => 二十三，十
     not: PM2.5:35
     """
     parts = [part.strip() for part in match[0].split(":")]
-    is_like_a_time = (len(parts) > 2 or parts[1][0] == "0") and all(
+    is_in_playback = _about_playback(match)
+    is_like_a_time = (len(parts) > 2 or parts[1][0] == "0" or is_in_playback) and all(
         re.fullmatch(r"[0-5]\d", part) for part in parts[1:]
     )
     return None if _label_precedes(match) else ("，" if is_like_a_time else "比").join(map(number, parts))
+
+
+def _is_a_share(match: Match) -> bool:
+    """Whether the words around a/b suggest a fraction, or it is one that people commonly write."""
+    top, bottom = (int(value_of(match[side][:12])) for side in ("top", "bottom"))
+    is_usual = (
+        top < bottom
+        and math.gcd(top, bottom) == 1
+        and (bottom <= 10 or bottom in (16, 32) or (top == 1 and bottom > 31))
+    )
+    return is_usual or _share_precedes(match) or _share_follows(match) or counts_something(match)
 
 
 @chinese.rule(
@@ -109,6 +126,9 @@ def _pair_with_a_slash(match: Match) -> str | None:
     评分4.5/5 => 四点五，满分五
     3/8+1/4=5/8 => 四分之一
     三分球4/7 => 七投四中
+    下次产检在3/12 => 三斜杠十二
+    概率是5/36 => 三十六分之五
+    3/2是假分数 => 二分之三
     位于12/26层 => 十二层，共二十六
     3室2厅，在12/18层 => 十二层，共十八
     not: 位于2/3层
@@ -147,7 +167,9 @@ def _pair_with_a_slash(match: Match) -> str | None:
     both = match["top"] + match["bottom"]
     is_a_division = match.text[match.end : match.end + 3].lstrip().startswith(("=", "等于"))
     is_fraction = (is_less or (len(both) < 4 and not is_a_division)) and "." not in both
-    return f"{sign}{whole}{bottom}分之{top}{unit}" if is_fraction or "⁄" in match["mark"] else None
+    if "⁄" in match["mark"] or (is_fraction and (sign or whole or unit or _is_a_share(match))):
+        return f"{sign}{whole}{bottom}分之{top}{unit}"
+    return f"{top}斜杠{bottom}" if is_fraction else None  # or a date, a tally or a choice
 
 
 @chinese.rule(

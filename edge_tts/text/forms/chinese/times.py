@@ -17,6 +17,9 @@ chinese.define(
 _duration_precedes = chinese.before(r"{duration_words}(?:时间)?[为是了约：:]{0,2}")
 _about_races = chinese.near("{about_races}")
 _about_recordings = chinese.near("{about_recordings}")
+_about_playback = chinese.near("{about_playback}")
+_day_near = chinese.near("{parts_of_day}|[今明昨每]天|{WEEKDAY}|闹钟|提醒")
+_length_precedes = chinese.before("{about_recordings}总?长度?{IS}?")
 _position_follows = chinese.after("处(?![理于在])")
 _position_precedes = chinese.before("(?:播放|快进|跳转?|看|听)[到至]了?|(?:暂停|停)在")
 _distance_follows = chinese.after("[/每](?:km|公里|千米)")
@@ -42,6 +45,11 @@ def is_used_as_a_time(match: Match) -> bool:
     return _clock_precedes(match) or _time_use_follows(match)
 
 
+def _may_be_a_position(match: Match) -> bool:
+    """In playback, a time of day needs evidence."""
+    return _about_playback(match) and match["minute"] != "00" and not _day_near(match)
+
+
 def _part_of_day(match: Match, hour: int, meridiem: str) -> str:
     if not meridiem or _part_of_day_precedes(match):
         return ""
@@ -64,6 +72,8 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
     """2:20 PM => 下午两点二十分
     2027-03-09T08:30+08:00 => 八点三十分
     not: 比分21:15
+    每天14:20开始快进 => 十四点二十分
+    not: 从14:20开始，1.25倍速
     not: 那是3:28:15
     """
     hour, minute, second = int(match["hour"]), int(match["minute"]), int(match["second"] or 0)
@@ -73,6 +83,8 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
     if hour > 24 or (_label_precedes(match) and not is_certain):
         return None
     if len(match["hour"]) == 1 and match["second"] and not (is_certain or is_used_as_a_time(match)):
+        return None
+    if not is_certain and _may_be_a_position(match):
         return None
     words = "世界时" if match["utc"] else ""
     words += f"{_part_of_day(match, hour, match['meridiem'])}{count(str(hour))}点"
@@ -88,6 +100,7 @@ def _duration(match: Match) -> str | None:
     """全马成绩是3:28:15 => 三小时二十八分十五秒
     洗衣机还剩1:20 => 一小时二十分钟
     视频12:30处 => 十二分三十秒
+    视频长12:48 => 十二分四十八秒
     视频播放到1:02:45 => 一小时两分四十五秒
     跑到5:30/km => 五分三十秒
     not: 马拉松7:30:00开始
@@ -100,7 +113,14 @@ def _duration(match: Match) -> str | None:
         _position_follows(match) or (hour < 10 and second and _position_precedes(match))
     )
     is_a_pace = _distance_follows(match)
-    if not (_duration_precedes(match) or is_a_pace or is_a_result or is_a_position or (hour > 24 and second)):
+    if not (
+        _duration_precedes(match)
+        or is_a_pace
+        or is_a_result
+        or is_a_position
+        or _length_precedes(match)
+        or (hour > 24 and second)
+    ):
         return None
     in_hours = (
         hour < 10
