@@ -30,10 +30,12 @@ plural_follows = english.after(
     r"(?:{count_adjectives} )?(?!{verbs_in_s}\b)(?-i:[a-z]{2,}[a-rtv-z]s)\b|{irregular_plurals}\b"
 )
 unit_follows = english.after(r"(?!(?:in|[AahdstNS])\b|w/|[WE]\.? \w+ {streets})(?-i:{UNIT})")
-noun_follows = english.after(r"(?:\dK |, \d+-[a-z]+ |{PART_NAME} )?(?!{NOT_A_NOUN})[a-z]{2,}|V\d\b|can of")
+noun_follows = english.after(
+    r"(?:\dK |, \d+-[a-z]+ |(?:, )?{PART_NAME} |[x×] ?[\d.]+ ?[cm]?m )?(?!{NOT_A_NOUN})[a-z]{2,}|V\d\b|can of"
+)
 determiner_precedes = english.before(
     r"\b(?:{determiners}|(?<!of )(?:two|three|four|six))(?: {adjectives})?"
-    r"(?: [\d.]+ ?(?:to|by|[-–x×])| [\w$-]*\d[\w'\"-]*,)?"
+    r"(?: [\d.]+ ?(?:to|by|[-–]|(?:[cm]?m ?)?[x×])| [\w$-]*\d[\w'\"-]*,)?"
 )
 about_sums = english.near(r"\b(?:what is|what's|solve|calculate|subtract)\b|[=÷]")
 _compound_head_follows = english.after(

@@ -41,6 +41,7 @@ _expiry_precedes = english.before(
 _factor_precedes = english.before(
     r"\b(?:multipl|divid|reduc|increas|cut|lower|rais|dropp?|dimm?|fell|rose)\w*(?: \w+){0,2} by"
 )
+_sum_follows = english.after(r"[=+×÷*] ?(?:\d+/\d|0?\.\d)")
 _in_precedes = english.before(r"\b(?:in|last|this|next|during)")
 _more_follows = english.after(r"(?:more|fewer|of)\b")
 _time_follows = english.after(r"(?:at |, (?:[a-z]+ )?)?(?:\d\d?-)?\d\d?(?::\d\d| ?[ap]\.?m)")
@@ -142,6 +143,7 @@ def _month_and_day(match: Match) -> str | None:
     not: available 24/7
     not: on 1/2 price day
     not: down from 3/4 to 1/2
+    not: since 1/2 - 1/8 = 0.375
     """
     pairs = re.findall(r"(\d+)/(\d+)([^\d]*)", match[0])
     is_padded = any("0" in (first[0], second[0]) for first, second, _ in pairs)
@@ -154,7 +156,7 @@ def _month_and_day(match: Match) -> str | None:
         is_a_part(f"{first}/{second}") and len(second) == 1 for first, second, _ in pairs
     ):
         return None
-    if match[0] == "24/7" and not _named_date_precedes(match):
+    if (match[0] == "24/7" and not _named_date_precedes(match)) or (_sum_follows(match) and not is_padded):
         return None
     if _part_follows(match) or _factor_precedes(match) or (counts_something(match) and not is_padded):
         return None

@@ -80,13 +80,14 @@ _place_precedes = english.before(r"\bin")
 _collective_follows = english.after(r"{collectives}\b")
 _about_directions = english.near(r"\b{about_directions}")
 _about_lengths = english.near(r"\b{about_lengths}")
+_gauge_precedes = english.before(r"\b{length_gauges}(?: is)?(?: at|:)?")
 _long_follows = english.after(r"long\b")
 _person_precedes = english.before(r"\b(?:s?he(?: is|'s)|I(?: am|'m))")
 _side_near = english.near(r"\dm? ?(?:[x×]|by) ?\d")
 _about_recordings = english.near(r"\b(?:{about_recordings}|episode|ep|film|movie)\b")
 _timing_precedes = english.before(
     r"\b(?:{about_timing}[^,;]{0,32}|(?<!count )(?<!counting )in|for|after|every|within"
-    r"|left|remaining|ETA|open|on|off)"
+    r"|left|remaining|ETA|open|on(?: high| medium| low)?|off)"
     r"(?: about| under| over| just)?:? ?~?(?:\d+ ?(?:to|[-–]))?|[:=]|\d ?ms to"
 )
 _timing_follows = english.after(
@@ -190,7 +191,7 @@ def _meaning_of_m(match: Match) -> Unit | None:
         or (_long_follows(match) and _about_recordings(match))
     ):
         return UNITS["min"]
-    if is_spaced or _about_directions(match) or _side_near(match):
+    if is_spaced or _about_directions(match) or _side_near(match) or _gauge_precedes(match):
         return UNITS["m"]
     is_time, is_length = len(written) < 3 and _time_precedes(match), _about_lengths(match)
     if is_time:
@@ -259,6 +260,12 @@ def _measure(match: Match) -> str | None:
     not: Swim for 50m
     The episode is 58m long => fifty eight minutes
     The hose is 15m => fifteen meters
+    Person detected at 3m => three meters
+    Tank 1.5m, pump on => one point five meters
+    Fill the tank for 5m => five minutes
+    Heat on high 90s => ninety seconds
+    a 20A, 120V circuit => twenty amp
+    Cut into 2cm cubes => two centimeter
     The shop is 300m on your left => three hundred meters
     He is 1.85m => one point eight five meters
     The plot is 4m x 3m => three meters
@@ -422,6 +429,14 @@ def _unit_after_words(match: Match) -> str | None:
     return f"{count} {unit.one if is_one or is_attributive(match) else unit.many}{full_stop(match)}"
 
 
+english.saying(
+    "age",
+    r"(?<=\b[Aa] \d\d )y/o\b",
+    "year old",
+    Evidence.CERTAIN,
+    "a 58 y/o => year old",
+    "not: He is 58 y/o",
+)
 english.saying(
     "humidity",
     r"(?<=%) ?(?i:RH)\b",

@@ -31,6 +31,8 @@ _second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
 _amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
 _name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|\d(?-i:[A-Z])")
 _open_number_precedes = english.before(r"\d\.\d+|[a-z]\d*[2-9]0")  # the next would be heard as part of it
+_formula_precedes = english.before(r"(?-i:[A-Z])[1-9]")
+_measure_follows = english.after(r"[\d.,]+ ?(?!in\b|[A-Z]\b)(?-i:{UNIT})")
 _same_letter_follows = english.after(r"[\d.]+(?-i:[A-Z])\b")
 _result_follows = english.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|(?:is|equals) -?\d)")
 _fraction_precedes = english.before(r'\d/\d+"?')
@@ -155,9 +157,11 @@ def _team(match: Match) -> str:
 def _next_number(match: Match) -> str | None:
     """PM2.5 9 ppm => ,
     vitamin B20 5 mg => ,
+    SpO2 97% => ,
     not: in Q3 2022
     """
-    return ", " if _open_number_precedes(match) else None
+    is_a_reading = _formula_precedes(match) and _measure_follows(match)
+    return ", " if is_a_reading or _open_number_precedes(match) else None
 
 
 english.saying(

@@ -12,6 +12,7 @@ _factor_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|["')])?""")
 _size_follows = english.after(r"""[\d.]+ ?(?:[x×"']|(?-i:{UNIT})|inch|feet|foot|pixel|grid|room)""")
 _sum_follows = english.after(r"[\d.]+(?: ?(?:=|is\b|equals)|\^)")
 _item_follows = english.after(r"[\d.]+ ?(?:(?:m?l|[km]?g|oz|lbs?|k?W|[GT]B)\b|(?!in )[a-z]+ {SIZED})")
+_thread_precedes = english.before(r"(?-i:\bM)\d\d?")
 _menu_precedes = english.before(r"(?-i:[A-Z])[a-z]+")
 _menu_follows = english.after(r"(?-i:[A-Z])")
 _about_menus = english.near(
@@ -32,12 +33,15 @@ _ratio_near = english.near(r"\b{ratio_words}")
 def _times_or_by(match: Match) -> str | None:
     """a 3 x 2 m rug => by
     3 x 2 = 6 => times
+    M8 x 40mm bolts => by
     not: a box 12 deep
     """
     sign = match["sign"]
     if not _factor_precedes(match):
         return None
-    is_product = _sum_follows(match) or _item_follows(match) or match[0] == " * "
+    is_product = (
+        _sum_follows(match) or (_item_follows(match) and not _thread_precedes(match)) or match[0] == " * "
+    )
     return " times " if is_product or (sign != "x" and not _size_follows(match)) else " by "
 
 

@@ -187,6 +187,8 @@ def _hour_with_meridiem(match: Match) -> str:
 def _duration_with_letters(match: Match) -> str | None:
     """1h 20min => one hour and twenty minutes
     not: 20m 1h
+    not: 8.5m, 6s
+    not: 400m 52s
     """
     parts = [(match["hours"], "h"), (match["minutes"], "m")] if match["hours"] else lettered_parts(match[0])
     return duration(parts, singular=is_attributive(match)) if parts else None

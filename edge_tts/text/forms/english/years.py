@@ -16,7 +16,8 @@ from edge_tts.text.forms.rules import Evidence, Match
 _year_precedes = english.before(r"\b(?:{year_words}|{MONTH}(?: of)?,?|Q[1-4])|©|\b(?-i:A\.?D\.?)")
 _amount_precedes = english.before(r"\b(?:{amount_words}|(?<!it )was)|[:=$€£¥#+-]")
 _decade_precedes = english.before(
-    r"\b(?:{decade_words}|(?:temps|temperatures|highs|lows) in|\d0s(?: and| or| to)?)[ -]?"
+    r"\b(?!(?<=\bon )(?:high|low))"
+    r"(?:{decade_words}|(?:temps|temperatures|highs|lows) in|\d0s(?: and| or| to)?)[ -]?"
     r"|\d{3}0s ?(?:[-–/]|and|or|to)"
 )
 _preposition_precedes = english.before(r"\b{prepositions}")
@@ -52,6 +53,7 @@ def _year(match: Match) -> str | None:
 def _decade(match: Match) -> str | None:
     """in the 70s => seventies
     not: wait 70s
+    not: Microwave on high 90s
     the 1970s–80s => eighties
     Highs in 80s => eighties
     """
@@ -112,13 +114,14 @@ def _quarter_or_half(match: Match) -> str | None:
 
 
 @english.rule(
-    r"(?:\b(?P<word>[Uu]nder|[Oo]ver)(?:-| (?=\d\d?s (?:free|go|eat|pay|must|are|only)))|(?<=\dx))"
+    r"(?:\b(?P<word>[Uu]nder|[Oo]ver|U)(?:-|(?<=U)| (?=\d\d?s (?:free|go|eat|pay|must|are|only)))|(?<=\dx))"
     r"(?P<number>\d\d?)(s)\b|\b(?P<round>10{1,3}|1,000)(s)(?= of\b)",
     Evidence.CUE,
 )
 def _plural_number(match: Match) -> str:
     """for under-5s => under fives
     100s of them => hundreds
+    the U10s => U tens
     not: wait 5s
     """
     words = plural(in_pairs(match["number"] or match["round"].replace(",", ""))).removeprefix("one ")
