@@ -38,6 +38,7 @@ _span_follows = chinese.after("年(?:的?历史|之久|多(?!的))")
 _ago_follows, _era_precedes = chinese.after("年[前后](?!后)"), chinese.before("公元前?|[在到于]")
 _short_year_follows = chinese.after(r"年(?:\d\d?月|出生|生的|的?[款届]|毕业)")
 _era_named = chinese.before("{about_eras}前?[（(]?")
+_about_lives = chinese.near("{about_lives}")
 _about_business = chinese.near("{about_business}")
 _calendar_precedes = chinese.before(r"{NUMERAL}[年月日号点时分]|点[半整钟]|{WEEKDAY}")
 
@@ -209,10 +210,11 @@ def _year(match: Match) -> str | None:
 def _early_year(match: Match) -> str | None:
     """公元前221年 => 二二一
     唐朝（618—907年） => 六一八到九零七
+    李白（701—762）是诗人 => 七零一到七六二
     not: 寿命（100-200年）
     not: 享国289年
     """
-    if not _era_named(match):
+    if not (_era_named(match) or _about_lives(match)):
         return None
     return digits(re.sub("[-–—~]+", "到", match[0]))
 

@@ -18,11 +18,12 @@ chinese.define(
 _ACRONYMS, _DOUBTFUL = chinese.words("acronyms"), chinese.words("doubtful_currencies")
 _ZEROS = {"k": 3, "m": 6, "b": 9, "t": 12}
 
-_is_ordinal = chinese.before(r"第(?:\d+[、和或与])*|频道|{NUMERAL}排")
+_is_ordinal = chinese.before(r"第(?:\d+[、和或与+])*|频道|{NUMERAL}排")
 _steps_counted = chinese.before("[共有高低了升降加减大小分]")
 _step_follows = chinese.after("[层档级期]")
 _temperature_follows = chinese.after(r"(?:/-?\d+)?(?:度(?!电)|摄氏|华氏|°)")
 _temperature_precedes = chinese.before("(?:温|温度|冷冻室|室外){CLAUSE}{0,4}")
+_angle_precedes = chinese.before("{angles}(?:范围)?{IS}?")
 _han_precedes = chinese.before(r"{HAN}|[\d%]")
 _comparison_precedes = chinese.before("{compared_with}[：:]?")
 _signed_rate_precedes = chinese.before("{signed_rates}{IS}?")
@@ -128,10 +129,14 @@ def _is_counted(match: Match, unit: str) -> bool:
 
 
 def _in_context(match: Match, unit: str, sides: list[tuple[str, str, str]], link: str = "") -> str:
-    in_degrees = unit.endswith("氏度") or unit == "度" or _temperature_follows(match)
-    cold = in_degrees or (not unit and _temperature_precedes(match))
-    if unit.endswith("氏度") and len(sides) == 2 and value_of(sides[0][0]) < 0 < value_of(sides[1][0]):
-        sides = [(*sides[0][:2], sides[0][2] or unit), sides[1]]  # or 零下 is heard as covering both
+    in_degrees = (unit == "度" or _temperature_follows(match)) and not _angle_precedes(match)
+    cold = unit.endswith("氏度") or in_degrees or (not unit and _temperature_precedes(match))
+    if cold and len(sides) == 2 and value_of(sides[0][0]) < 0 < value_of(sides[1][0]):
+        # Or 零下 is heard as covering both.
+        if unit or sides[0][2]:
+            sides = [(*sides[0][:2], sides[0][2] or unit), sides[1]]
+        else:
+            sides, link = [sides[0], (sides[1][0].lstrip("+"), *sides[1][1:])], f"{link}零上"
     words = link.join(_side(*side, counted=_is_counted(match, unit), cold=cold) for side in sides)
     if _comparison_precedes(match) and len(sides) == 1:
         words = re.sub("^负", "下降", re.sub("^正(?!负)", "增长", words)) if not cold else words
@@ -146,6 +151,7 @@ def _number(match: Match) -> str:
     """有2个 => 两
     到了2楼 => 二
     第1和2名 => 二
+    第45+2分钟 => 二
     not: 2kg
     """
     written = match["amount"]
@@ -192,6 +198,8 @@ def _range(match: Match) -> str | None:
     """30-50% => 百分之三十到百分之五十
     2-3天 => 两到三
     明天-3~5℃ => 零下三摄氏度到五摄氏度
+    明天-5~3度 => 零下五到零上三
+    俯仰角-30~30度 => 负三十到三十
     月薪25-35K => 二十五到三十五K
     not: 12÷4-5的结果
     not: 5W-30机油
@@ -255,7 +263,9 @@ def _without_empty_cents(amount: str) -> str:
 
 @chinese.rule(
     r"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-?)(?P<first>{NUMBER})"
-    r"(?:({DASH}(?P=currency)?)(?P<second>{NUMBER}))?(?P<scale>{SCALE}|[kKwWMBT]\b)?([元圆块](?![旦气])|(?<=\d)美元)?",
+    r"(?:({DASH}(?P=currency)?)(?P<second>{NUMBER}))?"
+    r"(?P<scale>{SCALE}|(?:[kKwWmMBT]| ?(?:[bmt]n|(?:[bm]|tr)illion))\b)?"
+    r"([元圆块](?![旦气])|(?<=\d)美元)?",
     Evidence.CUE,
 )
 def _currency_first(match: Match) -> str:
@@ -263,10 +273,12 @@ def _currency_first(match: Match) -> str:
     $2万 => 两万美元
     营收$2.4B => 二十四亿美元
     融资$30M => 三千万美元
+    营收RMB 4.5bn => 四十五亿元
+    估值$2 billion => 二十亿美元
     市值$3.4T => 三万四千亿美元
     not: ¥符号
     """
-    zeros = _ZEROS.get(match["scale"].lower())
+    zeros = _ZEROS.get(match["scale"].strip().lower()[:1])
     amounts = "到".join(
         scaled(each, zeros) if zeros else count(_without_empty_cents(each))
         for each in (match["first"], match["second"])

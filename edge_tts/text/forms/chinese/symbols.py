@@ -179,6 +179,7 @@ _say(
     "not: x-3号",
 )
 _say("plus", r"(?<=\d) ?\+ ?(?=\d)", "加", Evidence.SHAPE, "3 + 2 => 加", "not: +2")
+_say("or more", r"(?<=[\d万])\+(?=元(?!旦))", "多", Evidence.CUE, "300+元 => 多", "not: 300+运费")  # not 加元
 _say("about", r"(?:^|(?<=[，：:（(为是需剩有]))~(?=\d)", "约", Evidence.CUE, "还需~5分钟 => 约", "not: 3~5")
 _say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "会写C# => sharp", "not: 3#楼")
 _say("acidity", r"\bpH(?![A-Za-z])", "P H", Evidence.CUE, "pH值 => P H", "not: pHone")
