@@ -48,14 +48,17 @@ def language_runs(text: str, lang: str) -> list[tuple[str, str]]:
         if (
             start
             and (number := _NUMBER_AFTER_HAN.match(text, start, end))
-            and _is_chinese(number[0][0], lang)
+            and _is_chinese(number[0].removeprefix(":")[0], lang)
         ):
             start = number.end()
         if HAN_CHARACTER.match(text, end):
             number = _NUMBER_BEFORE_HAN.search(text, max(start, end - 40), end)
             if number and _is_chinese(number[0][-1], lang):
                 end = number.start()
-        if _is_phrase(text[start:end]) or (lang == "en" and _WORD.search(text, start, end)):
+        is_a_last_value = end == len(text) and any(map(str.isdigit, text[start:]))
+        if _is_phrase(text[start:end]) or (
+            lang == "en" and (is_a_last_value or _WORD.search(text, start, end))
+        ):
             runs += [(text[position:start], "zh"), (text[start:end], "en")]
             position = end
     return [run for run in (*runs, (text[position:], "zh")) if run[0]]

@@ -78,6 +78,7 @@ def test_detect_language(text, lang):
         ("他说：I will be home in 10 minutes，还有2站", "他说：I will be home in ten minutes，还有两站"),
         ("播放Let it be 2次", "播放Let it be 两次"),
         ("Go to 3号楼 at 5 pm", "Go to 三号楼 at five P M"),
+        ("It is cold in 哈尔滨: -22°C", "It is cold in 哈尔滨: minus twenty two degrees Celsius"),
         ("客厅：\n- 21°C\nIt is 5 now.\n- 3%", "客厅：二十一摄氏度。It is five now. three percent"),
     ],
 )
