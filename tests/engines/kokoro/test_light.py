@@ -50,7 +50,7 @@ def test_it_says_what_the_published_graph_says(store, engines, case):
     assert abs(len(exact) - len(light)) <= 600  # fp32 keeps the durations, but the trim may move
     shortest = min(len(exact), len(light))
     aligned = [(exact[:shortest], light[:shortest]), (exact[-shortest:], light[-shortest:])]
-    assert min(mel_distance(*pair, RATE) for pair in aligned) < 3.6  # one frame out of step gives over 4
+    assert min(mel_distance(*pair, RATE) for pair in aligned) < 3.4  # a frame out of step gives about 4
     assert abs(level_difference(exact, light)) < 1.5
     assert abs(harmonic_contrast(exact, RATE) - harmonic_contrast(light, RATE)) < 2
 
