@@ -12,12 +12,11 @@ from bench.arm_guest import warmed
 from bench.harness import AUDIBLE
 from bench.piper import SENTENCES
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.engines.kokoro.inputs import style_of, tokens_of
-from edge_tts.engines.piper.inputs import scales, symbol_ids
-from edge_tts.engines.registry import prepare_engine
-from edge_tts.engines.session import Abort, Session
-from edge_tts.graph.piper.rendering import voice_inputs
-from edge_tts.models.voice import Voice
+from edge_tts.families.kokoro.inputs import style_of, tokens_of
+from edge_tts.families.piper.build.rendering import voice_inputs
+from edge_tts.families.piper.inputs import scales, symbol_ids
+from edge_tts.families.session import Abort, Session
+from edge_tts.families.voice import Voice
 from edge_tts.profile.board import int8_flavour
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.types import Profile
@@ -54,7 +53,7 @@ def count_published(voice: Voice, cpu: str) -> Count:
     symbols, fitted = _symbols(voice), voice.model.family == "kokoro"
     warming = _published_inputs(voice, symbols[: _WARMING[0]], _WARMING[1])
     requests = _short(symbols) if fitted else [(symbols, 1.0)]
-    runs = [(str(voice.model.path), warming, _published_inputs(voice, *each)) for each in requests]
+    runs = [(str(voice.model.files["model"]), warming, _published_inputs(voice, *each)) for each in requests]
     steps = count(cpu, "graphs", runs, True)
     if fitted:
         return _fitted(voice, [each for each, _ in steps])
@@ -63,7 +62,7 @@ def count_published(voice: Voice, cpu: str) -> Count:
 
 
 def count_variant(voice: Voice, cpu: str, profile: Profile) -> Count:
-    prepare_engine(voice.model, profile)
+    voice.model.family.prepare(voice.model, profile)
     symbols = _symbols(voice)
     warming = (symbols[: _WARMING[0]], _WARMING[1])
     if (voice.model.family, profile.variant.name) == ("kokoro", "exact"):
@@ -73,7 +72,7 @@ def count_variant(voice: Voice, cpu: str, profile: Profile) -> Count:
     steps = count(cpu, "windows", voice, profile, warming, symbols)
     # The emulated windows hold no speech, so the host tells where it is audible.
     on_host = replace(profile, int8_flavour=int8_flavour(probe())[0])  # ARM's would saturate without VNNI
-    prepare_engine(voice.model, on_host)
+    voice.model.family.prepare(voice.model, on_host)
     utterance = warmed(voice, on_host, warming).begin(symbols, voice, 1.0, Abort())
     samples = np.concatenate([*utterance.windows])
     if abs(steps[0][1]["length"] / utterance.length - 1) > _LENGTH_TOLERANCE:
@@ -106,12 +105,12 @@ def _published_inputs(voice: Voice, symbols: Sequence[str], speed: float) -> dic
     if voice.model.family == "piper":
         return dict(voice_inputs(symbol_ids(symbols, voice.model)[0], scales(voice.model, speed), 0))
     tokens = tokens_of(symbols, voice.model)
-    style = style_of(voice.styles, tokens.count)
+    style = style_of(voice.data, tokens.count)
     return {"input_ids": tokens.ids[None], "style": style, "speed": np.array([speed], np.float32)}
 
 
 def _on_host(voice: Voice, symbols: Sequence[str], speed: float) -> np.ndarray:
-    session = Session(voice.model.path, board_profile(voice, "a72", ProfileConfig()))
+    session = Session(voice.model.files["model"], board_profile(voice, "a72", ProfileConfig()))
     return session.run(_published_inputs(voice, symbols, speed), Abort())[0].ravel()
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import onnxruntime as ort
 
 from bench.arm_kernels import blank_onnxruntime
-from edge_tts.engines.session import Abort
+from edge_tts.families.session import Abort
 
 
 @contextmanager
@@ -42,10 +42,9 @@ def graphs(runs: list[tuple[str, dict, dict]], keep_output: bool = False) -> Non
 
 def warmed(voice, profile, warming: tuple):
     """An engine that has begun one (symbols, speed). It draws the same durations on any machine."""
-    from edge_tts.engines.registry import load_engine
 
     ort.set_seed(0)
-    engine = load_engine(voice.model, profile)
+    engine = voice.model.family.load(voice.model, profile)
     engine.begin(warming[0], voice, warming[1], Abort())
     return engine
 

@@ -17,10 +17,10 @@ from bench.harness import ROOT, table
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import ConfigError, Error
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.profile.data import FAMILIES, family_data
 from edge_tts.profile.types import Precision
+from edge_tts.voices.store import VoiceStore
 from tests.arm.checks import VOICES
 from tests.arm.machine import ARM_DIR
 

@@ -20,7 +20,7 @@ from bench import frontends_clients as clients
 from bench.harness import PEER_PYTHON, Contender, compare, cpu_percent, table
 from bench.piper import SENTENCES
 from edge_tts.config import load_config
-from edge_tts.models.store import VoiceStore
+from edge_tts.voices.store import VoiceStore
 from tests.support.broker import free_port, wait_for
 from tests.support.service_process import ServiceProcess
 from tests.support.tiny_piper import write_tiny_piper
@@ -29,7 +29,7 @@ CLIENTS = 100
 PARAGRAPH = " ".join(SENTENCES[:4])
 UNPUNCTUATED = (" ".join(SENTENCES).lower().replace(",", "").replace(".", "") + " ") * 10
 # The cache still fills, so that its memory counts.
-_NO_HITS = "from edge_tts.synthesis.cache import PhraseCache; PhraseCache.get = lambda *_: None"
+_NO_HITS = "from edge_tts.synthesis.cache.phrases import PhraseCache; PhraseCache.get = lambda *_: None"
 
 
 class Server(ServiceProcess):
@@ -61,7 +61,7 @@ def first_audio(args: argparse.Namespace, folder: Path) -> str:
             client("Wyoming, offloaded", "wyoming", board.wyoming),
         ]
         if (model := VoiceStore(args.models).voice(args.voice).model).family == "piper":
-            port = stack.enter_context(_wyoming_piper(args, model.path, folder))
+            port = stack.enter_context(_wyoming_piper(args, model.files["model"], folder))
             contenders.append(client("wyoming-piper", "wyoming", port))
         results = compare(contenders, {"": SENTENCES}, args.repeats)
         if clients.health(server.http)["cache_hits"] or "A local voice speaks" in board.log:

@@ -9,8 +9,8 @@ from pathlib import Path
 from bench.harness import PEER_PYTHON, Contender, Speak, compare, report, synthesizer
 from bench.kokoro_texts import TEXTS, VOICES
 from edge_tts.config import load_config
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Model
+from edge_tts.families.voice import Model
+from edge_tts.voices.store import VoiceStore
 
 _BASELINE = "kokoro-onnx"
 _VARIANTS = ("int8", "transform", "light", "light-fp32", "exact")
@@ -39,7 +39,7 @@ def for_sherpa(model: Model, folder: Path) -> dict[str, str]:
     extra = onnx.ModelProto()
     onnx.helper.set_model_props(extra, {key: str(value) for key, value in settings.items()})
     copy, tokens = folder / "model.onnx", folder / "tokens.txt"
-    shutil.copyfile(model.path, copy)
+    shutil.copyfile(model.files["model"], copy)
     with copy.open("ab") as file:  # protobuf messages merge when joined
         file.write(extra.SerializeToString())
     tokens.write_text("".join(f"{symbol} {ids[0]}\n" for symbol, ids in model.symbol_ids.items()), "utf-8")
@@ -50,13 +50,13 @@ def contenders(args: argparse.Namespace, scratch: Path) -> list[Contender]:
     store = VoiceStore(load_config().models.dir)
     voice = store.voice(VOICES[args.lang])
     threads, ours = {"threads": args.threads}, {"voice": voice.name, "threads": args.threads}
-    peer = {"style": str(voice.styles[0][0]), **threads}
+    peer = {"style": str(voice.data[0][0]), **threads}
 
     def kokoro_onnx(name: str, model: Path) -> Contender:
         options = {"model": str(model), "lang": args.lang, **peer}
         return Contender(name, "bench.kokoro_peers:kokoro_onnx", options, PEER_PYTHON)
 
-    chosen = [kokoro_onnx(_BASELINE, voice.model.path)]
+    chosen = [kokoro_onnx(_BASELINE, voice.model.files["model"])]
     for name in args.only:
         if name == "kokoro-onnx-int8" and args.published_int8:
             chosen.append(kokoro_onnx(name, args.published_int8))
@@ -64,7 +64,7 @@ def contenders(args: argparse.Namespace, scratch: Path) -> list[Contender]:
             options = for_sherpa(voice.model, scratch) | peer
             chosen.append(Contender(name, "bench.kokoro_peers:sherpa_onnx", options, PEER_PYTHON))
         elif name == "piper-tts" and args.lang == "en":
-            options = {"model": str(store.voice("en_US-ljspeech-medium").model.path), **threads}
+            options = {"model": str(store.voice("en_US-ljspeech-medium").model.files["model"]), **threads}
             chosen.append(Contender(name, "bench.piper_peers:piper_tts", options, PEER_PYTHON))
         elif name == "default":
             chosen.append(Contender(name, "bench.harness:synthesizer", ours))

@@ -13,7 +13,7 @@ from bench.quality import dnsmos, error_rate, joined, level_difference, mel_dist
 from edge_tts.config import load_config
 from edge_tts.profile.data import family_data
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.synthesis.types import SynthesisOptions, Urgency
 
 RATE = 24000
 _PER_TRANSCRIPT = 4
@@ -81,7 +81,7 @@ def renderings(variant: str, folder: Path, threads: int) -> list[np.ndarray]:
 
 def _render(runtime: Runtime, case: Case) -> np.ndarray:
     """As for a file, so that no variant cuts the first sentence short; a final pause would flatter."""
-    speech = Speech(case.voice, speed=case.speed, urgency=Urgency.FILE, cache=False)
+    speech = SynthesisOptions(case.voice, speed=case.speed, urgency=Urgency.FILE, cache=False)
     return np.trim_zeros(np.concatenate([chunk.samples for chunk in runtime.start(speech, case.text)]), "b")
 
 

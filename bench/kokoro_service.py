@@ -14,11 +14,10 @@ from bench.harness import table
 from bench.kokoro_texts import TEXTS, VOICES
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.engines.registry import prepare_engine
-from edge_tts.models.store import VoiceStore
 from edge_tts.profile.choose import choose_profile
+from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
-from tests.support.announcer import Announcer
+from tests.support.home import Home
 
 _PATIENCE_S = 600
 _ENDLESS = {
@@ -38,7 +37,7 @@ def settings(args: argparse.Namespace) -> dict[str, object]:
     }
 
 
-def speak(home: Announcer, name: str, text: str, **fields: object) -> None:
+def speak(home: Home, name: str, text: str, **fields: object) -> None:
     home.client.say(text, id=name, **fields)
     outcome = home.client.outcome(name, _PATIENCE_S)
     assert outcome["state"] == "finished", outcome
@@ -47,7 +46,7 @@ def speak(home: Announcer, name: str, text: str, **fields: object) -> None:
 def gaps(args: argparse.Namespace, folder: Path) -> str:
     """The longest silence is shown too, since a player could hide a gap by writing silence."""
     rows = []
-    with Announcer(folder, load_config().models.dir, settings(args)) as home:
+    with Home(folder, load_config().models.dir, settings(args)) as home:
         for lang, groups in TEXTS.items():
             began = time.monotonic()
             speak(home, lang, groups["Paragraph"][0])
@@ -67,7 +66,7 @@ def memory(args: argparse.Namespace, folder: Path) -> str:
         "the longest Mandarin pieces": (_ENDLESS["zh"], {}),
         "the longest pieces on the exact path": _UNFITTED,
     }
-    with Announcer(folder, load_config().models.dir, settings(args) | {"audio.device": "null"}) as home:
+    with Home(folder, load_config().models.dir, settings(args) | {"audio.device": "null"}) as home:
         rows = [["starting", *(f"{home.service.memory_mb(field):.0f}" for field in ("VmHWM", "VmRSS"))]]
         for number, (name, (text, fields)) in enumerate(steps.items()):
             speak(home, str(number), text, **fields)
@@ -78,7 +77,7 @@ def memory(args: argparse.Namespace, folder: Path) -> str:
 def preparation(args: argparse.Namespace, folder: Path) -> str:
     model = replace(VoiceStore(load_config().models.dir).voice(VOICES["en"]).model, prepared_dir=folder)
     began = time.monotonic()
-    prepare_engine(model, choose_profile(probe(), model, ProfileConfig(variant=args.variant)))
+    model.family.prepare(model, choose_profile(probe(), model, ProfileConfig(variant=args.variant)))
     seconds, peak_mb = time.monotonic() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     disk_mb = sum(path.stat().st_size for path in folder.rglob("*")) / 2**20
     return table(

@@ -16,11 +16,10 @@ from bench.harness import table
 from bench.kokoro_texts import VOICES
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.engines.registry import load_engine
-from edge_tts.engines.session import Abort
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.trained import head_path
+from edge_tts.families.kokoro.trained import head_path
+from edge_tts.families.session import Abort
 from edge_tts.profile.choose import choose_profile
+from edge_tts.voices.store import VoiceStore
 from fitting.cases import read
 from hwprobe import probe
 
@@ -83,7 +82,7 @@ class Work:
         if not path.exists():
             if variant not in self._engines:
                 chosen = ProfileConfig(variant=variant, threads=self._threads)
-                self._engines[variant] = load_engine(self.model, choose_profile(probe(), self.model, chosen))
+                self._engines[variant] = self.model.family.load(self.model, choose_profile(probe(), self.model, chosen))
             windows = self._engines[variant].begin(symbols, voice, case.speed, Abort()).windows
             np.save(path, np.concatenate([*windows]))
         return np.load(path)

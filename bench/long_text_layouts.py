@@ -13,12 +13,12 @@ import numpy as np
 
 from bench.harness import table
 from edge_tts.config import load_config
-from edge_tts.engines.piper.inputs import symbol_ids
-from edge_tts.engines.session import Abort, Session
-from edge_tts.models.voice import Voice
+from edge_tts.families.piper.inputs import symbol_ids
+from edge_tts.families.session import Abort, Session
+from edge_tts.families.voice import Voice
 from edge_tts.synthesis.reading import Reader
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.types import SynthesisOptions
 from edge_tts.text.types import Sentence
 from edge_tts.tuning.parallel import candidates, measure
 
@@ -27,8 +27,8 @@ _STEADY = np.float32([0.667, 1, 0])  # no noise in the durations, so that every 
 
 
 def batches(runtime: Runtime, voice: Voice, groups: dict[str, list[str]]):
-    reader = Reader(runtime.casting, None, Speech(voice.name))
-    session = Session(voice.model.path, runtime.profiles.exact(voice.model))
+    reader = Reader(runtime.selector, None, SynthesisOptions(voice.name))
+    session = Session(voice.model.files["model"], runtime.profiles.exact(voice.model))
 
     def run(batch: list[np.ndarray]) -> int:
         lengths = np.array([len(ids) for ids in batch])
@@ -56,7 +56,7 @@ def main() -> None:
     groups = {"sentences": args.sentences.read_text(encoding="utf-8").splitlines(), "words": list(_WORDS)}
     rows = []
     with Runtime(load_config()) as runtime:
-        for voice in map(runtime.casting.named, args.voice or ["en_US-ljspeech-medium", "af_heart"]):
+        for voice in map(runtime.selector.named, args.voice or ["en_US-ljspeech-medium", "af_heart"]):
             ways = [
                 (
                     f"{each.workers} x {each.threads} threads",

@@ -16,7 +16,7 @@ from edge_tts.config import load_config
 from edge_tts.prompts import mastering
 from edge_tts.synthesis.levels import Levels
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.types import SynthesisOptions
 from tests.support.loudness import lufs
 
 _MEASURES = ("Streamed, LUFS", "Cached, LUFS", "Prompt, LUFS", "Opening, dB", "Peak, dBFS")
@@ -25,7 +25,7 @@ _OPENING_S = 0.5
 
 def measure(runtime: Runtime, voice: str, text: str) -> list[float]:
     """The cached repeat has one gain, so it shows how far off the streamed opening was."""
-    speech = Speech(voice, even_loudness=True)
+    speech = SynthesisOptions(voice, even_loudness=True)
     takes = [list(runtime.start(speech, text)) for _ in range(2)]
     streamed, cached = (np.concatenate([chunk.samples for chunk in take]) for take in takes)
     rate, start = takes[0][0].sample_rate, np.argmax(np.abs(cached) > 0.02)

@@ -5,7 +5,7 @@ import os
 
 from bench.harness import PEER_PYTHON, Contender, compare, report
 from edge_tts.config import load_config
-from edge_tts.models.store import VoiceStore
+from edge_tts.voices.store import VoiceStore
 
 SENTENCES = [
     "The washing machine has finished its cycle and the clothes are ready to hang.",
@@ -33,7 +33,7 @@ def main() -> None:
     args = parser.parse_args()
 
     model = VoiceStore(load_config().models.dir).voice(args.voice).model
-    peer = {"model": str(model.path), "threads": args.threads}
+    peer = {"model": str(model.files["model"]), "threads": args.threads}
     ours = {"voice": args.voice, "threads": args.threads}
     contenders = [
         Contender("piper-tts", "bench.piper_peers:piper_tts", peer, args.peer_python),

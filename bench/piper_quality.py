@@ -11,17 +11,17 @@ from bench.harness import table
 from bench.piper import SENTENCES, TEXTS
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.engines.piper import prepare
-from edge_tts.engines.piper.inputs import scales, symbol_ids
-from edge_tts.engines.windows import window_spans
-from edge_tts.graph.piper.plan import ENCODER, TILE, TRUNK, read_plan
-from edge_tts.graph.piper.rendering import Prior, Rendering, voice_inputs
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Voice
+from edge_tts.families.piper import prepare
+from edge_tts.families.piper.build.plan import ENCODER, TILE, TRUNK, read_plan
+from edge_tts.families.piper.build.rendering import Prior, Rendering, voice_inputs
+from edge_tts.families.piper.inputs import scales, symbol_ids
+from edge_tts.families.voice import Voice
+from edge_tts.families.windows import window_spans
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.types import Profile
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.types import Alphabet, Span
+from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
 
 
@@ -30,7 +30,7 @@ def inputs_for(text: str, voice: Voice) -> dict:
     model = voice.model
     alphabet = Alphabet(model.alphabet, voice.espeak_voice, frozenset(model.symbol_ids))
     ids, _ = symbol_ids(phonemize([Span(text, "en")], alphabet).symbols, model)
-    return voice_inputs(ids, (0, scales(model)[1], 0), voice.speaker or 0)
+    return voice_inputs(ids, (0, scales(model)[1], 0), voice.data or 0)
 
 
 def runner(path, profile: Profile) -> Callable:
@@ -60,7 +60,7 @@ def render(texts: list[str], voice: Voice, profile: Profile, noise_scale: float)
 
 
 def worst_match_db(texts: list[str], voice: Voice, profile: Profile) -> float:
-    published = runner(voice.model.path, profile)
+    published = runner(voice.model.files["model"], profile)
     wholes = (published(inputs_for(text, voice))[0].ravel() for text in texts)
     pairs = zip(wholes, render(texts, voice, profile, noise_scale=0), strict=True)
     return min(quality.level_difference(whole - cut, whole) for whole, cut in pairs)

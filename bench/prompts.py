@@ -56,9 +56,9 @@ def resident_loop(model: str, threads: str, folder: str) -> None:
 
 def main() -> None:
     from edge_tts.config import load_config
-    from edge_tts.models.store import VoiceStore
     from edge_tts.profile.board import usable_threads
     from edge_tts.prompts.script import read_script
+    from edge_tts.voices.store import VoiceStore
     from hwprobe import probe
 
     parser = argparse.ArgumentParser(description=__doc__)
@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=10, help="prompts on which the piper command is timed")
     args = parser.parse_args()
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    model = VoiceStore(load_config().models.dir).voice(VOICE).model.path
+    model = VoiceStore(load_config().models.dir).voice(VOICE).model.files["model"]
     texts = [prompt.text for prompt in read_script(args.script).prompts]
     by_length = sorted(texts, key=len)
     sample = [by_length[(2 * part + 1) * len(texts) // (2 * args.sample)] for part in range(args.sample)]

@@ -16,8 +16,8 @@ import numpy as np
 
 from bench.harness import cpu_percent, table
 from edge_tts.config import load_config
-from tests.support.announcer import ENDLESS, Announcer
 from tests.support.broker import free_port, wait_for
+from tests.support.home import ENDLESS, Home
 from tests.support.paced_alsa import DMIX, JACK, PacedCard
 
 CACHED = "Door open."
@@ -29,14 +29,14 @@ UNCACHED = (
 _QUIET_VOLUME = 0.1  # of what an alarm interrupts, so that the level tells the two apart
 
 
-def start_ms(home: Announcer) -> float:
+def start_ms(home: Home) -> float:
     home.stop()
     began = time.monotonic()
     home.start()
     return 1000 * (home.client.on("/status")[-1].timestamp - began)
 
 
-def cached_ms(home: Announcer, name: str) -> float:
+def cached_ms(home: Home, name: str) -> float:
     began = time.monotonic()
     home.client.say(CACHED, id=name)
     time.sleep(0.1)  # polling would compete with what is being timed
@@ -46,7 +46,7 @@ def cached_ms(home: Announcer, name: str) -> float:
     return 1000 * (home.card.blocks(since=began)[0].written - began)
 
 
-def interrupt(home: Announcer, name: str, topic: str, payload: object) -> float:
+def interrupt(home: Home, name: str, topic: str, payload: object) -> float:
     """Publishes in the middle of speech, while inference runs, and returns when it did."""
     began = time.monotonic()
     home.client.say(ENDLESS, id=name, volume=_QUIET_VOLUME, speed=random.uniform(0.9, 1.1))
@@ -57,13 +57,13 @@ def interrupt(home: Announcer, name: str, topic: str, payload: object) -> float:
     return published
 
 
-def stop_ms(home: Announcer, name: str) -> float:
+def stop_ms(home: Home, name: str) -> float:
     published = interrupt(home, name, "/stop", "all")
     last = [block for block in home.card.blocks(since=published - 1) if block.samples.any()][-1]
     return 1000 * (last.heard + len(last.samples) / last.rate - published)
 
 
-def alarm_ms(home: Announcer, name: str, text: str) -> tuple[float, float]:
+def alarm_ms(home: Home, name: str, text: str) -> tuple[float, float]:
     """Until the alarm's first sample is heard, and until it is louder than the interrupted speech can be."""
     alarm = {"text": text, "id": f"{name}!", "priority": "alarm"}
     published = interrupt(home, name, "/say", alarm)
@@ -77,7 +77,7 @@ def alarm_ms(home: Announcer, name: str, text: str) -> tuple[float, float]:
     return 1000 * (min(first.heard, loud.heard) - published), 1000 * (loud.heard - published)
 
 
-def measure(home: Announcer, rounds: int) -> list[list[str]]:
+def measure(home: Home, rounds: int) -> list[list[str]]:
     def row(name: str, target: str, values: list[float]) -> list[str]:
         return [name, target, *(f"{x:.1f}" for x in np.percentile(values, [50, 95])), str(len(values))]
 
@@ -141,7 +141,7 @@ def main() -> None:
         if args.folder:
             settings["cache.dir"] = args.folder.absolute()
         card = PacedCard(Path(folder) / "card", **{"jack": JACK, "dmix": DMIX}.get(args.card, {}))
-        with Announcer(Path(folder), load_config().models.dir, settings, card=card) as home:
+        with Home(Path(folder), load_config().models.dir, settings, card=card) as home:
             print(
                 *(line for line in home.service.log.splitlines() if line.startswith(("Site", "Profile"))),
                 sep="\n",

@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 
 from bench.harness import table
-from tests.support.announcer import Announcer
 from tests.support.broker import Client
+from tests.support.home import Home
 from tests.support.tiny_piper import write_tiny_piper
 
 _BATCH = 20
@@ -49,7 +49,7 @@ def written_bytes(pid: int) -> tuple[int, int]:
     return int(counters["wchar"]), int(counters["write_bytes"])
 
 
-def soak(home: Announcer, requests: int) -> None:
+def soak(home: Home, requests: int) -> None:
     chance, service = random.Random(0), home.service
     outcomes: collections.Counter[str] = collections.Counter()
     readings, began, before = [], time.monotonic(), written_bytes(service.pid)
@@ -81,7 +81,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         models = write_tiny_piper(Path(folder, "models")).parent
-        with Announcer(Path(folder), models, {"audio.device": "null"}) as home:
+        with Home(Path(folder), models, {"audio.device": "null"}) as home:
             soak(home, args.requests)
 
 

@@ -2,12 +2,13 @@
 
 import contextlib
 import functools
+import json
 import os
 import secrets
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
@@ -36,6 +37,15 @@ def read_bytes(path: Path, *, limit: int) -> bytes:
 
 def read_text(path: Path, encoding: str | None = None, *, limit: int = 16 << 20) -> str:
     return decode_text(read_bytes(path, limit=limit), str(path), encoding)
+
+
+def read_versioned(path: Path, version: int, key: str) -> dict[str, Any]:
+    """A table in one of our JSON files. One that is missing, damaged or of another version is empty."""
+    try:
+        document = json.loads(path.read_bytes())
+        return dict(document[key]) if document["version"] == version else {}
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
 
 
 def can_write(folder: Path) -> bool:

@@ -31,7 +31,7 @@ _STARTS_AS_JSON_OBJECT = re.compile(r"""\{\s*(["'}]|$|\w+\s*:)""")
 
 @dataclass(frozen=True)
 class Request:
-    """Something to say. Constructing one validates it; a bad field raises `InputError`."""
+    """Something to say. `from_mapping` validates it; a bad field raises `InputError`."""
 
     text: str
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -44,9 +44,8 @@ class Request:
     ttl: float | None = None  # seconds from receipt to the start of playback
     expires_at: datetime | None = None
 
-    def __post_init__(self) -> None:
-        if (self.text, self.priority) != ("", "alarm"):  # an alarm without words still chimes
-            check_text(self.text, MAX_TEXT_CHARS)
+    def _check(self, may_be_blank: bool) -> None:
+        check_text(self.text, MAX_TEXT_CHARS, may_be_blank or (self.text, self.priority) == ("", "alarm"))
         check_name("id", self.id)
         if self.voice is not None:
             check_name("voice", self.voice)
@@ -62,7 +61,7 @@ class Request:
             raise InputError(f"priority must be one of {', '.join(PRIORITIES)}, not {_shown(self.priority)}.")
 
     @classmethod
-    def from_mapping(cls, fields: Mapping[str, Any]) -> Self:
+    def from_mapping(cls, fields: Mapping[str, Any], may_be_blank: bool = False) -> Self:
         """From decoded JSON. Nulls and unknown keys are ignored, so that newer clients keep working."""
         given = {name: fields[name] for name in FIELDS if fields.get(name) is not None}
         # Templates leave an unset option empty.
@@ -82,7 +81,15 @@ class Request:
             given["priority"] = given["priority"].strip().lower()
         if "expires_at" in given:
             given["expires_at"] = _moment(given["expires_at"])
-        return cls(**given)
+        request = cls(**given)
+        request._check(may_be_blank)
+        return request
+
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any]) -> Self:
+        """From `to_mapping`, perhaps of another release. It was accepted, so today's limits do not apply."""
+        given = {name: saved[name] for name in FIELDS if name in saved}
+        return cls(**given | {"expires_at": saved.get("expires_at") and _moment(saved["expires_at"])})
 
     def to_mapping(self) -> dict[str, Any]:
         """The JSON form that `from_mapping` reads."""
@@ -133,7 +140,7 @@ def payload_fields(payload: bytes) -> dict[str, Any]:
     return fields
 
 
-def check_text(text: object, limit: int | None = None) -> None:
+def check_text(text: object, limit: int | None = None, may_be_blank: bool = False) -> None:
     if not isinstance(text, str):
         raise InputError(f"text must be a string, not {type(text).__name__}.")
     if limit is not None and len(text) > limit:
@@ -141,7 +148,7 @@ def check_text(text: object, limit: int | None = None) -> None:
             f"The text has {len(text):,} characters; the limit is {limit:,}. Send it in parts.",
             reason="too_long",
         )
-    if not text or text.isspace():
+    if not (may_be_blank or text.strip()):
         raise InputError("The text is empty. Give some words to say.", reason="empty_text")
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from edge_tts.config import load_config
-from edge_tts.graph.kokoro.calibration import Calibration
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.trained import calibration_path
+from edge_tts.families.kokoro.build.calibration import Calibration
+from edge_tts.families.kokoro.trained import calibration_path
+from edge_tts.voices.store import VoiceStore
 from fitting.cases import draw_case
 from fitting.observations import observe
 from fitting.ranges import fit_ranges
@@ -26,7 +26,7 @@ def main() -> None:
 
     store = VoiceStore(load_config().models.dir)
     model = store.voice("af_heart").model
-    reference = Reference(model.path, args.threads)
+    reference = Reference(model.files["model"], args.threads)
     paths = [args.folder / f"{number}.npz" for number in range(args.cases)]
     for number, path in enumerate(tqdm(paths, unit="case", disable=None)):
         if not path.exists():

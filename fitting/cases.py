@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.spoken import spoken_form
 from edge_tts.text.types import Alphabet, Phonemes, Sentence
+from edge_tts.voices.store import VoiceStore
 
 _LONGEST = 250
 _ENDINGS = (".", ".", ".", ".", "?", "!", ",", "")

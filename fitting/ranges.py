@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_tts.engines.kokoro.silence import speech_by_energy
-from edge_tts.engines.kokoro.source import Source
+from edge_tts.families.kokoro.build.variant import int8_graphs
+from edge_tts.families.kokoro.build.weights import NORM_EPSILON
+from edge_tts.families.kokoro.silence import speech_by_energy
+from edge_tts.families.kokoro.source import Source
 from edge_tts.graph.edit import Array, Graph
-from edge_tts.graph.kokoro.variant import int8_graphs
-from edge_tts.graph.kokoro.weights import NORM_EPSILON
 from edge_tts.graph.lowering import lower
 from fitting.reference import Reference, run_session
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_tts.engines.kokoro.summary import summarize
+from edge_tts.families.kokoro.build.predictor import Predictor, covariance
+from edge_tts.families.kokoro.build.weights import NORM_EPSILON, Generator
+from edge_tts.families.kokoro.summary import summarize
 from edge_tts.graph.edit import Array
-from edge_tts.graph.kokoro.predictor import Predictor, covariance
-from edge_tts.graph.kokoro.weights import NORM_EPSILON, Generator
 
 # Each group's weight in the distance between two utterances; these minimise the leave-one-out error.
 GROUP_WEIGHTS = {

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from edge_tts.models.pull import pull
-from edge_tts.models.store import VoiceStore
+from edge_tts.voices.pull import pull
+from edge_tts.voices.store import VoiceStore
 from tests.support.tiny_piper import write_tiny_piper
 
 REAL_MODELS = Path(__file__).parent.parent / ".cache" / "models"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_tts.audio.resample import Resampler
+from edge_tts.audio.limiter import Limiter
 from edge_tts.audio.samples import Samples
 from edge_tts.errors import AudioError, InputError
 
@@ -50,14 +50,13 @@ class Chimes:
                 f"There is no chime named {name!r}. Choose from {names}.", reason="unknown_chime"
             )
 
-    def sound(self, name: str, rate: int) -> Samples:
-        """The chime and a short pause. One whose file has gone since it was checked is the default one."""
+    def sound(self, name: str, rate: int) -> tuple[Samples, int]:
+        """The chime and a short pause, with their rate. One whose file has gone since it was checked is the default one."""
         if name in self._files:
-            samples, file_rate = self._files[name]
-            samples = Resampler(file_rate, rate).process(samples, last=True)
+            samples, rate = self._files[name]
         else:
             samples = _synthesised(name if name in _TUNES else DEFAULT_CHIME, rate)
-        return np.pad(samples, (0, round(_PAUSE_AFTER_S * rate)))
+        return np.pad(samples, (0, round(_PAUSE_AFTER_S * rate))), rate
 
 
 def _sound_files(folder: Path | None) -> list[Path]:
@@ -75,7 +74,8 @@ def _read(path: Path) -> tuple[Samples, int]:
         with soundfile.SoundFile(path) as file:
             if not 0 < file.frames <= MAX_CHIME_S * file.samplerate:
                 raise AudioError(f"The chime {path} is left out. Make it between 0 and {MAX_CHIME_S} s long.")
-            return file.read(dtype="float32", always_2d=True).mean(axis=1), file.samplerate
+            samples = file.read(dtype="float32", always_2d=True).mean(axis=1)
+            return Limiter(file.samplerate).process(samples, last=True), file.samplerate
     except (OSError, soundfile.SoundFileError) as error:
         raise AudioError(
             f"The chime {path} cannot be read and is left out. Save it as a WAV file."

@@ -22,6 +22,14 @@ def silence(seconds: float, sample_rate: int) -> Samples:
     return np.zeros(round(seconds * sample_rate), np.float32)
 
 
+def bridge(length: int, sample_rate: int, before: float, after: float) -> Samples:
+    """Silence between two samples, without the step that would click."""
+    pause = np.zeros(length, np.float32)
+    if ramp := min(round(0.003 * sample_rate), length // 2):
+        pause[:ramp], pause[-ramp:] = np.linspace(float(before), 0, ramp), np.linspace(0, float(after), ramp)
+    return pause
+
+
 def mean_squares(samples: Samples, frame: int) -> Samples:
     """The power of each whole frame of that many samples."""
     return np.asarray(np.square(samples[: len(samples) // frame * frame]).reshape(-1, frame).mean(axis=1))

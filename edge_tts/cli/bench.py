@@ -14,7 +14,6 @@ import onnxruntime
 from edge_tts import __version__
 from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
 from edge_tts.config import Config
-from edge_tts.engines.registry import prepare_engine
 from edge_tts.errors import ModelError
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.tuning.trial import on_this_board, run_trial, voices_in_use
@@ -43,9 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     config = on_this_board(config_from(args))
     with Runtime(config) as runtime:
-        voices = [runtime.casting.named(name) for name in args.voice or ()] or voices_in_use(runtime)
+        voices = [runtime.selector.named(name) for name in args.voice or ()] or voices_in_use(runtime)
         for voice in voices:
-            prepare_engine(voice.model, runtime.profiles.live(voice.model))
+            voice.model.family.prepare(voice.model, runtime.profiles.live(voice.model))
     rows = [_in_a_fresh_process(config, voice.name) for voice in voices]
     hardware, heat = runtime.hardware, thermal()
     versions = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
 from edge_tts.config import Config
 from edge_tts.errors import InputError
-from edge_tts.synthesis.cache_disk import DiskCache
+from edge_tts.synthesis.cache.disk import DiskCache
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +45,7 @@ def _warm(config: Config, files: list[Path], voice: str | None) -> int:
     """Returns how many phrases or lists could not be rendered."""
     from tqdm import tqdm
 
-    from edge_tts.synthesis.phrase_lists import read_phrases
+    from edge_tts.synthesis.cache.lists import read_phrases
     from edge_tts.synthesis.runtime import Runtime
 
     skipped = 0

@@ -12,7 +12,7 @@ from edge_tts.decoding import decode_text
 from edge_tts.errors import ModelError, VoiceError
 from edge_tts.request import check_text, locale_of
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.types import SynthesisOptions
 from edge_tts.text.cleanup import readable
 from edge_tts.text.lexicon import Lexicon
 from edge_tts.text.whole import read_sentences
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         decode_text(sys.stdin.buffer.read(), "Standard input") if args.text == ["-"] else " ".join(args.text)
     )
     check_text(text)
-    sentences = _explain(config_from(args), text, Speech(voice=args.voice, lang=locale_of(args.lang)))
+    sentences = _explain(config_from(args), text, SynthesisOptions(voice=args.voice, lang=locale_of(args.lang)))
     if args.json:
         print_json(sentences)
     else:
@@ -43,12 +43,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _explain(config: Config, text: str, speech: Speech) -> list[Stages]:
+def _explain(config: Config, text: str, options: SynthesisOptions) -> list[Stages]:
     try:
         with Runtime(config) as runtime:
-            return runtime.explain(text, speech)
+            return runtime.explain(text, options)
     except (VoiceError, ModelError) as error:
-        if speech.voice is not None:
+        if options.voice is not None:
             raise
         log.warning("Phonemes are not shown. %s", error)
     return [
@@ -60,7 +60,7 @@ def _explain(config: Config, text: str, speech: Speech) -> list[Stages]:
             "unpronounced": list(spoken.unpronounced),
             **spoken.account(),
         }
-        for sentence, _, spoken in read_sentences(text, speech.lang, Lexicon(config.lexicon_path))
+        for sentence, _, spoken in read_sentences(text, options.lang, Lexicon(config.lexicon_path))
     ]
 
 

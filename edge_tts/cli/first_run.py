@@ -18,7 +18,7 @@ from edge_tts.cli.main import INTERRUPTED, main
 from edge_tts.config import Config, load_config
 from edge_tts.errors import Error
 from edge_tts.files import write_atomic
-from edge_tts.models.store import VoiceStore
+from edge_tts.voices.store import VoiceStore
 
 _NEED_VOICES = ("say", "serve", "prompts", "tune", "bench")
 _UNFINISHED = ".setting-up"  # so that an interrupted first download is resumed

@@ -5,8 +5,8 @@ import json
 from typing import Any
 
 from edge_tts.cli.options import add_json_flag, config_from
+from edge_tts.daemon.site_lock import ask_health
 from edge_tts.errors import Error
-from edge_tts.service.instance import ask_health
 
 _QUICK_LIMIT_S = 5
 _DEEP_LIMIT_S = 300

@@ -18,7 +18,7 @@ from edge_tts.prompts.script import read_script
 from edge_tts.prompts.types import Finding, Prompt, Script
 from edge_tts.request import locale_of
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.synthesis.types import SynthesisOptions, Urgency
 
 _OVERHEAD_CHARS = 8  # what a prompt costs besides its words, for the estimate of the time left
 _BAR = "{percentage:3.0f}%|{bar}| {desc}, {remaining} left"
@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     config = checked_config(args)
     exact = files_are_exact(args, config)
-    speech = Speech(
+    speech = SynthesisOptions(
         args.voice,
         locale_of(args.lang),
         speed=args.speed,
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
         )
     with terminated_like_ctrl_c(), Runtime(config) as runtime:
         if args.voice:
-            runtime.casting.named(args.voice)  # a wrong voice fails here, not once per row
+            runtime.selector.named(args.voice)  # a wrong voice fails here, not once per row
         with contextlib.nullcontext() if args.dry_run else locked(args.output):
             return _PromptRun(args, runtime, script, options).run()
 

@@ -6,27 +6,34 @@ import dataclasses
 import functools
 import io
 import itertools
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
+
 from edge_tts.audio import formats
 from edge_tts.audio.interrupts import terminated_like_ctrl_c
+from edge_tts.audio.samples import bridge
 from edge_tts.cli.synthesis_options import add_synthesis_arguments, checked_config, files_are_exact
+from edge_tts.cli.timestamps import Timestamps, is_ours
 from edge_tts.config import Config
 from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
-from edge_tts.request import check_text
-from edge_tts.synthesis.long_text import LongText, lead_voice
+from edge_tts.request import check_text, language_of
+from edge_tts.synthesis.job import Job
 from edge_tts.synthesis.omissions import log_omissions
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.timestamps import Timestamps, is_ours
-from edge_tts.synthesis.types import Chunk, Speech, Urgency
+from edge_tts.synthesis.types import Chunk, SynthesisOptions, Urgency
 from edge_tts.text_stream import text_blocks
 from edge_tts.tuning.parallel import layout_for
 
+log = logging.getLogger(__name__)
+
 _STANDARD_STREAM = "-"
+_HEAD_CHARS = 2000  # they choose the voice
 _LONG_BYTES = 600  # of UTF-8: enough sentences to keep several workers busy
 
 Sink = Callable[[Chunk], object]
@@ -59,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     timestamps = Timestamps(timestamps_path) if timestamps_path else None
     _refuse_to_overwrite(_source(args), args.output, timestamps_path)
     to_file = args.output not in (None, _STANDARD_STREAM)
-    speech = Speech(
+    options = SynthesisOptions(
         args.voice,
         args.lang,
         speed=args.speed,
@@ -67,23 +74,54 @@ def run(args: argparse.Namespace) -> int:
         exact=args.exact or (to_file and files_are_exact(args, config)),
         cache=not args.no_cache,
         even_loudness=True,
+        keep_going=True,
         timed_words=timestamps is not None,
     )
     with contextlib.ExitStack() as stack:
         stack.enter_context(terminated_like_ctrl_c())
-        text = _long_text(stack, config, speech, _blocks(stack, args))
-        sinks = [_audio_sink(stack, config, text, args, audio_format)]
+        job, rate = _start(stack, config, options, _blocks(stack, args))
+        sinks = [_audio_sink(stack, config, job, rate, args, audio_format)]
         if timestamps is not None:
             sinks.append(stack.enter_context(timestamps).add)
         if to_file and sys.stderr.isatty():
             sinks.append(_progress_sink(stack, args))
-        for chunk in stack.enter_context(contextlib.closing(text.chunks())):
+        for chunk in _without_clicks(_reported(job)):
             for sink in sinks:
                 sink(chunk)
-    log_omissions("", text.unpronounced, text.warnings, quote=True)
-    if text.failures:
-        print(f"edgetts: sentences that are missing from the audio: {text.failures}.", file=sys.stderr)
-    return 1 if text.failures else 0
+    log_omissions("", job.unpronounced, job.warnings, quote=True)
+    if job.unspoken:
+        print(f"edgetts: sentences that are missing from the audio: {len(job.unspoken)}.", file=sys.stderr)
+    return 1 if job.unspoken else 0
+
+
+def _reported(job: Job) -> Iterator[Chunk]:
+    """Logs each sentence that is missing, once there is audio to miss it from."""
+    logged = 0
+    try:
+        for chunk in itertools.chain(job, [None]):
+            for each in job.unspoken[logged:]:
+                log.error("Sentence %d was not spoken: %r. %s", each.number + 1, each.sentence.text, each.error)
+                logged += 1
+            yield from filter(None, [chunk])
+    except InputError as error:
+        if error.reason != "nothing_to_say":
+            raise
+        raise InputError(f"{error} Use the voice's language, or check --encoding.") from error
+
+
+def _without_clicks(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+    """Each pause glides from the sound before it and into the sound after it."""
+    last, pause = 0.0, None
+    for chunk in itertools.chain(chunks, [None]):
+        if chunk is not None and chunk.is_pause:
+            pause = chunk if pause is None else dataclasses.replace(chunk, samples=np.concatenate([pause.samples, chunk.samples]))
+            continue
+        if pause is not None:
+            samples = bridge(len(pause.samples), pause.sample_rate, last, chunk.samples[0] if chunk else 0.0)
+            yield dataclasses.replace(pause, samples=samples)
+        if chunk is not None:
+            last, pause = chunk.samples[-1], None
+            yield chunk
 
 
 def _audio_format(args: argparse.Namespace) -> str | None:
@@ -153,32 +191,35 @@ def _blocks(stack: contextlib.ExitStack, args: argparse.Namespace) -> Iterator[s
     return text_blocks(read, "Standard input", args.encoding, is_file=Path("/dev/stdin").is_file())
 
 
-def _long_text(
-    stack: contextlib.ExitStack, config: Config, speech: Speech, blocks: Iterator[str]
-) -> LongText:
+def _start(
+    stack: contextlib.ExitStack, config: Config, options: SynthesisOptions, blocks: Iterator[str]
+) -> tuple[Job, int]:
     runtime, workers = stack.enter_context(Runtime(config)), 1
     head = next((block for block in blocks if not block.isspace()), "")
     check_text(head)
-    voice = lead_voice(runtime, speech, head)
-    if speech.urgency is Urgency.FILE and len(head.encode()) >= _LONG_BYTES:
+    selector, language = runtime.selector, language_of(options.lang)
+    voice = selector.named(options.voice) if options.voice else selector.for_text(head[:_HEAD_CHARS], language)
+    if options.urgency is Urgency.FILE and len(head.encode()) >= _LONG_BYTES:
         layout = layout_for(runtime, voice)
         runtime, workers = stack.enter_context(layout.runtime(runtime)), layout.workers
-    speech = dataclasses.replace(speech, voice=voice.name)
-    return LongText(runtime, speech, itertools.chain([head], blocks), workers)
+    job = runtime.start(dataclasses.replace(options, voice=voice.name, workers=workers))
+    stack.callback(job.cancel)
+    job.feed_from(itertools.chain([head], blocks))
+    return job, voice.model.sample_rate
 
 
 def _audio_sink(
-    stack: contextlib.ExitStack, config: Config, text: LongText, args: argparse.Namespace, name: str | None
+    stack: contextlib.ExitStack, config: Config, job: Job, rate: int, args: argparse.Namespace, name: str | None
 ) -> Sink:
     if name is None:
         from edge_tts.cli.playback import Playback
 
-        return stack.enter_context(Playback(config.audio, text)).add
+        return stack.enter_context(Playback(config.audio, job, rate)).add
     if args.output == _STANDARD_STREAM:
-        encoder = formats.Encoder(name, text.sample_rate, args.rate)
+        encoder = formats.Encoder(name, rate, args.rate)
         file = formats.AudioFile("standard output", lambda: os.fdopen(os.dup(1), "wb"), encoder)
     else:
-        file = formats.open_audio_file(Path(args.output), text.sample_rate, name, args.rate)
+        file = formats.open_audio_file(Path(args.output), rate, name, args.rate)
     stack.enter_context(file)
     return lambda chunk: file.write(chunk.samples)
 

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the loop takes it over, after the slow imports
-    from edge_tts.frontends.server import serve
+    from edge_tts.daemon.daemon import serve
 
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     asyncio.run(serve(lambda: config_from(args)))

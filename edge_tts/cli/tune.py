@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.request import check_number
 from edge_tts.synthesis.profiles import Profiles
 from edge_tts.synthesis.runtime import Runtime
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     check_number("--seconds", args.seconds, 1, 3600)
     with Runtime(on_this_board(config_from(args))) as runtime:
-        voices = [runtime.casting.named(name) for name in args.voice or ()] or voices_in_use(runtime)
+        voices = [runtime.selector.named(name) for name in args.voice or ()] or voices_in_use(runtime)
     runtime.profiles.measurements.check_writable()
     print("Measuring. Keep the board otherwise idle.", file=sys.stderr)
     results = [_tune(runtime, voice, args.seconds / len(voices)) for voice in voices]

@@ -11,22 +11,21 @@ from typing import get_args
 from edge_tts import __version__
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import Error, InputError
+from edge_tts.families.voice import Model, distinct_models
 from edge_tts.files import read_bytes
-from edge_tts.models.bundle import import_bundle, voice_files, write_bundle
-from edge_tts.models.derived import PREPARED
-from edge_tts.models.inspection import damage
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Model, distinct_models
 from edge_tts.profile import board
 from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.types import Int8Flavour, Profile
+from edge_tts.voices.bundle import import_bundle, voice_files, write_bundle
+from edge_tts.voices.derived import PREPARED
+from edge_tts.voices.inspection import damage
+from edge_tts.voices.store import VoiceStore
 from hwprobe import Features, Hardware, probe
 
 _MAX_BOARD_BYTES = 1 << 20
 
 
 def make(store: VoiceStore, names: Sequence[str], target: Path | None, board_file: Path | None) -> None:
-    from edge_tts.engines.registry import prepare_engine
 
     if target is None or target.is_dir():
         raise InputError("Name the file to write, as in `edgetts voices bundle -o voices.zip`.")
@@ -40,7 +39,7 @@ def make(store: VoiceStore, names: Sequence[str], target: Path | None, board_fil
         for model in distinct_models(models.values()):
             folder = Path(scratch, PREPARED, model.prepared_dir.name)
             for profile in _possible_profiles(model, receiver):
-                prepare_engine(dataclasses.replace(model, prepared_dir=folder), profile)
+                model.family.prepare(dataclasses.replace(model, prepared_dir=folder), profile)
         graphs = {
             path.relative_to(scratch).as_posix(): path
             for path in sorted(Path(scratch, PREPARED).rglob("[!.]*"))

@@ -10,10 +10,11 @@ from edge_tts.cli import voice_bundles
 from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
 from edge_tts.config import Config
 from edge_tts.errors import InputError
-from edge_tts.models import catalogue
-from edge_tts.models.pull import published_entries, pull
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import distinct_models
+from edge_tts.voices import catalogue
+from edge_tts.voices.pull import published_entries, pull
+from edge_tts.voices.store import VoiceStore
+from edge_tts.families import FAMILIES
+from edge_tts.families.voice import UNKNOWN_LICENCE, distinct_models
 from edge_tts.profile import board
 from edge_tts.profile.voices import voices_for_board
 from hwprobe import probe
@@ -77,7 +78,7 @@ def _list(store: VoiceStore, everything: bool, as_json: bool) -> None:
         for info in voices
     ]
     print_table(("voice", "model", "speaks", "licence", "installed"), rows)
-    more = "" if everything else "; --all lists Piper's other languages"
+    more = "" if everything else "; --all lists those of other languages"
     print(f"{len(installed)} installed in {store.dir}{more}.", file=sys.stderr)
 
 
@@ -85,7 +86,8 @@ def _suited_voices(config: Config) -> list[str]:
     hardware = probe()
     entries = catalogue.entries()
     budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
-    suited, offered = voices_for_board(hardware, budget_mb, {n: e.info.family for n, e in entries.items()})
+    families = {name: family.profile_data for family in FAMILIES for name in family.catalogue()}
+    suited, offered = voices_for_board(hardware, budget_mb, families)
     for name in offered:
         print(
             f"For Mandarin in real time on this board: edgetts voices pull {name} "
@@ -99,13 +101,12 @@ def _suited_voices(config: Config) -> list[str]:
 
 
 def _pull(config: Config, store: VoiceStore, names: Sequence[str]) -> None:
-    from edge_tts.engines.registry import prepare_engine
-    from edge_tts.synthesis.profiles import Profiles
+        from edge_tts.synthesis.profiles import Profiles
 
     for name in names:
         for entry in pull(store, name):
             licence = entry.info.licence
-            if licence == catalogue.UNKNOWN_LICENCE:
+            if licence == UNKNOWN_LICENCE:
                 licence += f"; see the model card beside {entry.files[0].urls[-1]}"
             print(f"{entry.info.name} is installed (licence: {licence})")
     profiles = Profiles(config, probe())
@@ -115,4 +116,4 @@ def _pull(config: Config, store: VoiceStore, names: Sequence[str]) -> None:
             (profiles.live(model), profiles.live(model, throttled=True), profiles.exact(model))
         ):
             if profile.variant.memory_mb <= profiles.budget_mb:
-                prepare_engine(model, profile)
+                model.family.prepare(model, profile)

@@ -1,1 +1,7 @@
-"""Thin translators between network protocols and the service."""
+"""Thin translators between a protocol and the one request type."""
+
+# By config section. Each is imported on use, so that one that is off costs a small board no memory.
+LISTENERS = {
+    "http": "edge_tts.frontends.http.frontend:HttpFrontend",
+    "wyoming": "edge_tts.frontends.wyoming.frontend:WyomingFrontend",
+}

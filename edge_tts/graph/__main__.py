@@ -7,6 +7,4 @@ from pathlib import Path
 
 if __name__ == "__main__":
     builder, source, target = sys.argv[1:]
-    importlib.import_module(f"edge_tts.graph.{builder}").build(
-        Path(source), Path(target), json.load(sys.stdin)
-    )
+    importlib.import_module(builder).build(Path(source), Path(target), json.load(sys.stdin))

@@ -25,7 +25,7 @@ _MANIFEST_VERSION = 1
 
 @dataclass(frozen=True)
 class Recipe:
-    builder: str  # the module of edge_tts.graph that has build(source, target, options)
+    builder: str  # the module that has build(source, target, options)
     name: str
     version: int  # raise it when the builder's output changes
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -63,7 +63,8 @@ def damaged_folders(prepared_dir: Path) -> list[Path]:
 def _is_whole(folder: Path) -> bool:
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
-        return all(_crc32(folder / name) == crc for name, crc in manifest["crc32"].items())
+        checksums = manifest["crc32"].items()
+        return manifest["version"] == _MANIFEST_VERSION and all(_crc32(folder / n) == c for n, c in checksums)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return False
 

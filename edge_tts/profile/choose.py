@@ -2,12 +2,12 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import ConfigError
 from edge_tts.profile import board
-from edge_tts.profile.data import FAMILIES, FamilyData, assumptions, family_data
+from edge_tts.profile.data import FamilyData, assumptions
 from edge_tts.profile.measurements import TIE, Measurement
 from edge_tts.profile.types import Profile, Variant
 from hwprobe import Hardware
@@ -22,9 +22,9 @@ _OVERRIDDEN = "set in the config or by a flag"
 
 class ModelKind(Protocol):
     @property
-    def family(self) -> str: ...
+    def profile_data(self) -> FamilyData: ...
     @property
-    def settings(self) -> Mapping[str, Any]: ...
+    def size(self) -> str | None: ...
     @property
     def lacks(self) -> frozenset[str]: ...
 
@@ -41,9 +41,7 @@ def choose_profile(
     board.require_64_bit(hardware)
     family = usable_data(model, fp16=board.has_fp16_kernels(hardware) or overrides.variant == "fp16")
     budget_mb = board.memory_budget_mb(hardware, budget_mb)
-    if overrides.variant not in family.variants and any(
-        overrides.variant in family_data(other).variants for other in FAMILIES
-    ):
+    if overrides.variant not in family.variants:
         overrides = dataclasses.replace(overrides, variant=None)  # it is meant for other voices
     variants = allowed_variants(family, overrides, budget_mb)
     threads, why_threads = _threads(hardware, overrides)
@@ -97,7 +95,7 @@ def choose_profile(
 
 def usable_data(model: ModelKind, fp16: bool = True) -> FamilyData:
     """Its family's, without the variants that cannot speak it, and with those in `fp16` only if wanted."""
-    family = family_data(model.family)
+    family = model.profile_data
     usable = {
         name: each
         for name, each in family.variants.items()
@@ -128,8 +126,7 @@ def estimate(
     hardware: Hardware, model: ModelKind, variant: Variant, threads: int, window: int
 ) -> Measurement:
     assumed = assumptions()
-    quality = model.settings.get("audio", {}).get("quality")
-    cost = assumed.model_cost.get(f"{model.family}-{quality}", assumed.model_cost[model.family])
+    cost = model.profile_data.cost_by_size.get(model.size, model.profile_data.cost)
     factor = cost / board.speed(hardware, threads)
     counted = variant.counted.get(board.counted_core(hardware) or "")
     if not counted and variant.precision == "int8" and not hardware.features.dotprod:

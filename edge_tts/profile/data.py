@@ -1,15 +1,14 @@
-"""The readable data in configs/profiles/."""
+"""The readable data in configs/profiles/hardware.toml, and in each family's profile.toml."""
 
 import functools
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from edge_tts.files import shipped
 from edge_tts.profile.types import Variant
-
-FAMILIES = ("piper", "kokoro")
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,6 @@ class Assumptions:
     speed_per_ghz: Mapping[str, float]
     usual_ghz: Mapping[str, float]
     speed_by_feature: Mapping[str, float]
-    model_cost: Mapping[str, float]
     preferred_voices: Mapping[str, Sequence[str]]
     offered_voices: Mapping[str, Sequence[str]]
 
@@ -43,24 +41,21 @@ class FamilyData:
     frame_kb: float  # the working set of one vocoder frame at its widest layer
     min_window_frames: int
     max_window_frames: int
+    cost: float  # the published graph's real-time factor on one core of a Pi 4
+    cost_by_size: Mapping[str | None, float] = field(default_factory=dict)
 
 
 @functools.cache
 def assumptions() -> Assumptions:
-    return Assumptions(**_read("hardware"))
+    return Assumptions(**tomllib.loads(shipped("profiles/hardware.toml").read_text("utf-8")))
 
 
-@functools.cache
-def family_data(family: str) -> FamilyData:
-    document = _read(family)
+def read_family_data(path: Path) -> FamilyData:
+    document = tomllib.loads(path.read_text("utf-8"))
     variants = {name: _variant(name, row) for name, row in document["variants"].items()}
-    return FamilyData(variants, *(document["model"][each.name] for each in fields(FamilyData)[1:]))
+    return FamilyData(variants, **document["model"])
 
 
 def _variant(name: str, row: dict[str, Any]) -> Variant:
     changes = row.pop("fp32", None)
     return Variant(name, **row, in_fp32=changes and Variant(name, **row | changes | {"precision": "fp32"}))
-
-
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(shipped(f"profiles/{name}.toml").read_text("utf-8"))

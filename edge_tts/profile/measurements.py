@@ -11,7 +11,7 @@ from typing import Any
 
 from edge_tts import __version__
 from edge_tts.errors import Error
-from edge_tts.files import write_atomic
+from edge_tts.files import read_versioned, write_atomic
 from edge_tts.profile.board import usable_threads
 from hwprobe import Hardware
 
@@ -74,7 +74,4 @@ class Measurements:
         return hashlib.sha256(f"{self._context} {model_sha256}".encode()).hexdigest()[:24]
 
     def _read(self) -> dict[str, Any]:
-        try:
-            return dict(json.loads(self.path.read_bytes())["results"])
-        except (OSError, ValueError, KeyError, TypeError):
-            return {}
+        return read_versioned(self.path, _VERSION, "results")

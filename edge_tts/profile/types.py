@@ -12,7 +12,7 @@ Int8Flavour = Literal["u8s8", "u8s7"]
 
 @dataclass(frozen=True)
 class Variant:
-    """One way to run a model family, as described in configs/profiles/<family>.toml."""
+    """One way to run a model family, as described in its profile.toml."""
 
     name: str
     precision: Precision

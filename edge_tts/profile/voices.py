@@ -1,12 +1,11 @@
 """Chooses the default voice of a language, and the voices to install."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.profile.choose import choose_profile
-from edge_tts.profile.data import assumptions
+from edge_tts.profile.data import FamilyData, assumptions
 from hwprobe import Hardware
 
 
@@ -40,13 +39,13 @@ def choose_voice(language: str, contenders: Sequence[Contender]) -> tuple[str, s
 
 @dataclass(frozen=True)
 class _NotYetInstalled:
-    family: str
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    profile_data: FamilyData
+    size: str | None = None
     lacks: frozenset[str] = frozenset()
 
 
 def voices_for_board(
-    hardware: Hardware, budget_mb: int, families: Mapping[str, str]
+    hardware: Hardware, budget_mb: int, families: Mapping[str, FamilyData]
 ) -> tuple[list[str], list[str]]:
     """The preferred voices that are of use here, and those to offer where none is faster than speech."""
     assumed = assumptions()

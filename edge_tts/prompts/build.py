@@ -51,7 +51,7 @@ def build(
     # One model at a time: a small board holds only one, and each has its own best number of workers.
     by_model = collections.defaultdict(list)
     for order in orders:
-        voice = scout.casting.named(order.entry.voice, order.speech.offload)
+        voice = scout.selector.named(order.entry.voice, order.speech.offload)
         by_model[voice.model].append((voice, order))
     for group in by_model.values():
         layout = layout_for(scout, group[0][0])

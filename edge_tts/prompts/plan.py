@@ -12,14 +12,14 @@ from edge_tts.prompts.manifest import Entry, Manifest, digest
 from edge_tts.prompts.types import Finding, Prompt, Script
 from edge_tts.request import language_of
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.types import SynthesisOptions
 from edge_tts.text.cleanup import readable
 from edge_tts.text.language import detect_language
 
 
 @dataclass(frozen=True)
 class Options:
-    speech: Speech  # for rows that do not name their own voice, language or speed
+    speech: SynthesisOptions  # for rows that do not name their own voice, language or speed
     formats: list[str]
     layout: str = "asterisk"
 
@@ -29,7 +29,7 @@ class Order:
     """One prompt to render."""
 
     prompt: Prompt
-    speech: Speech
+    speech: SynthesisOptions
     entry: Entry  # with the files that stay as they are
     files: dict[str, str]  # the format of each to write, by path
 
@@ -94,19 +94,19 @@ class Planner:
             if old != new
         ]
 
-    def _speech(self, prompt: Prompt, set_is_chinese: bool) -> Speech:
+    def _speech(self, prompt: Prompt, set_is_chinese: bool) -> SynthesisOptions:
         usual = self._options.speech
         name, lang = prompt.voice or usual.voice, prompt.lang or usual.lang
         if set_is_chinese and not (name or lang or detect_language(readable(prompt.text))):
             lang = "zh"  # a bare number is in the language of its set
-        casting = self._runtime.casting
+        selector = self._runtime.selector
         if name:
-            voice = casting.named(name, usual.offload)
+            voice = selector.named(name, usual.offload)
         else:
-            voice = casting.for_text(prompt.text, language_of(lang), usual.offload)
+            voice = selector.for_text(prompt.text, language_of(lang), usual.offload)
         return dataclasses.replace(usual, voice=voice.name, lang=lang, speed=prompt.speed or usual.speed)
 
-    def _order(self, prompt: Prompt, speech: Speech) -> Order:
+    def _order(self, prompt: Prompt, speech: SynthesisOptions) -> Order:
         manifest, options = self._manifest, self._options
         entry = self._entry(prompt, speech)
         ours = {path: file for path, file in entry.files.items() if manifest.is_ours(path, file)}
@@ -122,9 +122,9 @@ class Planner:
             manifest.check_free(path, ours.get(path))
         return Order(prompt, speech, dataclasses.replace(entry, files=ours), files)
 
-    def _entry(self, prompt: Prompt, speech: Speech) -> Entry:
+    def _entry(self, prompt: Prompt, speech: SynthesisOptions) -> Entry:
         assert speech.voice is not None
-        voice, profiles = self._runtime.casting.named(speech.voice, speech.offload), self._runtime.profiles
+        voice, profiles = self._runtime.selector.named(speech.voice, speech.offload), self._runtime.profiles
         variant = profiles.exact(voice.model).variant
         if not speech.exact or variant.memory_mb > profiles.budget_mb:
             variant = profiles.live(voice.model).variant

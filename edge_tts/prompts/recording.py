@@ -2,7 +2,7 @@
 
 import collections
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from edge_tts.prompts.plan import Order
 from edge_tts.prompts.short_words import with_full_stop
 from edge_tts.synthesis.job import Job
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.takes import start_in_turn
 from edge_tts.synthesis.types import Chunk
 
 
@@ -30,7 +29,7 @@ def recordings(
     for turn, order in enumerate(orders):
         for ahead in range(turn + len(started), min(turn + 2 * workers + 1, len(orders))):
             text = with_full_stop(orders[ahead].prompt.text, orders[ahead].entry.reading)
-            started.append(start_in_turn(runtime, orders[ahead].speech, text, ahead))
+            started.append(runtime.start(replace(orders[ahead].speech, turn=ahead), text))
         result: Recording | Error
         try:
             result = _recording(order, started.popleft())

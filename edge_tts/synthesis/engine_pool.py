@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from edge_tts.engines.base import Engine, Utterance
-from edge_tts.engines.memory import return_free_memory
-from edge_tts.engines.registry import load_engine
-from edge_tts.engines.session import Abort
-from edge_tts.models.voice import Model, Voice
+from edge_tts.families.engine import Engine, Utterance
+from edge_tts.families.session import Abort
+from edge_tts.families.voice import Model, Voice
 from edge_tts.profile.types import Profile
+from edge_tts.synthesis.memory import return_free_memory
 
 _log = logging.getLogger(__name__)
 
@@ -76,7 +75,7 @@ class EnginePool:
             self._loading[key] = memory_mb
         engine = None
         try:
-            engine = load_engine(model, profile)
+            engine = model.family.load(model, profile)
         finally:
             with self._changed:
                 if engine is not None:
@@ -101,9 +100,6 @@ class EnginePool:
             self._unload(
                 [k for k in self._loaded if k not in self._resident and not keep(k.model, k.variant)]
             )
-
-    def names(self) -> tuple[str, ...]:
-        return tuple(f"{key.model.name} ({key.variant})" for key in self._loaded)
 
     def close(self) -> None:
         self._unload(list(self._loaded))

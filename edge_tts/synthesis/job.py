@@ -5,17 +5,17 @@ import contextlib
 import logging
 import threading
 import time
-from collections.abc import AsyncIterator, Callable, Generator, Iterator
+from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator
 
-from edge_tts.engines.session import Abort
 from edge_tts.errors import Error
+from edge_tts.families.session import Abort
 from edge_tts.synthesis.scheduler import Lane, Scheduler, Task
-from edge_tts.synthesis.types import Chunk, Urgency
-from edge_tts.text.types import Sentence
+from edge_tts.synthesis.types import Chunk, SynthesisOptions, Unspoken, Urgency
 
 _log = logging.getLogger(__name__)
 
 _BUFFER_S = 10.0
+_TURN_S = 3600.0  # longer than any job's audio
 
 # A step makes audio, or names the lane of the next step.
 Steps = Generator[Chunk | Lane, None, None]
@@ -24,12 +24,12 @@ Steps = Generator[Chunk | Lane, None, None]
 class Job(Task):
     """Iterate it, blocking or with `async for`. It pauses while nobody takes its audio."""
 
-    def __init__(self, scheduler: Scheduler, urgency: Urgency, steps: Callable[["Job"], Steps]) -> None:
-        self.urgency = urgency
-        self.deadline = time.monotonic()
+    def __init__(self, scheduler: Scheduler, options: SynthesisOptions, steps: Callable[["Job"], Steps]) -> None:
+        self.urgency = options.urgency
+        self.deadline = time.monotonic() + options.turn * _TURN_S
         self.unpronounced: list[str] = []
         self.warnings: list[str] = []  # why, where there is a cure; they never quote the text
-        self.failures: list[tuple[Sentence, Error]] = []
+        self.unspoken: list[Unspoken] = []
         self.fell_back = False  # an upstream server failed, and a local voice spoke instead
         self.waiting_since: float | None = None
 
@@ -48,12 +48,37 @@ class Job(Task):
         self._starved = False
         self._chunks: collections.deque[Chunk] = collections.deque()
         self._buffered_s = 0.0
-        self._error: Error | None = None
+        self._error: Exception | None = None
 
     @property
     def real_time_factor(self) -> float:
         """The expected time per second of audio, given who else wants the cores."""
         return self.own_real_time_factor * (1 + self._scheduler.rivals(self))
+
+    @property
+    def fault(self) -> Error | None:
+        return next((each.error for each in self.unspoken if each.is_fault), None)
+
+    def note(self, unpronounced: Iterable[str] = (), warnings: Iterable[str] = ()) -> None:
+        self.unpronounced += unpronounced
+        self.warnings += [each for each in dict.fromkeys(warnings) if each not in self.warnings]
+
+    def feed_from(self, fragments: Iterable[str]) -> None:
+        """A thread reads them as they are needed. What they raise is raised after the audio."""
+
+        def read() -> None:
+            try:
+                for fragment in fragments:
+                    with self._changed:
+                        self._changed.wait_for(lambda: not self._fragments or self.cancelled or self.finished)
+                    if self.cancelled or self.finished:
+                        return
+                    self.feed(fragment)
+            except Exception as error:
+                self._error = error
+            self.end()
+
+        threading.Thread(target=read, name="reader", daemon=True).start()
 
     def feed(self, fragment: str) -> None:
         with self._rescheduling():
@@ -101,12 +126,16 @@ class Job(Task):
             yield chunk
 
     def next_fragment(self) -> str | None:
-        """For the steps: more text, "" if there is none yet (the job then sleeps), None at the end."""
+        """For the steps: more text, "" if there is none yet, None at the end."""
         with self._changed:
-            if self._fragments:
-                return self._fragments.popleft()
-            self._starved = not self._text_ended
-            return "" if self._starved else None
+            self._changed.notify_all()
+            return self._fragments.popleft() if self._fragments else None if self._text_ended else ""
+
+    def wait_for_text(self) -> Lane:
+        """For the steps to yield: the job then sleeps until it is fed."""
+        with self._changed:
+            self._starved = not (self._fragments or self._text_ended)
+        return Lane.TEXT
 
     def ready(self) -> Lane | None:
         if self.cancelled:
@@ -143,7 +172,7 @@ class Job(Task):
                 self._steps.close()
             return next(self._steps, None)
         except Error as error:
-            self._error = error
+            self._error = self._error or error
         except Exception as error:  # a bug in one job must not end the thread that serves them all
             _log.exception("Synthesis failed unexpectedly.")
             self._error = Error(

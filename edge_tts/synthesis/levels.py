@@ -3,15 +3,21 @@
 import contextlib
 import json
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from edge_tts.audio.samples import STANDARD_LEVEL, Samples, speech_level
-from edge_tts.files import write_atomic
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
+from edge_tts.files import read_versioned, write_atomic
+from edge_tts.text.languages import sample_phrases
 
 _VERSION = 1
 _GAINS = (0.2, 8.0)
 _REMEMBERED = 256
+
+
+def level_texts(voice: Voice) -> Sequence[str]:
+    return sample_phrases(voice.languages[0]).short[: voice.model.family.level_sentences]
 
 
 class Levels:
@@ -20,11 +26,8 @@ class Levels:
     def __init__(self, state_dir: Path) -> None:
         self._path = state_dir / "levels.json"
         self._lock = threading.Lock()
-        try:
-            saved = json.loads(self._path.read_bytes())["levels"]
-            self._levels = {name: float(level) for name, level in saved.items() if level > 0}
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
-            self._levels = {}
+        saved = read_versioned(self._path, _VERSION, "levels").items()
+        self._levels = {name: level for name, level in saved if isinstance(level, float) and level > 0}
 
     def knows(self, voice: Voice) -> bool:
         return voice.fingerprint in self._levels

@@ -6,7 +6,9 @@ import onnxruntime
 
 from edge_tts.config import Config
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.models.voice import Model
+from edge_tts.errors import ConfigError
+from edge_tts.families import FAMILIES
+from edge_tts.families.voice import Model
 from edge_tts.profile import board
 from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.measurements import Measurements
@@ -21,6 +23,9 @@ _UPSTREAM = Profile(Variant("upstream", "fp32", 0, 0, 0, 0), "u8s8", 0, (), 1 <<
 
 class Profiles:
     def __init__(self, config: Config, hardware: Hardware) -> None:
+        known = dict.fromkeys(name for family in FAMILIES for name in family.profile_data.variants)
+        if config.profile.variant not in (None, *known):
+            raise ConfigError(f"There is no variant {config.profile.variant}. Choose from {', '.join(known)}.")
         self.budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
         self.measurements = Measurements(config.state.dir, hardware, onnxruntime.__version__)
         self.throttled = False
@@ -36,7 +41,7 @@ class Profiles:
     def exact(self, model: Model) -> Profile:
         """For files and pinned phrases. In place of a last resort, the most faithful variant that fits."""
         live, name = self.live(model), "exact"
-        if model.family == "upstream" or live.variant.distance_db == 0:
+        if model.is_remote or live.variant.distance_db == 0:
             return live
         if live.variant.last_resort:
             fitting = allowed_variants(usable_data(model), ProfileConfig(), self.budget_mb).values()
@@ -57,7 +62,7 @@ class Profiles:
             self._recent[model, profile.variant.name] = self.latest_real_time_factor
 
     def _choose(self, model: Model, overrides: ProfileConfig, throttled: bool) -> Profile:
-        if model.family == "upstream":
+        if model.is_remote:
             return _UPSTREAM
         key = model, model.lacks, overrides, throttled
         if key not in self._chosen:

@@ -4,15 +4,14 @@ import contextlib
 import functools
 import html
 import itertools
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edge_tts.errors import VoiceError
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.request import language_of, region_of
-from edge_tts.synthesis.casting import Casting
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.selector import VoiceSelector
+from edge_tts.synthesis.types import SynthesisOptions
 from edge_tts.text.cleanup import readable
 from edge_tts.text.forms.reader import LANGUAGES
 from edge_tts.text.language import detect_language
@@ -20,9 +19,6 @@ from edge_tts.text.lexicon import Lexicon
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.spoken import spoken_form
 from edge_tts.text.types import Alphabet, Phonemes, Sentence, Span, Spoken
-
-_BARE_ARABIC = re.compile("[\u0621-\u064a]{4}")  # with vowel marks, no word has so many letters in a row
-_NEEDS_VOWEL_MARKS = "This voice was trained on Arabic with vowel marks, and guesses without them. Add them."
 
 
 @dataclass(frozen=True)
@@ -44,23 +40,23 @@ class Reader:
     """Reads the sentences of one text, keeping to one voice for as long as it can speak them."""
 
     def __init__(
-        self, casting: Casting, lexicon: Lexicon | None, speech: Speech, whole_text: str = ""
+        self, selector: VoiceSelector, lexicon: Lexicon | None, options: SynthesisOptions, whole_text: str = ""
     ) -> None:
-        self._casting = casting
+        self._selector = selector
         self._lexicon = lexicon
-        self._speech = speech
-        self._language = language_of(speech.lang)
+        self._options = options
+        self._language = language_of(options.lang)
         self._whole_text = whole_text
         self._lead: Voice | None = None
-        self._latest = speech.lang_before
+        self._latest = options.lang_before
 
     def read(self, sentence: Sentence) -> Reading:
         lead = self._lead or self._first_voice(self._whole_text or sentence.text)
         language = self._language or self._language_of(sentence, lead)
-        region = region_of(self._speech.lang) or region_of(lead.locale)
+        region = region_of(self._options.lang) or region_of(lead.locale)
         spoken = spoken_form(sentence, language, self._lexicon, region)
-        if not self._speech.voice and any(span.lang not in lead.languages for span in spoken.spans):
-            lead = self._casting.for_text(sentence.text, self._language, self._speech.offload)
+        if not self._options.voice and any(span.lang not in lead.languages for span in spoken.spans):
+            lead = self._selector.for_text(sentence.text, self._language, self._options.offload)
         self._lead = lead
         parts: list[Part] = []
         missed, lacking = list(spoken.unpronounced), []
@@ -72,15 +68,12 @@ class Reader:
             part = Part(voice, _phonemes(list(spans), voice))
             missed += part.phonemes.unpronounced
             parts += filter(_is_audible, [part])
-        if lacking and not (parts and self._speech.partial):
+        if lacking and not (parts and self._options.partial):
             raise lacking[0]
-        warnings = list(map(str, lacking))
-        if lead.languages[0] == "ar" and lead.model.family == "piper" and _BARE_ARABIC.search(sentence.text):
-            warnings.append(_NEEDS_VOWEL_MARKS)
-        return Reading(lead, spoken, tuple(parts), tuple(missed), tuple(warnings))
+        return Reading(lead, spoken, tuple(parts), tuple(missed), tuple(map(str, lacking)))
 
-    def stop_offloading(self, speech: Speech) -> None:
-        self._speech, self._lead, self._language = speech, None, language_of(speech.lang)
+    def restart(self, options: SynthesisOptions) -> None:
+        self._options, self._lead, self._language = options, None, language_of(options.lang)
 
     def foreign_language(self) -> str | None:
         """The lead voice's, if it is one that cannot be told from the text."""
@@ -100,29 +93,24 @@ class Reader:
         if (
             self._latest not in lead.languages
             and self._latest == "zh"
-            and self._casting.lacks_only_mandarin(sentence.text, self._speech.offload)
+            and self._selector.lacks_only_mandarin(sentence.text, self._options.offload)
         ):
             self._latest = lead.languages[0]  # so that its numbers are spoken with the words that can be
         return self._latest
 
     def _first_voice(self, text: str) -> Voice:
-        voice = self._wanted_voice(text)
-        if voice.model.family == "upstream" and self._speech.exact and not self._speech.pin:
+        voice = self._selector.select(text, self._options).voice
+        if voice.model.is_remote and self._options.exact and not self._options.pin:
             # A server may approximate, so exact work stays here if the voice can run here at all.
             with contextlib.suppress(VoiceError):
-                return self._casting.named(voice.name, offload=False)
+                return self._selector.named(voice.name, offload=False)
         return voice
-
-    def _wanted_voice(self, text: str) -> Voice:
-        if self._speech.voice:
-            return self._casting.named(self._speech.voice, self._speech.offload)
-        return self._casting.for_text(text, self._language, self._speech.offload)
 
     def _voice_of(self, span: Span, lead: Voice) -> Voice | VoiceError:
         if span.lang in lead.languages:
             return lead
         try:
-            return self._casting.for_language(span.lang, self._speech.offload)[0]
+            return self._selector.for_language(span.lang, self._options.offload)[0]
         except VoiceError as error:
             return lead if span.lang == "en" else error  # a Mandarin voice makes what it can of English words
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge_tts.audio.samples import Samples, silence
-from edge_tts.engines.base import Utterance
 from edge_tts.errors import AbortedError, ModelError
-from edge_tts.models.voice import Voice
+from edge_tts.families.engine import Utterance
+from edge_tts.families.voice import Voice
 from edge_tts.profile.types import Profile
-from edge_tts.synthesis.casting import Casting
 from edge_tts.synthesis.engine_pool import Begin, EnginePool
 from edge_tts.synthesis.job import Job
 from edge_tts.synthesis.profiles import Profiles
 from edge_tts.synthesis.reading import Part
 from edge_tts.synthesis.scheduler import Lane
+from edge_tts.synthesis.selector import VoiceSelector
 from edge_tts.synthesis.types import TimedWord, Urgency
 from edge_tts.text.pieces import split_phonemes
 from edge_tts.text.types import Boundary, Phonemes
@@ -32,14 +32,15 @@ class Window:
     samples: Samples
     remaining_s: float = 0.0
     is_pause: bool = False
+    cached: bool = False
     words: tuple[TimedWord, ...] = ()
 
 
 class Renderer:
-    def __init__(self, pool: EnginePool, profiles: Profiles, casting: Casting) -> None:
+    def __init__(self, pool: EnginePool, profiles: Profiles, selector: VoiceSelector) -> None:
         self._pool = pool
         self.profiles = profiles
-        self._casting = casting
+        self._selector = selector
 
     def profile(self, voice: Voice, exact: bool) -> Profile:
         if exact and self._pool.fits(voice.model, best := self.profiles.exact(voice.model)):
@@ -72,23 +73,22 @@ class Renderer:
                     job.restartable = False
 
     def _engine(self, voice: Voice, profile: Profile) -> Generator[Lane, None, Begin]:
-        if voice.model.family == "upstream":
-            assert self._casting.upstreams is not None
-            return self._casting.upstreams.begin
+        if voice.model.is_remote:
+            return voice.model.family.load(voice.model, profile).begin
         if begin := self._pool.loaded(voice.model, profile):
             return begin
         yield Lane.WAIT
         try:
             return self._pool.load(voice.model, profile)
         except ModelError:
-            self._casting.store.voice(voice.name, reread=True)  # names a file that has rotted unnoticed
+            self._selector.store.voice(voice.name, reread=True)  # names a file that has rotted unnoticed
             raise
 
     def _render_piece(
         self, job: Job, begin: Begin, piece: Part, profile: Profile, speed: float
     ) -> Iterator[Window | Lane]:
         model = piece.voice.model
-        lane = Lane.WAIT if model.family == "upstream" else Lane.CORES
+        lane = Lane.WAIT if model.is_remote else Lane.CORES
         job.restartable = True
         yield lane
         started = time.perf_counter()
@@ -105,7 +105,7 @@ class Renderer:
             work_s += time.perf_counter() - started
             done += len(samples)
             remaining_s = max(0, utterance.length - done) / model.sample_rate
-            if model.family == "upstream":  # its length is a guess, and 0 would mark the end of the clause
+            if model.is_remote:  # its length is a guess, and 0 would mark the end of the clause
                 remaining_s = max(remaining_s, _UNKNOWN_REST_S)
             window = Window(samples, remaining_s, words=words)
             words = ()

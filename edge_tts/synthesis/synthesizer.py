@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, Self
 
@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from edge_tts.config import Config, load_config
 from edge_tts.errors import Error, InputError
-from edge_tts.request import check_name, check_speed, check_text, language_of
+from edge_tts.request import check_name, check_speed, check_text
+from edge_tts.synthesis.levels import level_texts
 from edge_tts.synthesis.omissions import log_omissions
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.sample_texts import warming_text
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.types import SynthesisOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +65,8 @@ class Synthesizer:
         self._runtime = Runtime(synthesis_config(None, precision, threads, exact))
         self._close = weakref.finalize(self, self._runtime.close)
         try:
-            lead = self._runtime.casting.named(voice) if voice else self._runtime.casting.default()[0]
-            for _ in self._stream(Speech(lead.name, cache=False), warming_text(lead)):
+            lead = self._runtime.selector.named(voice) if voice else self._runtime.selector.default()[0]
+            for _ in self._stream(SynthesisOptions(lead.name, cache=False), level_texts(lead)[0]):
                 pass
         except BaseException:
             self.close()
@@ -76,9 +76,8 @@ class Synthesizer:
         """Audio in small chunks, as it is made. Dropping the iterator stops the work."""
         check_text(text)
         check_speed(speed)
-        self._runtime.casting.check(self._voice, text, language_of(lang))
-        speech = Speech(self._voice, lang, speed, exact=self._exact, cache=self._cache, even_loudness=True)
-        return self._stream(speech, text)
+        options = SynthesisOptions(self._voice, lang, speed, exact=self._exact, cache=self._cache, even_loudness=True)
+        return self._stream(replace(options, selection=self._runtime.selector.select(text, options)), text)
 
     def synthesize(self, text: str, speed: float = 1.0, lang: str | None = None) -> Audio:
         chunks = list(self.stream(text, speed, lang))
@@ -94,8 +93,8 @@ class Synthesizer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _stream(self, speech: Speech, text: str) -> Iterator[Audio]:
-        job = self._runtime.start(speech, text)
+    def _stream(self, options: SynthesisOptions, text: str) -> Iterator[Audio]:
+        job = self._runtime.start(options, text)
         try:
             for chunk in job:
                 yield Audio(np.clip(chunk.samples, -1.0, 1.0), chunk.sample_rate)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from edge_tts.config import Config
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.profile import board
 from edge_tts.profile.measurements import TIE, Measurement
 from edge_tts.profile.types import Profile
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.sample_texts import file_trial_text, warming_text
-from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.synthesis.types import SynthesisOptions, Urgency
+from edge_tts.text.languages import sample_phrases
 from edge_tts.tuning.trial import time_speech
 
 _log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def candidates(runtime: Runtime, voice: Voice) -> list[Layout]:
     """Those that fit the cores and the memory, from the widest to the narrowest."""
     profile, cores = _profile(runtime, voice), board.usable_threads(runtime.hardware)
     wide = Layout(1, max(1, profile.threads))
-    if voice.model.family == "upstream":
+    if voice.model.is_remote:
         return [wide]
     memory_mb = profile.variant.memory_mb
     most = min(cores, 1 + int((runtime.profiles.budget_mb - memory_mb) / (memory_mb * _WORKER_SHARE)))
@@ -67,13 +67,13 @@ def layout_for(runtime: Runtime, voice: Voice) -> Layout:
 def measure(runtime: Runtime, voice: Voice, layout: Layout, seconds: float) -> Measurement:
     """The workers together, over as many rounds of a sentence each as fit in `seconds`."""
     exact = wants_exact(runtime.config)
-    speech = Speech(voice.name, urgency=Urgency.FILE, exact=exact, cache=False, offload=False)
-    one_round = [file_trial_text(voice)] * layout.workers
+    options = SynthesisOptions(voice.name, urgency=Urgency.FILE, exact=exact, cache=False, offload=False)
+    one_round = [sample_phrases(voice.languages[0]).file] * layout.workers
     with layout.runtime(runtime) as working:
-        time_speech(working, speech, *[warming_text(voice)] * layout.workers)
-        first = whole = time_speech(working, speech, *one_round)
+        time_speech(working, options, *[sample_phrases(voice.languages[0]).short[0]] * layout.workers)
+        first = whole = time_speech(working, options, *one_round)
         if (rounds := min(int(seconds / first.total_s) - 1, _MAX_ROUNDS)) > 0:
-            whole = time_speech(working, speech, *one_round * rounds)
+            whole = time_speech(working, options, *one_round * rounds)
         profile = _profile(working, voice)
     factor = whole.total_s / whole.audio_s
     return Measurement(

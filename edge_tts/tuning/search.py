@@ -7,9 +7,8 @@ from collections.abc import Callable
 
 from edge_tts.config import Config
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.engines.registry import prepare_engine
 from edge_tts.errors import ModelError
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.profile import board
 from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.measurements import Measurement
@@ -86,7 +85,7 @@ class Search:
             int8_flavour=self._config.profile.int8_flavour,
         )
         try:
-            prepare_engine(self._voice.model, profile)  # done once, so not charged to the search
+            self._voice.model.family.prepare(self._voice.model, profile)  # done once, so not charged to the search
             started = time.monotonic()
             config = dataclasses.replace(self._config, profile=overrides)
             trial = self._trial(config, self._voice.name, self._seconds_left / trials_left / 2)

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 from edge_tts.config import Config
 from edge_tts.config.synthesis import OffloadConfig
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.profile.types import Profile
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.sample_texts import live_trial_text, warming_text
-from edge_tts.synthesis.takes import start_in_turn
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.types import SynthesisOptions
+from edge_tts.text.languages import sample_phrases
 
 _MAX_RUNS = 9
 
@@ -39,10 +38,10 @@ def on_this_board(config: Config) -> Config:
 
 def voices_in_use(runtime: Runtime) -> list[Voice]:
     """One voice for each model that this config speaks with."""
-    casting = runtime.casting
-    voices = casting.configured()
+    selector = runtime.selector
+    voices = selector.configured()
     voices += [
-        casting.for_language(language)[0] for language in ("en", "zh") if casting.has_voice_for(language)
+        selector.for_language(language)[0] for language in ("en", "zh") if selector.has_voice_for(language)
     ]
     by_model = {voice.model: voice for voice in reversed(voices)}
     return [voice for voice in dict.fromkeys(voices) if by_model[voice.model] == voice]
@@ -50,17 +49,17 @@ def voices_in_use(runtime: Runtime) -> list[Voice]:
 
 def run_trial(config: Config, voice_name: str, seconds: float) -> Trial:
     """Speak a sentence as often as fits in `seconds`, and at least once."""
-    speech = Speech(voice_name, cache=False)
+    options = SynthesisOptions(voice_name, cache=False)
     started = time.perf_counter()
     with Runtime(on_this_board(config)) as runtime:
-        voice = runtime.casting.named(voice_name)
-        time_speech(runtime, speech, warming_text(voice))
+        voice = runtime.selector.named(voice_name)
+        time_speech(runtime, options, sample_phrases(voice.languages[0]).short[0])
         load_s = time.perf_counter() - started
-        text = live_trial_text(voice)
+        text = sample_phrases(voice.languages[0]).live
         deadline = time.perf_counter() + seconds
-        runs = [time_speech(runtime, speech, text)]
+        runs = [time_speech(runtime, options, text)]
         while len(runs) < _MAX_RUNS and time.perf_counter() + runs[-1].total_s < deadline:
-            runs.append(time_speech(runtime, speech, text))
+            runs.append(time_speech(runtime, options, text))
         return Trial(
             runtime.profile_of(voice_name),
             load_s,
@@ -70,9 +69,9 @@ def run_trial(config: Config, voice_name: str, seconds: float) -> Trial:
         )
 
 
-def time_speech(runtime: Runtime, speech: Speech, *texts: str) -> Timing:
+def time_speech(runtime: Runtime, options: SynthesisOptions, *texts: str) -> Timing:
     """Of all the texts together, started at once and heard in order."""
     started = time.perf_counter()
-    jobs = [start_in_turn(runtime, speech, text, turn) for turn, text in enumerate(texts)]
+    jobs = [runtime.start(dataclasses.replace(options, turn=turn), text) for turn, text in enumerate(texts)]
     chunks = [(time.perf_counter(), len(chunk.samples) / chunk.sample_rate) for job in jobs for chunk in job]
     return Timing(chunks[0][0] - started, chunks[-1][0] - started, sum(seconds for _, seconds in chunks))

@@ -9,12 +9,12 @@ from tqdm import tqdm
 
 from edge_tts.config import load_config
 from edge_tts.errors import Error
+from edge_tts.families.kokoro.build.light.filters import RATE
+from edge_tts.families.kokoro.build.light.trained import Trained, load_trained
+from edge_tts.families.kokoro.build.weights import Layers
+from edge_tts.families.kokoro.trained import head_path
 from edge_tts.graph.edit import load_graph
-from edge_tts.graph.kokoro.light.filters import RATE
-from edge_tts.graph.kokoro.light.trained import Trained, load_trained
-from edge_tts.graph.kokoro.weights import Layers
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.trained import head_path
+from edge_tts.voices.store import VoiceStore
 from fitting.light.bases import fit_bases
 from fitting.light.corpus import Corpus
 from fitting.light.examples import Examples
@@ -49,7 +49,7 @@ def main() -> None:
 
     folder = args.folder / corpus.model.sha256[:16]
     clips = _clips(corpus, folder / "clips", args.hours, args.threads)
-    layers = Layers(load_graph(corpus.model.path))
+    layers = Layers(load_graph(corpus.model.files["model"]))
     if not (first := folder / "start.npz").exists():
         (given or Trained(fit_bases(layers, clips, args.threads), {})).save(first)
     start = load_trained(first)
@@ -66,7 +66,7 @@ def main() -> None:
 
 
 def _clips(corpus: Corpus, folder: Path, hours: float, threads: int) -> list[Path]:
-    reference, clips, number = Reference(corpus.model.path, threads), [], 0
+    reference, clips, number = Reference(corpus.model.files["model"], threads), [], 0
     with tqdm(desc="Speech", total=round(hours * 3600), unit="s", disable=None) as progress:
         seconds = 0.0
         while seconds < hours * 3600:

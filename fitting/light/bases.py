@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_tts.engines.kokoro.light.inputs import decoder_inputs
-from edge_tts.engines.kokoro.silence import speech_by_energy
+from edge_tts.families.kokoro.build.decoder import thinned_decoder
+from edge_tts.families.kokoro.build.light.low_rank import Basis, LowRank
+from edge_tts.families.kokoro.build.light.prosody import light_prosody
+from edge_tts.families.kokoro.build.weights import Layers
+from edge_tts.families.kokoro.light.inputs import decoder_inputs
+from edge_tts.families.kokoro.silence import speech_by_energy
 from edge_tts.graph.edit import Array
-from edge_tts.graph.kokoro.decoder import thinned_decoder
-from edge_tts.graph.kokoro.light.low_rank import Basis, LowRank
-from edge_tts.graph.kokoro.light.prosody import light_prosody
-from edge_tts.graph.kokoro.weights import Layers
 from edge_tts.graph.lowering import lower
 from fitting.reference import open_session, run_session
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from edge_tts.errors import InputError
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.text.language import HAN
+from edge_tts.voices.store import VoiceStore
 from fitting.cases import Case, read, some_words
 
 _LONGEST = 250
@@ -22,7 +22,7 @@ class Corpus:
         self._store, self._favoured = store, favoured
         self.model = store.voice(favoured[0]).model
         kokoro = [store.voice(each.name) for each in store.installed() if each.family == "kokoro"]
-        voices = [each for each in kokoro if each.model.path == self.model.path]
+        voices = [each for each in kokoro if each.model.files["model"] == self.model.files["model"]]
         self.voices = sorted(each.name for each in voices if each.languages[0][:2] in ("en", "zh"))
         files = sorted(folder.glob("*.txt"))
         lines = [line.strip() for path in files for line in path.read_text("utf-8-sig").splitlines()]

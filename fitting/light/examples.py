@@ -6,7 +6,12 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from edge_tts.engines.kokoro.light.inputs import (
+from edge_tts.families.kokoro.build.decoder import thinned_decoder
+from edge_tts.families.kokoro.build.light.filters import HOP, RATE
+from edge_tts.families.kokoro.build.light.low_rank import Basis, LowRank
+from edge_tts.families.kokoro.build.light.prosody import light_prosody
+from edge_tts.families.kokoro.build.weights import Layers
+from edge_tts.families.kokoro.light.inputs import (
     LOWEST_HZ,
     condition,
     curves,
@@ -14,14 +19,9 @@ from edge_tts.engines.kokoro.light.inputs import (
     pitch_track,
     voicing,
 )
-from edge_tts.engines.kokoro.silence import speech_by_energy
+from edge_tts.families.kokoro.silence import speech_by_energy
 from edge_tts.files import atomic_file
 from edge_tts.graph.edit import Array
-from edge_tts.graph.kokoro.decoder import thinned_decoder
-from edge_tts.graph.kokoro.light.filters import HOP, RATE
-from edge_tts.graph.kokoro.light.low_rank import Basis, LowRank
-from edge_tts.graph.kokoro.light.prosody import light_prosody
-from edge_tts.graph.kokoro.weights import Layers
 from edge_tts.graph.lowering import lower
 from fitting.reference import open_session, run_session
 

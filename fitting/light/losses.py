@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from edge_tts.graph.kokoro.light.filters import RATE
+from edge_tts.families.kokoro.build.light.filters import RATE
 from fitting.light.precision import reduced
 
 _EDGE = 200  # samples at each end of a crop, which lack their neighbours' sound

@@ -1,4 +1,4 @@
-"""The head in PyTorch. `edge_tts.graph.kokoro.light.head` emits the same network from its weights."""
+"""The head in PyTorch. `edge_tts.families.kokoro.build.light.head` emits the same network from its weights."""
 
 from collections.abc import Mapping
 
@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from edge_tts.families.kokoro.build.light.filters import SIZES
 from edge_tts.graph.edit import Array
-from edge_tts.graph.kokoro.light.filters import SIZES
 from fitting.light.precision import reduced
 
 WIDTH, DEPTH, TAPS, _STYLE = 256, 7, 5, 48

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_tts.engines.kokoro.silence import FRAME, speech_by_energy, thinned
+from edge_tts.families.kokoro.silence import FRAME, speech_by_energy, thinned
 from edge_tts.files import atomic_file
 from fitting.cases import Case
 from fitting.reference import Reference

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from edge_tts.engines.kokoro.light.inputs import pitch_track
+from edge_tts.families.kokoro.light.inputs import pitch_track
 from edge_tts.files import atomic_file
 from edge_tts.graph.edit import Array
 from fitting.light import losses

@@ -1,4 +1,4 @@
-"""The signal processing of `edge_tts.engines.kokoro.light.vocoder` in PyTorch, so that it has gradients."""
+"""The signal processing of `edge_tts.families.kokoro.light.vocoder` in PyTorch, so that it has gradients."""
 
 import math
 
@@ -6,10 +6,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from edge_tts.engines.kokoro.light.inputs import LOWEST_HZ
-from edge_tts.engines.kokoro.light.vocoder import HIGHEST_HZ, MARGIN
-from edge_tts.graph.kokoro.light import filters
-from edge_tts.graph.kokoro.light.filters import FFT, HOP, LEAD, OWN_BINS, OWN_HARMONICS, RATE, SIZES, WINDOW
+from edge_tts.families.kokoro.build.light import filters
+from edge_tts.families.kokoro.build.light.filters import (
+    FFT,
+    HOP,
+    LEAD,
+    OWN_BINS,
+    OWN_HARMONICS,
+    RATE,
+    SIZES,
+    WINDOW,
+)
+from edge_tts.families.kokoro.light.inputs import LOWEST_HZ
+from edge_tts.families.kokoro.light.vocoder import HIGHEST_HZ, MARGIN
 
 
 class Vocoder(nn.Module):

@@ -9,11 +9,10 @@ import numpy as np
 import soundfile
 
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.engines.registry import prepare_engine
-from edge_tts.models.pull import pull
-from edge_tts.models.store import VoiceStore
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.data import family_data
+from edge_tts.voices.pull import pull
+from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
 from tests.arm.compare import compare
 from tests.arm.guest import WORD
@@ -67,7 +66,7 @@ class Speaking:
     def prepare_on_host(self, machines: list[Machine]) -> str:
         model = VoiceStore(_MODELS).voice(VOICES[self.family]).model
         for machine in machines:
-            prepare_engine(model, self._board_profile(machine))
+            model.family.prepare(model, self._board_profile(machine))
         return f"{len(self._speak(HOST, _MODELS)['samples'])} samples"
 
     def check(self, machine: Machine, models: Path = _MODELS) -> str:
@@ -167,10 +166,10 @@ def _same_as_host(result, reference, limit_db: float) -> str:
 def _link_voice(family: str, models: Path) -> None:
     """A models folder with no prepared graphs, and with Piper's random noise turned off."""
     voice = VoiceStore(_DOWNLOADS).voice(VOICES[family])
-    for file in (voice.model.path, *(path for path, _ in voice.styles)):
+    for file in (voice.model.files["model"], *(path for path, _ in voice.data)):
         link = models / file.relative_to(_DOWNLOADS)
         link.parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(file)
     if family == "piper":
         settings = {**voice.model.settings, **_NO_NOISE}
-        (models / f"{voice.model.path.name}.json").write_text(json.dumps(settings))
+        (models / f"{voice.model.files["model"].name}.json").write_text(json.dumps(settings))

@@ -8,13 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.engines.registry import load_engine
-from edge_tts.engines.session import Abort
-from edge_tts.models.store import VoiceStore
+from edge_tts.families.session import Abort
 from edge_tts.profile.choose import choose_profile
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.spoken import spoken_form
 from edge_tts.text.types import Alphabet, Sentence
+from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
 
 WORD = "Hi."
@@ -26,7 +25,7 @@ def speak(models, voice_name, variant):
     voice = VoiceStore(Path(models)).voice(voice_name)
     profile = choose_profile(probe(), voice.model, ProfileConfig(variant=variant, threads=1))
     symbols = _symbols(WORD, "en", voice)
-    utterance = load_engine(voice.model, profile).begin(symbols, voice, _SPEED[voice.model.family], Abort())
+    utterance = voice.model.family.load(voice.model, profile).begin(symbols, voice, _SPEED[voice.model.family], Abort())
     return {
         "samples": np.concatenate(list(utterance.windows)),
         "rate": voice.model.sample_rate,

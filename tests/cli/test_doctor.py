@@ -9,18 +9,18 @@ import sys
 
 import pytest
 
-from edge_tts.audio import outputs
+from edge_tts.audio.playback import outputs
 from edge_tts.cli.doctor import examine, network
 from edge_tts.cli.main import main
 from edge_tts.errors import AudioError
-from edge_tts.models.store import VoiceStore
-from tests.models.rot import flip_a_bit
+from edge_tts.voices.store import VoiceStore
 from tests.support.boards import write_board, write_files
 from tests.support.broker import Broker, free_port
+from tests.voices.rot import flip_a_bit
 
 JACK_AND_USB = {
     "proc/asound/cards": " 0 [Headphones     ]: bcm2835_headpho - bcm2835 Headphones\n    bcm2835\n"
-    " 1 [UACDemoV10     ]: USB-Audio - Desk Speaker\n    Desk Speaker at usb-1.3, full speed",
+    " 1 [UACDemoV10     ]: USB-Audio - Gateway Speaker\n    Gateway Speaker at usb-1.3, full speed",
     "proc/asound/pcm": "00-00: bcm2835 Headphones : bcm2835 Headphones : playback 8\n"
     "01-00: USB Audio : USB Audio : playback 1 : capture 1\n01-01: USB Audio : Microphone : capture 1",
 }
@@ -103,7 +103,7 @@ def test_missing_and_silently_damaged_voices(doctor, tiny_models, tmp_path):
 
     shutil.copytree(tiny_models, models, dirs_exist_ok=True)
     model = models / "en_US-tiny-low.onnx"
-    VoiceStore(models).ledger.record_install(model)
+    VoiceStore(models).checksums.record_install(model)
     flip_a_bit(model)
     assert f"{model} is damaged" in troubles(doctor())["voices"]
 

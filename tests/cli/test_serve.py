@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from edge_tts.audio.leveller import STANDARD_LUFS
-from edge_tts.service.deep_check import defect
-from tests.support.announcer import SHORT, Announcer
+from edge_tts.daemon.deep_check import defect
 from tests.support.broker import PATIENCE_S, free_port, wait_for
+from tests.support.home import SHORT, Home
 from tests.support.loudness import lufs
 from tests.support.service_process import ServiceProcess
 
@@ -19,7 +19,7 @@ MIXED = "洗衣机洗好了, please take the clothes out."
 
 # Piper draws new noise for each rendering, which moves a short sentence's level by a decibel or so.
 _SEEDED = """
-from edge_tts.engines.piper import streamed
+from edge_tts.families.piper import streamed
 prior, scales = streamed.Prior, streamed.scales
 streamed.Prior = lambda *args: prior(*args, seed=0)
 streamed.scales = lambda *args: (*scales(*args)[:2], 0.0)
@@ -29,7 +29,7 @@ streamed.scales = lambda *args: (*scales(*args)[:2], 0.0)
 @pytest.mark.real_models
 def test_the_whole_path_with_piper_and_kokoro(tmp_path, real_models):
     voices = {"voice.by_language.en": "en_US-ljspeech-medium", "voice.by_language.zh": "zf_xiaoxiao"}
-    with Announcer(tmp_path, real_models, voices, prelude=_SEEDED) as home:
+    with Home(tmp_path, real_models, voices, prelude=_SEEDED) as home:
         assert "Try: mosquitto_pub" in home.service.log
         for text, least_s in [(MIXED, 2.0), ("Please take the clothes out.", 1.0)]:
             began, seen = time.monotonic(), len(home.client.events())
@@ -48,7 +48,7 @@ def test_the_whole_path_with_piper_and_kokoro(tmp_path, real_models):
 def test_online_comes_after_the_ports_open(tmp_path, tiny_models):
     slow_listeners = """
 import asyncio
-from edge_tts.frontends.remote.listener import Listener
+from edge_tts.frontends.shared.listener import Listener
 start = Listener.start
 async def slowly(*args):
     await asyncio.sleep(0.15)
@@ -57,7 +57,7 @@ Listener.start = slowly
 """
     ports = {"http.listen": free_port(), "wyoming.listen": free_port()}
     settings = {key: f"127.0.0.1:{port}" for key, port in ports.items()}
-    with Announcer(tmp_path, tiny_models, settings, prelude=slow_listeners, started=False) as home:
+    with Home(tmp_path, tiny_models, settings, prelude=slow_listeners, started=False) as home:
         home.service.start(wait=False)
         home.client.wait_until("/status", "online")
         assert all(address in home.service.log for address in settings.values())
@@ -65,7 +65,7 @@ Listener.start = slowly
 
 def test_sigterm_finishes_the_sentence_and_keeps_the_rest(tmp_path, tiny_models):
     text = "This sentence is finished before it stops. This one is kept."
-    with Announcer(tmp_path, tiny_models) as home:
+    with Home(tmp_path, tiny_models) as home:
         first, second = home.sentence_seconds(text)
         home.client.say(text, id="long")
         home.client.say(SHORT, id="short")
@@ -87,7 +87,7 @@ def test_sigterm_finishes_the_sentence_and_keeps_the_rest(tmp_path, tiny_models)
 
 
 def test_one_instance_per_site_and_a_warning_about_another_board(tmp_path, tiny_models):
-    with Announcer(tmp_path, tiny_models) as home:
+    with Home(tmp_path, tiny_models) as home:
         home.service.environment["EDGETTS_MODELS_DIR"] = str(tmp_path / "none")  # it must not get that far
         second = home.service.command("serve")
         assert (second.returncode, "already being served" in second.stderr) == (1, True)
@@ -104,8 +104,8 @@ def test_one_instance_per_site_and_a_warning_about_another_board(tmp_path, tiny_
 
 _STUCK = """
 import os, time
-from edge_tts.audio.outputs import AlsaOutput
-from edge_tts.service import limits
+from edge_tts.audio.playback.outputs import AlsaOutput
+from edge_tts.synthesis import limits
 from edge_tts.synthesis.reading import Reader
 from edge_tts.synthesis.rendering import Renderer
 limits.DEVICE_LIMIT_S, limits._LOADING_S, limits._SLACK = 1.5, 1.5, 0
@@ -135,7 +135,7 @@ def test_systemd_hears_of_readiness_and_nothing_more_from_a_stuck_service(tmp_pa
     prelude = f"FOLDER = {str(tmp_path)!r}{_STUCK}"
     with (
         socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd,
-        Announcer(tmp_path, tiny_models, prelude=prelude, started=False) as home,
+        Home(tmp_path, tiny_models, prelude=prelude, started=False) as home,
     ):
         systemd.bind("")  # the kernel picks a free abstract name
         home.service.environment["NOTIFY_SOCKET"] = "@" + systemd.getsockname()[1:].decode()
@@ -163,7 +163,7 @@ def test_systemd_hears_of_readiness_and_nothing_more_from_a_stuck_service(tmp_pa
 
 
 def test_requests_wait_for_the_restart_of_a_stuck_player(tmp_path, tiny_models):
-    with Announcer(tmp_path, tiny_models, prelude=f"FOLDER = {str(tmp_path)!r}{_STUCK}") as home:
+    with Home(tmp_path, tiny_models, prelude=f"FOLDER = {str(tmp_path)!r}{_STUCK}") as home:
         (tmp_path / "player").touch()
         assert home.speak("Stuck.")["reason"] == "audio_error"
         home.client.say("Kept.", id="kept")
@@ -185,7 +185,7 @@ Runtime.set_throttled = lambda self, hot: print("throttled:", hot, flush=True) o
 
 
 def test_a_hot_board_shows_in_health_and_keeps_its_voice(tmp_path, tiny_models):
-    with Announcer(tmp_path, tiny_models, prelude=_HOT) as home:
+    with Home(tmp_path, tiny_models, prelude=_HOT) as home:
         home.service.wait_for_log("throttled: True")
         health = home.client.health()
         assert (health["temperature_c"], health["throttled"]) == (83.5, True)

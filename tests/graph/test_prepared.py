@@ -8,9 +8,9 @@ from edge_tts.config import load_config
 from edge_tts.errors import ModelError
 from edge_tts.graph.prepared import Recipe, prepared_folder
 from edge_tts.synthesis.runtime import Runtime
-from tests.models.rot import flip_a_bit
 from tests.support.runtimes import joined, runtime_for, speak
 from tests.support.tiny_piper import write_tiny_piper
+from tests.voices.rot import flip_a_bit
 
 
 def test_graphs_are_built_once_and_again_when_damaged(tmp_path, caplog):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edge_tts.engines.session import Abort
+from edge_tts.families.session import Abort
 from edge_tts.profile.board import int8_flavour
 from edge_tts.profile.data import family_data
 from edge_tts.profile.types import Profile

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import pytest
 from wyoming.event import Event, read_event, write_event
 
+from edge_tts.announcer.announcer import Service
 from edge_tts.audio.samples import to_pcm16
 from edge_tts.config import load_config
 from edge_tts.frontends.http import HttpFrontend
-from edge_tts.frontends.remote.desk import Desk
+from edge_tts.frontends.shared.gateway import Gateway
 from edge_tts.frontends.wyoming import WyomingFrontend
-from edge_tts.service.service import Service
 from edge_tts.synthesis import engine_pool
 from tests.support.broker import PATIENCE_S, free_port, wait_for
 from tests.support.runtimes import GatedEngine, joined, speak
@@ -56,7 +56,7 @@ class Listeners:
 
     async def _start(self):
         self.service = Service(self.config)
-        self.runtime, self.desk = self.service.runtime, Desk.of(self.service)
+        self.runtime, self.gateway = self.service.runtime, Gateway.of(self.service)
         await self.service.start()
         self._frontends = [HttpFrontend(self.service), WyomingFrontend(self.service)]
         for frontend in self._frontends:
@@ -71,7 +71,7 @@ class Listeners:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result(PATIENCE_S)
 
     def wait_for_requests(self, count):
-        wait_for(lambda: len(self.desk.admission) == count, f"{count} requests in progress")
+        wait_for(lambda: len(self.gateway.admission) == count, f"{count} requests in progress")
 
     def wyoming(self):
         return WyomingConnection(self.wyoming_port)
@@ -190,5 +190,5 @@ def gated(tmp_path, tiny_models, monkeypatch):
     engine.allow(1000)  # for warming
     with Listeners(tmp_path, tiny_models) as listeners:
         engine.__init__()
-        listeners.engine, listeners.desk.admission.limit = engine, 4
+        listeners.engine, listeners.gateway.admission.limit = engine, 4
         yield listeners

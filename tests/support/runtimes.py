@@ -6,10 +6,10 @@ import time
 import numpy as np
 
 from edge_tts.config import load_config
-from edge_tts.engines.base import Utterance
 from edge_tts.errors import AbortedError
+from edge_tts.families.engine import Utterance
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.types import SynthesisOptions
 
 
 def runtime_for(models, **keys):
@@ -19,7 +19,7 @@ def runtime_for(models, **keys):
 
 
 def speak(runtime, text, **speech):
-    return list(runtime.start(Speech(**speech), text))
+    return list(runtime.start(SynthesisOptions(**speech), text))
 
 
 def joined(chunks):

@@ -3,14 +3,14 @@ import itertools
 
 import numpy as np
 import pytest
+from edge_tts.synthesis.long_text import LongText
 from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_tts.config import load_config
 from edge_tts.errors import InputError
-from edge_tts.synthesis.long_text import LongText
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.synthesis.types import SynthesisOptions, Urgency
 from edge_tts.text_stream import text_blocks
 from tests.support.runtimes import joined, speak
 
@@ -24,7 +24,7 @@ def runtime(tiny_models):
 
 
 def long_text(runtime, blocks, **speech):
-    return LongText(runtime, Speech(VOICE, urgency=Urgency.FILE, **speech), blocks, workers=3)
+    return LongText(runtime, SynthesisOptions(VOICE, urgency=Urgency.FILE, **speech), blocks, workers=3)
 
 
 def test_workers_give_what_one_job_would_with_no_step_at_a_join(runtime):

@@ -7,7 +7,7 @@ import pytest
 from edge_tts.errors import Error
 from edge_tts.synthesis import engine_pool
 from edge_tts.synthesis.reading import Reader
-from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.synthesis.types import SynthesisOptions, Urgency
 from tests.support.runtimes import GatedEngine, joined, runtime_for, speak, wait_until
 
 RATE = 16000
@@ -27,7 +27,7 @@ def runtime(tiny_models, engine):
 
 
 def start(runtime, speed, urgency, text="Hello there."):
-    return runtime.start(Speech(speed=speed, urgency=urgency, cache=False), text)
+    return runtime.start(SynthesisOptions(speed=speed, urgency=urgency, cache=False), text)
 
 
 def test_live_speech_overtakes_a_file_at_the_next_window(runtime, engine):
@@ -118,7 +118,7 @@ def test_speech_starts_while_text_is_still_arriving(runtime, engine):
     engine.allow(8)
 
     async def listen():
-        job = runtime.start(Speech(cache=False))
+        job = runtime.start(SynthesisOptions(cache=False))
         job.feed("Hello th")
         job.feed("ere. How are ")
         heard = []

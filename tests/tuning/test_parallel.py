@@ -19,7 +19,7 @@ def board(tiny_models):
         overrides = {name.replace("__", "."): value for name, value in keys.items()}
         config = load_config(None, {"models.dir": tiny_models, "models.memory_mb": 4000, **overrides})
         runtimes.append(Runtime(config, hardware=hardware))
-        return runtimes[-1], runtimes[-1].casting.named("en_US-tiny-low")
+        return runtimes[-1], runtimes[-1].selector.named("en_US-tiny-low")
 
     yield make
     for runtime in runtimes:

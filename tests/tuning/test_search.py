@@ -3,12 +3,12 @@ import pytest
 from edge_tts.cli.main import main
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.models.store import VoiceStore
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.data import family_data
 from edge_tts.profile.measurements import Measurements
 from edge_tts.tuning import search
 from edge_tts.tuning.trial import Trial
+from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
 from tests.support.boards import write_board
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_tts import __version__
-from edge_tts.audio.cards import playback_devices
+from edge_tts.audio.playback.cards import playback_devices
 from edge_tts.cli.doctor import network, report, setup, sound, system, voices
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.cli.options import add_json_flag, config_from, print_json

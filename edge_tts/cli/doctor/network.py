@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
 from edge_tts.config.listeners import Address
+from edge_tts.daemon.site_lock import ask_health
 from edge_tts.errors import Error
-from edge_tts.service.instance import ask_health
 
 if TYPE_CHECKING:
     from edge_tts.frontends.mqtt.login import Login
@@ -86,7 +86,7 @@ async def _silent_topics(login: "Login", root: str, shared: list[str]) -> list[s
                 first = next(iter(silent))
                 silent[first] = silent.pop(first)
 
-        def received(self, message: Message) -> None:
+        async def received(self, message: Message) -> None:
             silent.pop(own if message.topic == status else message.topic, None)
             if not silent:
                 all_heard.set()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from edge_tts.audio.cards import PlaybackDevice
+from edge_tts.audio.playback.cards import PlaybackDevice
 from edge_tts.cli.doctor.findings import Finding
 from hwprobe import Hardware, Thermal
 from hwprobe.report import describe

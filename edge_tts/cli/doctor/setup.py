@@ -10,7 +10,7 @@ _MAX_LEXICON_PROBLEMS = 10
 
 
 def check_files(config: Config) -> Iterator[Finding]:
-    from edge_tts.synthesis.phrase_lists import configured_phrases
+    from edge_tts.synthesis.cache.lists import configured_phrases
     from edge_tts.text.lexicon import Lexicon
 
     source = config.source or "No file, so the defaults apply"

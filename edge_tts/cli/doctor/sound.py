@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from edge_tts.audio.cards import PlaybackDevice, device_to_open, read_kernel_file
+from edge_tts.audio.playback.cards import PlaybackDevice, device_to_open, read_kernel_file
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
 from edge_tts.config.announcer import AudioConfig
@@ -17,7 +17,6 @@ from edge_tts.files import can_write
 _SOUND_SERVERS = {"pipewire": "PipeWire", "wireplumber": "PipeWire", "pulseaudio": "PulseAudio"}
 _OURSELVES = "edgetts"
 _TRIAL_RATE, _TRIAL_BUFFER_S = 24_000, 0.1
-_PHRASES = {"en": "This is the test phrase. If you hear it, the sound works.", "zh": "这是一条测试语音。"}
 
 
 def check_access(root: Path) -> Iterator[Finding]:
@@ -32,7 +31,7 @@ def check_access(root: Path) -> Iterator[Finding]:
 
 
 def check_device(config: AudioConfig, devices: Sequence[PlaybackDevice], root: Path) -> Iterator[Finding]:
-    from edge_tts.audio.outputs import AlsaOutput
+    from edge_tts.audio.playback.outputs import AlsaOutput
 
     if config.file is not None and not can_write(config.file.parent):
         yield Finding("sound", "problem", f"{config.file.parent} cannot be written. Check audio.file.")
@@ -85,15 +84,15 @@ def play_test_phrase(
 
 def _speak(config: Config) -> None:
     from edge_tts.cli.playback import Playback
-    from edge_tts.synthesis.long_text import LongText
     from edge_tts.synthesis.runtime import Runtime
-    from edge_tts.synthesis.types import Speech
+    from edge_tts.synthesis.types import SynthesisOptions
+    from edge_tts.text.languages import sample_phrases
 
     with Runtime(config) as runtime:
-        voice = runtime.casting.default()[0]
-        text = LongText(runtime, Speech(voice.name), iter([_PHRASES.get(voice.languages[0], "1, 2, 3.")]), 1)
-        with Playback(config.audio, text) as playback:
-            for chunk in text.chunks():
+        voice = runtime.selector.default()[0]
+        job = runtime.start(SynthesisOptions(voice.name), sample_phrases(voice.languages[0]).check)
+        with Playback(config.audio, job, voice.model.sample_rate) as playback:
+            for chunk in job:
                 playback.add(chunk)
 
 

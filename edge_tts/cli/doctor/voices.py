@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
 from edge_tts.errors import Error, VoiceError
+from edge_tts.families import FAMILIES
+from edge_tts.families.voice import Model, Voice, distinct_models
 from edge_tts.graph.prepared import damaged_folders
-from edge_tts.models import inspection
-from edge_tts.models.discovery import discover
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Model, Voice, distinct_models
 from edge_tts.profile.data import assumptions
 from edge_tts.profile.types import Profile
+from edge_tts.voices import inspection
+from edge_tts.voices.store import VoiceStore
 from hwprobe import Hardware
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def check_files(config: Config) -> Iterator[Finding]:
     store = VoiceStore(config.models.dir, config.cache.dir)
     with contextlib.suppress(FileNotFoundError):
         os.scandir(store.dir).close()  # one that may not be read would look empty
-    found = discover(store.dir)
+    found = store.find()
     faults = [
         *(Finding("voices", "problem", str(error)) for error in inspection.damage(store)),
         *(
@@ -37,12 +37,12 @@ def check_files(config: Config) -> Iterator[Finding]:
         *_check_graphs(store, list(found)),
     ]
     yield from faults
-    if unused := inspection.unused_files(store.dir)[:_MAX_UNUSED]:
+    if unused := inspection.unused_files(store)[:_MAX_UNUSED]:
         yield Finding(
             "voices",
             "warning",
-            f"No voice uses {', '.join(map(str, unused))}. Piper needs NAME.onnx beside NAME.onnx.json, "
-            "and Kokoro a model beside voices/NAME.bin. Add or rename the other file.",
+            f"No voice uses {', '.join(map(str, unused))}. {' '.join(each.layout for each in FAMILIES)} "
+            "Add or rename the other file.",
         )
     if found and not faults:
         yield Finding("voices", "ok", f"{len(found)} in {store.dir}, none damaged.")
@@ -80,7 +80,7 @@ def check_choices(config: Config, hardware: Hardware, chosen: dict[str, Any]) ->
         yield from _cast(runtime, cast)
         chosen["voices"] = {role: _choice(voice.name, why) for role, (voice, why) in cast.items()}
         models = distinct_models(
-            voice.model for voice, _ in cast.values() if voice.model.family != "upstream"
+            voice.model for voice, _ in cast.values() if not voice.model.is_remote
         )
         for model in models:
             profile = runtime.profiles.live(model)
@@ -89,11 +89,11 @@ def check_choices(config: Config, hardware: Hardware, chosen: dict[str, Any]) ->
 
 
 def _cast(runtime: "Runtime", cast: dict[str, tuple[Voice, str]]) -> Iterator[Finding]:
-    casting = runtime.casting
-    installed = [info.languages[0] for info in runtime.voices() if info.family != "kokoro"]
-    for role in dict.fromkeys(["default", *assumptions().preferred_voices, *casting.by_language, *installed]):
+    selector = runtime.selector
+    installed = [info.languages[0] for info in runtime.voices()]
+    for role in dict.fromkeys(["default", *assumptions().preferred_voices, *selector.by_language, *installed]):
         try:
-            cast[role] = casting.default() if role == "default" else casting.for_language(role)
+            cast[role] = selector.default() if role == "default" else selector.for_language(role)
         except Error as error:
             # A site need not speak every language.
             optional = role != "default" and isinstance(error, VoiceError) and error.reason == "no_voice"
@@ -106,7 +106,7 @@ def _check_fit(model: Model, profile: Profile, budget_mb: int) -> Iterator[Findi
     needs = (
         f"{model.name} needs about {profile.variant.memory_mb} MB of the {max(budget_mb, 0)} MB for models"
     )
-    cure = "Use a smaller Piper voice, or name a stronger machine in offload.upstreams."
+    cure = "Use a smaller voice, or name a stronger machine in offload.upstreams."
     yield Finding("memory", "ok", f"{needs}.")  # a voice that does not fit is never cast
     if profile.variant.last_resort:
         light = (

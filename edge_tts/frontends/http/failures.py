@@ -7,7 +7,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from edge_tts.errors import Error, InputError, VoiceError
-from edge_tts.frontends.remote.admission import RETRY_AFTER_S
+from edge_tts.frontends.shared.admission import RETRY_AFTER_S
 from edge_tts.synthesis.omissions import loggable
 
 log = logging.getLogger(__name__)

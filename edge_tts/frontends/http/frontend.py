@@ -6,16 +6,15 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from edge_tts.errors import Error
+from edge_tts.frontends.base import Host
 from edge_tts.frontends.http import bodies, failures
 from edge_tts.frontends.http.access import Access
 from edge_tts.frontends.http.metrics import Metrics
 from edge_tts.frontends.http.native import NativeApi
 from edge_tts.frontends.http.openai import OpenAiApi
 from edge_tts.frontends.http.webpage import ASSETS, WebPage
-from edge_tts.frontends.remote.desk import Desk
-from edge_tts.frontends.remote.listener import Listener
+from edge_tts.frontends.shared.listener import Listener
 from edge_tts.request import MAX_PAYLOAD_BYTES
-from edge_tts.service.service import Service
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +22,13 @@ _IDLE_LIMIT_S = 60.0  # between requests, and for sending one
 
 
 class HttpFrontend:
-    def __init__(self, service: Service) -> None:
-        self._config = service.config.http
-        self._desk = Desk.of(service)
+    def __init__(self, host: Host) -> None:
+        self._config = host.config.http
+        self._gateway = host.gateway
         self._access = Access(self._config)
         app = web.Application(middlewares=[self._handle], client_max_size=MAX_PAYLOAD_BYTES)
         for part in (NativeApi, OpenAiApi, Metrics, WebPage):
-            app.add_routes(part(service).routes())
+            app.add_routes(part(host).routes())
         app.on_response_prepare.append(self._access.add_headers)
         self._runner = web.AppRunner(
             app,
@@ -42,7 +41,7 @@ class HttpFrontend:
         self._listener = Listener("HTTP", self._new_protocol, _IDLE_LIMIT_S)
 
     async def start(self) -> None:
-        await self._desk.voices.get()
+        await self._gateway.voices.get()
         await self._runner.setup()
         if await self._listener.start(self._config.address):
             log.info("Web page and HTTP API: http://%s/", self._config.address)
@@ -67,7 +66,7 @@ class HttpFrontend:
                 return failures.unrouted(request, unrouted)
             if request.method == "POST":
                 await bodies.receive(request)
-                await self._desk.wait_for_turn()
+                await self._gateway.wait_for_turn()
             with self._listener.serving(bodies.transport_of(request)):
                 return await handler(request)
         except Error as error:

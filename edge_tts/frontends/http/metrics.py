@@ -8,8 +8,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from edge_tts.frontends.remote.desk import Desk
-from edge_tts.service.service import Service
+from edge_tts.frontends.base import Host
 
 # A key of the health report, and its metric's name and help. Names that end in _total are counters.
 _FROM_HEALTH = {
@@ -29,9 +28,9 @@ _FROM_HEALTH = {
 
 
 class Metrics:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._desk = Desk.of(service)
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._gateway = host.gateway
 
     def routes(self) -> list[web.RouteDef]:
         return [web.get("/metrics", self._metrics)]
@@ -41,23 +40,23 @@ class Metrics:
         return web.Response(text=text, headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
 
     def _of_health(self) -> Iterator[str]:
-        health = self._service.health()
+        health = self._host.health.report()
         for key, (name, meaning) in _FROM_HEALTH.items():
             if health.get(key) is not None:
                 yield _metric(f"edgetts_{name}", meaning, health[key])
         yield _metric("edgetts_problems", "Problems listed by /health.", len(health["problems"]))
 
     def _of_requests(self) -> Iterator[str]:
-        tally, admission = self._desk.tally, self._desk.admission
-        ended = {f'{{frontend="{f}",outcome="{o}"}}': count for (f, o), count in tally.requests.items()}
+        stats, admission = self._gateway.stats, self._gateway.admission
+        ended = {f'{{frontend="{f}",outcome="{o}"}}': count for (f, o), count in stats.requests.items()}
         yield _metric("edgetts_requests_total", "Requests for speech over HTTP and Wyoming.", ended)
         yield _metric("edgetts_requests_in_progress", "Of those, the ones under way.", len(admission))
         yield _metric("edgetts_requests_limit", "How many may be under way.", admission.limit)
-        yield _metric("edgetts_audio_seconds_total", "Speech made for them.", tally.audio_s)
-        yield _metric("edgetts_fallbacks_total", "Those that lost their upstream server.", tally.fallbacks)
-        within = tally.first_audio_within
+        yield _metric("edgetts_audio_seconds_total", "Speech made for them.", stats.audio_s)
+        yield _metric("edgetts_fallbacks_total", "Those that lost their upstream server.", stats.fallbacks)
+        within = stats.first_audio_within
         histogram = {f'_bucket{{le="{bound}"}}'.replace("inf", "+Inf"): within[bound] for bound in within}
-        totals = {"_sum": tally.first_audio_total_s, "_count": within[math.inf]}
+        totals = {"_sum": stats.first_audio_total_s, "_count": within[math.inf]}
         yield _metric("edgetts_first_audio_seconds", "From text to sound.", histogram | totals, "histogram")
 
 

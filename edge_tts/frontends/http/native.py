@@ -2,33 +2,33 @@
 
 import asyncio
 import base64
+import dataclasses
 import json
 import math
 from typing import Any
 
 from aiohttp import web
 
+from edge_tts.announcer import intake
+from edge_tts.announcer.announcement import Origin
 from edge_tts.audio.formats import MIN_RATE
 from edge_tts.errors import Error, InputError
+from edge_tts.frontends.base import Host
 from edge_tts.frontends.http import bodies, failures
 from edge_tts.frontends.http.streams import EVENT_STREAM, Stream, as_base64, encoded, event
 from edge_tts.frontends.http.whole_wav import whole_wav
-from edge_tts.frontends.remote.desk import Desk, Reply
-from edge_tts.models.voice import VoiceInfo
+from edge_tts.frontends.shared.gateway import Reply
 from edge_tts.request import FIELDS, Request, check_number, unknown_fields
-from edge_tts.service import intake
-from edge_tts.service.announcement import Origin
-from edge_tts.service.service import Service
-from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.synthesis.types import Urgency
 
 _MAX_RATE = 48_000
 _BLOCK_BYTES = 3 << 15  # a multiple of three, so that blocks of Base64 join up
 
 
 class NativeApi:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._desk = Desk.of(service)
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._gateway = host.gateway
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -40,11 +40,11 @@ class NativeApi:
         ]
 
     async def _tts(self, request: web.Request) -> web.StreamResponse:
-        text, speech, rate, ignored = await speech_request(request, Urgency.FILE)
+        asked, rate, ignored = await speech_request(request)
         async with Stream(request, "application/json") as stream:
-            with self._desk.speaking("http", speech, text, stream.abort) as reply:
+            with self._gateway.speaking("http", asked, stream.abort, urgency=Urgency.FILE) as reply:
                 reply.job.warnings += ignored
-                async with whole_wav(reply, rate, self._service.config.cache.dir) as wav:
+                async with whole_wav(reply, rate, self._host.config.cache.dir) as wav:
                     fields = {"format": "wav", "sample_rate": wav.sample_rate, **_summary(reply), "audio": ""}
                     opening, closing = json.dumps(fields).encode()[:-2], b'"}'
                     stream.response.content_length = len(opening + closing) + 4 * math.ceil(wav.size / 3)
@@ -55,9 +55,9 @@ class NativeApi:
         return stream.response
 
     async def _tts_stream(self, request: web.Request) -> web.StreamResponse:
-        text, speech, rate, ignored = await speech_request(request, Urgency.LIVE)
+        asked, rate, ignored = await speech_request(request)
         async with Stream(request, EVENT_STREAM, _error_event) as stream:
-            with self._desk.speaking("http", speech, text, stream.abort) as reply:
+            with self._gateway.speaking("http", asked, stream.abort) as reply:
                 reply.job.warnings += ignored
                 async for pcm in encoded(reply, reply.audio(), "pcm", rate):
                     fields = {
@@ -75,34 +75,34 @@ class NativeApi:
             fields = await bodies.text_or_json_fields(request)
         except InputError as error:
             fields, warnings = intake.alarm_in(await request.read(), error)
-        outcome = await self._service.say(fields, Origin(warnings=warnings))
+        outcome = await self._host.announcer.submit(fields, Origin(warnings=warnings))
+        await self._host.announcer.journal.saved()
         if outcome.state == "rejected":
             return failures.rejection(outcome.reason or "", outcome.to_mapping())
         return web.json_response(outcome.to_mapping(), status=202)
 
     async def _voices(self, _: web.Request) -> web.Response:
-        offer = await self._desk.voices.get()
-        voices = [_described(voice) for voice in offer.voices]
+        offer = await self._gateway.voices.get()
+        voices = [dataclasses.asdict(voice) for voice in offer.voices]
         return web.json_response(
             {"default": offer.default, "by_language": offer.by_language, "voices": voices}
         )
 
     async def _health(self, _: web.Request) -> web.Response:
-        health = self._service.health() | {
-            "requests": len(self._desk.admission),
-            "first_audio_ms": self._desk.tally.recent_first_audio_ms,
+        health = self._host.health.report() | {
+            "requests": len(self._gateway.admission),
+            "first_audio_ms": self._gateway.stats.recent_first_audio_ms,
         }
         return web.json_response(health, status=200 if health["alive"] and health["ready"] else 503)
 
 
-async def speech_request(request: web.Request, urgency: Urgency) -> tuple[str, Speech, int | None, list[str]]:
-    """The text, how to speak it, the sample rate if one is asked for, and warnings."""
+async def speech_request(request: web.Request) -> tuple[Request, int | None, list[str]]:
+    """What to say, the sample rate if one is asked for, and warnings."""
     fields = await bodies.text_or_json_fields(request)
     asked = Request.from_mapping(fields)
     if (rate := fields.get("sample_rate")) is not None:
         check_number("sample_rate", rate, MIN_RATE, _MAX_RATE)
-    speech = Speech(voice=asked.voice, lang=asked.lang, speed=asked.speed, urgency=urgency)
-    return asked.text, speech, rate and round(rate), unknown_fields(fields, (*FIELDS, "sample_rate"))
+    return asked, rate and round(rate), unknown_fields(fields, (*FIELDS, "sample_rate"))
 
 
 def _summary(reply: Reply) -> dict[str, Any]:
@@ -118,14 +118,3 @@ def _summary(reply: Reply) -> dict[str, Any]:
 
 def _error_event(error: Error) -> bytes:
     return event({"type": "error", **failures.native_body(error)}, named=True)
-
-
-def _described(voice: VoiceInfo) -> dict[str, Any]:
-    return {
-        "name": voice.name,
-        "family": voice.family,
-        "languages": voice.languages,
-        "locale": voice.locale,
-        "licence": voice.licence,
-        "speakers": voice.speakers,
-    }

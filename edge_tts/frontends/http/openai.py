@@ -10,15 +10,15 @@ from aiohttp import web
 from edge_tts.audio.formats import FORMATS, format_named
 from edge_tts.audio.samples import Samples
 from edge_tts.errors import Error, InputError, VoiceError
+from edge_tts.frontends.base import Host
 from edge_tts.frontends.http import bodies, failures
 from edge_tts.frontends.http.failures import FieldError
 from edge_tts.frontends.http.openai_voices import COUNTERPARTS, local_voice
 from edge_tts.frontends.http.streams import EVENT_STREAM, Stream, as_base64, encoded, event, is_compressed
-from edge_tts.frontends.remote.desk import Desk, Reply
-from edge_tts.frontends.remote.voice_list import Offer
-from edge_tts.request import MAX_TEXT_CHARS, check_name, check_speed, check_text, unknown_fields
-from edge_tts.service.service import Service
-from edge_tts.synthesis.types import Speech, Urgency
+from edge_tts.frontends.shared.gateway import Reply
+from edge_tts.frontends.shared.voice_list import Offer
+from edge_tts.request import MAX_TEXT_CHARS, Request, check_name, check_speed, check_text, unknown_fields
+from edge_tts.synthesis.types import Urgency
 
 _PCM_RATE = 24_000  # it has no header, so clients assume OpenAI's
 # Any name is accepted; these are the ones that clients look for.
@@ -28,16 +28,16 @@ _FIELDS = ("input", "voice", "speed", "response_format", "stream_format", "model
 
 @dataclass(frozen=True)
 class _Order:
-    text: str
-    speech: Speech
+    request: Request
+    urgency: Urgency
     format: str
     as_events: bool
     warnings: list[str]  # only for the log, since the protocol has no place for them
 
 
 class OpenAiApi:
-    def __init__(self, service: Service) -> None:
-        self._desk = Desk.of(service)
+    def __init__(self, host: Host) -> None:
+        self._gateway = host.gateway
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -49,24 +49,24 @@ class OpenAiApi:
         ]
 
     async def _speech(self, request: web.Request) -> web.StreamResponse:
-        order = _order(await bodies.json_fields(request), self._desk.voices.known)
+        order = _order(await bodies.json_fields(request), self._gateway.voices.known)
         if order.as_events:
             stream = Stream(request, EVENT_STREAM, _error_event)
         else:
             stream = Stream(request, FORMATS[order.format].media_type)
         async with stream:
-            with _blaming(), self._desk.speaking("openai", order.speech, order.text, stream.abort) as reply:
+            with _blaming(), self._gateway.speaking("openai", order.request, stream.abort, urgency=order.urgency) as reply:
                 reply.job.warnings += order.warnings
                 rate = _PCM_RATE if order.format == "pcm" else None
                 async for data in encoded(reply, _audio(reply), order.format, rate):
                     await stream.write(reply, _delta_event(data) if order.as_events else data)
                 if order.as_events:
-                    await stream.write(reply, _done_event(order.text))
-        self._desk.voices.refresh_soon()  # only now, since it would delay the first sound
+                    await stream.write(reply, _done_event(order.request.text))
+        self._gateway.voices.refresh_soon()  # only now, since it would delay the first sound
         return stream.response
 
     async def _voices(self, _: web.Request) -> web.Response:
-        own = [voice.name for voice in (await self._desk.voices.get()).named_voices()]
+        own = [voice.name for voice in (await self._gateway.voices.get()).named_voices()]
         names = dict.fromkeys([*own, *COUNTERPARTS])
         return web.json_response({"voices": [{"id": name, "name": name} for name in names]})
 
@@ -87,9 +87,7 @@ def _order(fields: dict[str, Any], offer: Offer) -> _Order:
     with _blaming("input"):
         if "input" not in given:
             raise InputError('The request has no "input". Send {"input": "..."}.')
-        text = given["input"]
-        if not (isinstance(text, str) and text.isspace()):  # a blank line is a piece of a chat reply too
-            check_text(text, MAX_TEXT_CHARS)
+        check_text(text := given["input"], MAX_TEXT_CHARS, text != "")  # a blank line is part of a chat reply too
     with _blaming("voice"):
         voice = None
         if asked := given.get("voice"):
@@ -104,8 +102,7 @@ def _order(fields: dict[str, Any], offer: Offer) -> _Order:
             raise InputError('stream_format must be "audio" or "sse".')
     # Those who play as it comes ask for samples or events; a compressed body is usually saved first.
     urgency = Urgency.FILE if is_compressed(format) and framing == "audio" else Urgency.LIVE
-    speech = Speech(voice, speed=speed, urgency=urgency)
-    return _Order(text, speech, format, framing == "sse", unknown_fields(given, _FIELDS))
+    return _Order(Request(text, voice=voice, speed=speed), urgency, format, framing == "sse", unknown_fields(given, _FIELDS))
 
 
 async def _audio(reply: Reply) -> AsyncIterator[Samples]:

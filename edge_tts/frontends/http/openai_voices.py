@@ -1,10 +1,10 @@
 """What OpenAI's voice names mean here."""
 
-from edge_tts.frontends.remote.voice_list import Offer
-from edge_tts.models.voice import base_name
+from edge_tts.families.voice import base_name
+from edge_tts.frontends.shared.voice_list import Offer
 from edge_tts.text.language import detect_language
 
-# Kokoro's namesake where there is one, otherwise a voice of the same sex.
+# The voice of that name where there is one, otherwise a voice of the same sex.
 COUNTERPARTS = {
     "alloy": {"en": "af_alloy", "zh": "zf_xiaoxiao"},
     "ash": {"en": "am_michael", "zh": "zm_yunjian"},
@@ -26,7 +26,7 @@ def local_voice(name: str, text: str, offer: Offer) -> str | None:
     """The voice to ask for, or None for the board's own choice.
 
     A counterpart speaks only where its model would speak anyway: a client that always sends "alloy" must not
-    put Kokoro on a board that cannot keep up with it.
+    put a large model on a board that cannot keep up with it.
     """
     listed = {voice.name: voice for voice in offer.voices}
     if name in listed or name.lower() not in COUNTERPARTS:

@@ -14,7 +14,7 @@ from edge_tts.audio.formats import FORMATS, Encoder
 from edge_tts.audio.samples import Samples
 from edge_tts.errors import Error
 from edge_tts.frontends.http.bodies import transport_of
-from edge_tts.frontends.remote.desk import Reply
+from edge_tts.frontends.shared.gateway import Reply
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class Stream:
         self._last_words = last_words
 
     async def write(self, reply: Reply, data: bytes) -> None:
-        with reply.place.waiting_for_client():
+        with reply.slot.waiting_for_client():
             await self.response.prepare(self._request)
             await self.response.write(data)
 

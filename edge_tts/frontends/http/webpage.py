@@ -7,12 +7,11 @@ from typing import Any
 
 from aiohttp import web
 
+from edge_tts.frontends.base import Host
 from edge_tts.frontends.http.bodies import json_fields, transport_of
 from edge_tts.frontends.http.native import speech_request
-from edge_tts.frontends.remote.desk import Desk
 from edge_tts.request import check_name
-from edge_tts.service.service import Service
-from edge_tts.synthesis.types import Urgency
+from edge_tts.synthesis.types import SynthesisOptions, Urgency
 
 _FOLDER = Path(__file__).parent / "page"
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -27,9 +26,9 @@ _explainer = ThreadPoolExecutor(1, "explain")
 
 
 class WebPage:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._desk = Desk.of(service)
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._gateway = host.gateway
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -45,25 +44,25 @@ class WebPage:
         return web.Response(body=body, content_type=_MEDIA_TYPES[path.suffix], charset="utf-8")
 
     async def _board(self, _: web.Request) -> web.Response:
-        hardware = self._service.runtime.hardware.to_dict()
+        hardware = self._host.runtime.hardware.to_dict()
         return web.json_response({"hardware": hardware, "profile": await asyncio.to_thread(self._profile)})
 
     async def _explain(self, request: web.Request) -> web.Response:
-        text, speech, *_ = await speech_request(request, Urgency.FILE)
-        with self._desk.admitted("explain", speech.urgency, transport_of(request).abort):
+        asked, *_ = await speech_request(request)
+        with self._gateway.admitted("explain", Urgency.FILE, transport_of(request).abort):
             sentences = await asyncio.wrap_future(
-                _explainer.submit(self._service.runtime.explain, text, speech)
+                _explainer.submit(self._host.runtime.explain, asked.text, SynthesisOptions.of(asked))
             )
         return web.json_response({"sentences": sentences})
 
     async def _stop(self, request: web.Request) -> web.Response:
         """Only by id, so that the page stops nothing but what it started."""
         check_name("id", name := (await json_fields(request)).get("id"))
-        self._service.speaker.stop(name)
+        self._host.announcer.stop(name)
         return web.json_response({})
 
     def _profile(self) -> dict[str, Any]:
-        runtime = self._service.runtime
+        runtime = self._host.runtime
         profile = runtime.profile_of()
         return {
             "voice": runtime.default_voice(),

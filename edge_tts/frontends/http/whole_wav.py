@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from edge_tts.audio.formats import Encoder
 from edge_tts.errors import AudioError, InputError
-from edge_tts.frontends.remote.desk import Reply
+from edge_tts.frontends.shared.gateway import Reply
 
 MAX_DURATION_S = 3600
 _IN_MEMORY_BYTES = 1 << 20

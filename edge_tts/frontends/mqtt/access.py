@@ -2,17 +2,11 @@
 
 import asyncio
 import collections
-import logging
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from edge_tts.config import Config
 from edge_tts.frontends.mqtt.link import MqttLink
-
-if TYPE_CHECKING:  # the doctor imports this module, and must work without onnxruntime
-    from edge_tts.service.health import Health
-
-log = logging.getLogger(__name__)
+from edge_tts.frontends.shared.problems import Problems
 
 _PATIENCE_S = 2.0
 _AGAIN_S = 60.0
@@ -58,11 +52,11 @@ class AccessCheck:
     """
 
     def __init__(
-        self, link: MqttLink, health: "Health", own_topic: str, announce: Callable[[], None]
+        self, link: MqttLink, problems: Problems, own_topic: str, announce: Callable[[], None]
     ) -> None:
         self.has_begun = False  # on this connection
         self._link = link
-        self._health = health
+        self._problems = problems
         self._own_topic = own_topic  # the status, which is sent anyway
         self._announce = announce  # sends the discovery message
         self._discovery = ""
@@ -140,11 +134,11 @@ class AccessCheck:
 
     def _judge(self) -> None:
         self.stop()
-        problem = blocked(self._link.login.address, self._unheard) if self._unheard else None
-        if problem is not None:
-            if any(map(self._costs_the_connection, self._unheard)):
-                problem += " Then reload this service, which stopped trying because the broker hangs up."
-            if problem != self._health.problems.get("access"):
-                log.error("%s", problem)
-            self._schedule(_AGAIN_S, self._send_again)
-        self._health.problems["access"] = problem
+        if not self._unheard:
+            self._problems.clear("access")
+            return
+        problem = blocked(self._link.login.address, self._unheard)
+        if any(map(self._costs_the_connection, self._unheard)):
+            problem += " Then reload this service, which stopped trying because the broker hangs up."
+        self._problems.set("access", problem)
+        self._schedule(_AGAIN_S, self._send_again)

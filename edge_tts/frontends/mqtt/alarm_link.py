@@ -18,7 +18,7 @@ _REFUSALS, _REFUSALS_WITHIN_S = 3, 60.0
 class AlarmListener(Protocol):
     def alarm_topics(self) -> list[str]: ...
 
-    def deliver(self, message: Message, link: MqttLink) -> None: ...
+    async def deliver(self, message: Message, link: MqttLink) -> None: ...
 
     def session_was_lost(self) -> None: ...
 
@@ -65,9 +65,9 @@ class AlarmLink:
         self.is_subscribed, self._unanswered = False, 0
         self._loop.call_later(_DOUBT_S, self._count_refusal)
 
-    def received(self, message: Message) -> None:
+    async def received(self, message: Message) -> None:
         self.backlog.note_message()
-        self._listener.deliver(message, self.link)
+        await self._listener.deliver(message, self.link)
 
     def _subscribed(self, agreed: bool) -> None:
         self.backlog.end()  # what was kept comes before this answer

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from edge_tts.service.announcement import Announcement
+from edge_tts.announcer.announcement import Announcement
 
 _SILENCE_S = 2.0  # ends it if nothing else does
 

@@ -2,64 +2,64 @@
 
 import asyncio
 import contextlib
-import functools
 import logging
 import time
 
 from edge_tts.config import Config
-from edge_tts.errors import ConfigError
+from edge_tts.errors import ConfigError, Error
+from edge_tts.frontends.base import Host
 from edge_tts.frontends.mqtt.access import AccessCheck, discovery_probe, probed_topics
 from edge_tts.frontends.mqtt.alarm_link import AlarmLink
 from edge_tts.frontends.mqtt.backlog import Backlog
-from edge_tts.frontends.mqtt.commands import Commands, delivery_of
+from edge_tts.frontends.mqtt.commands import Commands
 from edge_tts.frontends.mqtt.events import EventPublisher
 from edge_tts.frontends.mqtt.hermes import Hermes
 from edge_tts.frontends.mqtt.homeassistant import HomeAssistant
 from edge_tts.frontends.mqtt.link import Handler, Message, MqttLink, trial
 from edge_tts.frontends.mqtt.login import Login
 from edge_tts.frontends.mqtt.losses import Losses
+from edge_tts.frontends.mqtt.redelivery import Deliveries
 from edge_tts.frontends.mqtt.state import StatePublisher
-from edge_tts.service.service import Service
 
 log = logging.getLogger(__name__)
 
 _FAREWELL_S = 2.0
 _BACKLOG_HOLD_S = 5.0  # nothing but an alarm begins while a later message may yet replace it
-_SUBJECTS = ("mqtt", "events", "subscriptions", "discovery", "access")  # of this front end's problems
+_SUBJECTS = ("mqtt", "events", "subscriptions", "discovery", "access", "site")  # of this front end's problems
 
 
 class MqttFrontend:
-    def __init__(self, service: Service, login: Login) -> None:
-        self._service = service
+    def __init__(self, host: Host, login: Login) -> None:
+        self._host = host
         self._login = login
-        self._root = f"edgetts/{service.config.site}"
-        self._client_id = f"edgetts-{service.instance.board_id}"
-        self._commands = Commands(service)
-        self.backlog = Backlog(lambda: service.speaker.hold("backlog", 0))
+        self._root = f"edgetts/{host.config.site}"
+        self._client_id = f"edgetts-{host.board_id}"
+        self._problems = host.health.problems
+        self._deliveries = Deliveries(host.announcer.journal)
+        self._commands = Commands(host.announcer, self._deliveries)
+        self.backlog = Backlog(lambda: host.announcer.hold("backlog", 0))
         self._routes: dict[str, Handler] = {}
         self._kept: set[str] = set()
-        self._problem: str | None = None
         self._leaving = False
         self._closing: list[asyncio.Task[None]] = []
 
     async def start(self) -> None:
-        service, root = self._service, self._root
-        service.monitor.problems["mqtt"] = f"Not connected to the MQTT broker at {self._login.address} yet."
+        host, root = self._host, self._root
+        self._problems.set("mqtt", f"Not connected to the MQTT broker at {self._login.address} yet.", logging.DEBUG)
         link = self._link = MqttLink(self._login, self._client_id, self, will=f"{root}/status")
         self._alarms: AlarmLink | None = AlarmLink(self._login, f"{self._client_id}-a", link, self)
-        self._state = StatePublisher(service, link, root)
+        self._state = StatePublisher(host, link, root)
         self._homeassistant = HomeAssistant(
-            service, link, root, self._state.publish_all, self._discovered, lambda: self._access.may_announce
+            host, link, root, self._state.publish_all, self._discovered, lambda: self._access.may_announce
         )
-        self._hermes = Hermes(service, link)
-        on_answer = functools.partial(self._note_access, "events")
-        self._events = EventPublisher(service, link, f"{root}/event", self._hermes.answer, on_answer)
+        self._hermes = Hermes(host, link)
+        self._events = EventPublisher(host.announcer.outbox, link, f"{root}/event", self._hermes.answer, self._event_taken)
         self._access: AccessCheck = AccessCheck(
-            link, service.monitor, f"{root}/status", self._homeassistant.announce
+            link, self._problems, f"{root}/status", self._homeassistant.announce
         )
-        self._losses = Losses(service.monitor, self._state.assert_online)
+        self._losses = Losses(self._problems, self._state.assert_online)
         self._route()
-        service.outbox.on_ready = self._events.send
+        host.announcer.events.add(self._events.send_soon)
 
     async def stop(self) -> None:
         """Sends what is left in the outbox, then `offline`."""
@@ -67,18 +67,19 @@ class MqttFrontend:
         self._access.stop()
         self._homeassistant.stop()
         self._hermes.stop()
-        await self._service.journal.saved()
+        await self._host.announcer.journal.saved()
         give_up_at = time.monotonic() + _FAREWELL_S
-        while self._link.is_connected and len(self._service.outbox) and time.monotonic() < give_up_at:  # noqa: ASYNC110
+        while self._link.is_connected and len(self._host.announcer.outbox) and time.monotonic() < give_up_at:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._state.go_offline(), _FAREWELL_S)
-        self._service.outbox.on_ready = lambda: None
+        self._host.announcer.events.remove(self._events.send_soon)
         self._close_alarm_link()
         await asyncio.gather(self._link.stop(), *self._closing)
         self._access.stop()
         self.backlog.end()
-        self._service.monitor.problems.update(dict.fromkeys(_SUBJECTS))
+        self._problems.clear(*_SUBJECTS)
+        self._deliveries.close()
 
     async def survives(self, login: Login) -> bool:
         """Whether this front end can go on under a reloaded config. Raises if that would lose the broker."""
@@ -103,37 +104,36 @@ class MqttFrontend:
 
     def connected(self, session_kept: bool) -> None:
         log.info("Connected to the MQTT broker at %s.", self._login.address)
-        self._problem = self._service.monitor.problems["mqtt"] = None
+        self._problems.clear("mqtt")
         if session_kept:
             self.backlog.begin()
-            self._service.speaker.hold("backlog", _BACKLOG_HOLD_S)
+            self._host.announcer.hold("backlog", _BACKLOG_HOLD_S)
         else:
             self.session_was_lost()
         self._subscribe()
         self._events.send()
 
     def disconnected(self, why: str) -> None:
-        if why != self._problem:
-            log.warning("%s", why)
-        self._problem = self._service.monitor.problems["mqtt"] = why
+        self._problems.set("mqtt", why, logging.WARNING)
         self._state.is_online = False
         self.backlog.end()
         self._losses.restart()
         self._access.connection_lost()
 
-    def received(self, message: Message) -> None:
-        was_refused = self._service.monitor.problems.get("discovery")
-        if was_refused and message.topic == discovery_probe(self._service.config):
+    async def received(self, message: Message) -> None:
+        if self._problems.has("discovery") and message.topic == discovery_probe(self._host.config):
             self._homeassistant.announce()  # the rules have been mended
         self._losses.note(message)
         self.backlog.note_message()
-        self.deliver(message, self._link)
+        await self.deliver(message, self._link)
 
-    def deliver(self, message: Message, link: MqttLink) -> None:
+    async def deliver(self, message: Message, link: MqttLink) -> None:
         self._access.heard(message.topic, message.qos)
-        # Asked for first, so that the order is: journal, acknowledgement, event.
+        await self._handle(message, link)
         if message.qos > 0:
-            self._service.journal.then(message.acknowledge)
+            self._host.announcer.journal.then(message.acknowledge)
+
+    async def _handle(self, message: Message, link: MqttLink) -> None:
         if message.retained or not message.payload:  # a replayed command, the clearing of one, or a probe
             return
         handler = self._routes.get(message.topic)
@@ -141,17 +141,19 @@ class MqttFrontend:
         if handler is None or (is_ours_twice and message.topic.endswith("/alarm")):
             link.unsubscribe(message.topic)  # the session remembers it from an earlier run
         # Any command counts: a `stop` that came again would end what was sent after it.
-        ledger, delivery = self._service.ledger, delivery_of(message)
-        if handler is None or (message.redelivered and ledger.has_delivery(delivery)):
+        if handler is None or self._deliveries.is_repeat(message):
             return
         try:
-            handler(message)
+            if (waiting := handler(message)) is not None:
+                await waiting
+        except Error as error:
+            self._commands.reject(message, error)
         except Exception:
             log.exception("Unexpected error in a message on %s", message.topic)
-        ledger.note_delivery(delivery)
+        self._deliveries.remember(message)
 
     def session_was_lost(self) -> None:
-        self._service.ledger.forget_deliveries()
+        self._deliveries.keep_newest(0)  # the broker numbers its messages from the start again
 
     def alarm_topics(self) -> list[str]:
         return [topic for topic in self._routes if topic.endswith("/alarm")]
@@ -172,7 +174,7 @@ class MqttFrontend:
             self._alarms = None
 
     def _route(self) -> None:
-        config, commands = self._service.config, self._commands
+        config, commands = self._host.config, self._commands
         handlers: dict[str, Handler] = {
             "say": lambda message: commands.say(message, self.backlog.texts),
             "alarm": lambda message: commands.say(message, (self._alarms or self).backlog.texts),
@@ -182,7 +184,7 @@ class MqttFrontend:
             "voice/set": commands.set_voice,
         }
         self._routes = {
-            f"edgetts/{name}/{command}": commands.rejecting(handler)
+            f"edgetts/{name}/{command}": handler
             for name in (config.site, "all", *config.groups)
             for command, handler in handlers.items()
         }
@@ -193,7 +195,7 @@ class MqttFrontend:
 
     def _subscribe(self) -> None:
         elsewhere = self.alarm_topics() if self._alarms is not None else ()
-        topics = [*self._routes, *probed_topics(self._service.config)]
+        topics = [*self._routes, *probed_topics(self._host.config)]
         filters = {topic: int(topic in self._kept) for topic in topics if topic not in elsewhere}
         self._link.subscribe(filters, self._subscribed)
 
@@ -207,29 +209,33 @@ class MqttFrontend:
     def _go_online(self) -> None:
         if self._link.is_connected and not self._leaving:  # or `online` would follow `offline`, and stay
             with_alarms = self._alarms is None or self._alarms.hears_all
-            self._access.begin(self._service.config, self._state.go_online, with_alarms=with_alarms)
+            self._access.begin(self._host.config, self._state.go_online, with_alarms=with_alarms)
 
     def _discovered(self, agreed: bool) -> None:
         self._note_access("discovery", agreed)
         if agreed and self._link.tells_refusals:
-            self._access.heard(discovery_probe(self._service.config))
+            self._access.heard(discovery_probe(self._host.config))
+
+    def _event_taken(self, agreed: bool) -> None:
+        self._note_access("events", agreed)
+        if not len(self._host.announcer.outbox):  # each acknowledgement left before its event
+            self._deliveries.keep_newest()
 
     def _note_access(self, what: str, agreed: bool) -> None:
-        problems, prefix = self._service.monitor.problems, self._service.config.homeassistant.prefix
         if agreed:
-            problems[what] = None
-        elif not problems.get(what):
-            problems[what] = (
+            self._problems.clear(what)
+        else:
+            self._problems.set(
+                what,
                 f"The MQTT broker at {self._login.address} refuses our {what}. Check that its access rules "
-                f"let this user read and write edgetts/# and {prefix}/#."
+                f"let this user read and write edgetts/# and {self._host.config.homeassistant.prefix}/#.",
             )
-            log.error("%s", problems[what])
 
     def _on_status(self, message: Message) -> None:
         if message.redelivered:  # from before the outage
             return
         if message.payload == b"online":  # our own, which queued up behind all that was kept for us
             self.backlog.end()
-            self._service.ledger.follows_crash = False
+            self._deliveries.follows_crash = False
         elif self.backlog.texts is None:  # the will of another board that uses our site
             self._state.assert_online()

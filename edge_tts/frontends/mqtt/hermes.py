@@ -9,20 +9,19 @@ import uuid
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
+from edge_tts.announcer.announcement import Origin
+from edge_tts.announcer.store.outbox import PendingEvent
 from edge_tts.audio.formats import encode_whole
-from edge_tts.audio.samples import Samples
+from edge_tts.audio.playback.buffer import PlaybackBuffer
+from edge_tts.audio.playback.player import record
 from edge_tts.errors import Error, InputError
+from edge_tts.frontends.base import Host
 from edge_tts.frontends.mqtt.commands import is_plain_topic
 from edge_tts.frontends.mqtt.link import Handler, Message, MqttLink
 from edge_tts.request import MAX_NAME_CHARS, Request, payload_fields
-from edge_tts.service.announcement import Origin
-from edge_tts.service.limits import synthesis_limit_s
-from edge_tts.service.outbox import Letter
-from edge_tts.service.service import Service
+from edge_tts.synthesis.limits import TOO_SLOW, synthesis_limit_s
 from edge_tts.synthesis.omissions import log_omissions, loggable
-from edge_tts.synthesis.types import Speech
+from edge_tts.synthesis.types import SynthesisOptions
 
 log = logging.getLogger(__name__)
 
@@ -35,15 +34,15 @@ Caller = Mapping[str, str | None]  # the id, siteId and sessionId that every ans
 
 
 class Hermes:
-    def __init__(self, service: Service, link: MqttLink) -> None:
-        self._service = service
+    def __init__(self, host: Host, link: MqttLink) -> None:
+        self._host = host
         self._link = link
         self._sending: set[asyncio.Task[None]] = set()
         self._turn = asyncio.Lock()  # one WAV is made at a time, so they leave in order
         self._playing: dict[str, asyncio.Event] = {}
 
     def routes(self) -> dict[str, Handler]:
-        config = self._service.config.hermes
+        config = self._host.config.hermes
         if not config.site_ids:
             return {}
         routes: dict[str, Handler] = {
@@ -58,14 +57,14 @@ class Hermes:
         for task in self._sending:
             task.cancel()
 
-    def answer(self, letter: Letter) -> None:
+    def answer(self, pending: PendingEvent) -> None:
         """Tells a Hermes caller that its request, played here, has ended."""
-        event = letter.event
-        if "hermes" in letter.reply and event.state not in ("queued", "started"):
+        event = pending.event
+        if "hermes" in pending.reply and event.state not in ("queued", "started"):
             is_error = event.state != "stopped" and event.reason not in _NOT_ERRORS
-            self._finish(letter.reply["hermes"], event.error if is_error else None)
+            self._finish(pending.reply["hermes"], event.error if is_error else None)
 
-    def _on_say(self, message: Message) -> None:
+    async def _on_say(self, message: Message) -> None:
         try:
             fields = payload_fields(message.payload)
         except InputError as error:
@@ -73,14 +72,14 @@ class Hermes:
             return
         if (caller := self._caller(fields)) is None:
             return
-        fields = self._request_fields(fields)
-        if self._service.config.hermes.output == "local":
-            self._service.submit(fields, Origin({"hermes": caller}))
+        fields = await self._request_fields(fields)
+        if self._host.config.hermes.output == "local":
+            await self._host.announcer.submit(fields, Origin({"hermes": caller}))
             return
         try:
             request = Request.from_mapping(fields)
         except Error as error:
-            self._service.ledger.reject(error, {"hermes": caller}, caller["id"])
+            self._host.announcer.reject(error, Origin({"hermes": caller}), caller["id"])
             return
         if len(self._sending) >= _MAX_WAITING:
             self._finish(caller, "Too many requests are waiting. Send it later.")
@@ -91,7 +90,7 @@ class Hermes:
 
     def _caller(self, fields: Mapping[str, Any]) -> Caller | None:
         """None if the message is for another site. One without a site is for all."""
-        sites = self._service.config.hermes.site_ids
+        sites = self._host.config.hermes.site_ids
         site = fields.get("siteId") or sites[0]
         if site not in sites:
             return None
@@ -100,12 +99,12 @@ class Hermes:
             key: name[:MAX_NAME_CHARS] if isinstance(name, str) else None for key, name in names.items()
         }
 
-    def _request_fields(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+    async def _request_fields(self, fields: Mapping[str, Any]) -> dict[str, Any]:
         given = {key: fields.get(key) for key in ("text", "lang", "volume")} | {
             "id": fields.get("id") or None
         }
         # Hermes has no field for the voice; Rhasspy puts the voiceId in `lang`.
-        if any(voice.name == given["lang"] for voice in self._service.runtime.voices()):
+        if any(voice.name == given["lang"] for voice in (await self._host.gateway.voices.get()).voices):
             given["voice"], given["lang"] = given["lang"], None
         return given
 
@@ -124,16 +123,17 @@ class Hermes:
             log.warning("%s: failed %s", request.id, loggable(failure))
             error = None if failure.reason in _NOT_ERRORS else str(failure)
         except TimeoutError:
-            error = "Synthesis took far too long. Check the board's load."
+            error = TOO_SLOW
         finally:
             self._playing.pop(request.id, None)
             self._finish(caller, error)
 
     async def _render(self, request: Request) -> tuple[bytes, float]:
-        runtime = self._service.runtime
-        runtime.check(request)
-        job = runtime.start(Speech(voice=request.voice, lang=request.lang, even_loudness=True), request.text)
-        parts, seconds = [], 0.0
+        runtime, controls = self._host.runtime, self._host.announcer.controls
+        if (why := controls.silenced(request)) is not None:
+            raise why
+        job = runtime.start(SynthesisOptions.of(request, sample_rate="own"), request.text)
+        buffer: PlaybackBuffer | None = None
 
         def next_audio_by() -> float:
             slowness = job.real_time_factor or runtime.stats().real_time_factor  # a new job has none
@@ -143,15 +143,18 @@ class Hermes:
             async with asyncio.timeout_at(next_audio_by()) as limit:
                 async for chunk in job:
                     limit.reschedule(next_audio_by())
-                    parts.append(chunk.samples)
-                    seconds += len(chunk.samples) / (rate := chunk.sample_rate)
-                    if seconds > _MAX_WAV_S:
+                    buffer = buffer or PlaybackBuffer(chunk.sample_rate, lambda _: None)
+                    buffer.offer(chunk, 0)
+                    if buffer.buffered_s > _MAX_WAV_S:
                         raise InputError(f"The speech is longer than {_MAX_WAV_S} s. Send it in parts.")
         finally:
             job.cancel()
             log_omissions(f"{request.id}: ", job.unpronounced, job.warnings, quote=False)
-        volume = 1.0 if request.volume is None else request.volume
-        return await asyncio.to_thread(_wav, parts, rate, volume), seconds
+        if buffer is None:
+            raise Error("The service is stopping. Try again in a moment.", reason="closed")
+        # The board's own volume is that of its own speaker.
+        buffer.volume = controls.volume_for(dataclasses.replace(request, volume=1 if request.volume is None else request.volume))
+        return await asyncio.to_thread(_wav, buffer)
 
     def _on_play_finished(self, message: Message) -> None:
         with contextlib.suppress(InputError):
@@ -163,7 +166,7 @@ class Hermes:
             if (caller := self._caller(payload_fields(message.payload))) is not None:
                 voices = [
                     {"voiceId": voice.name, "description": f"{voice.family}, {voice.locale}"}
-                    for voice in self._service.runtime.voices()
+                    for voice in self._host.runtime.voices()
                 ]
                 self._publish("rhasspy/tts/voices", voices=voices, id=caller["id"], siteId=caller["siteId"])
 
@@ -180,5 +183,7 @@ class Hermes:
         self._link.publish(topic, json.dumps(fields), qos=0)
 
 
-def _wav(parts: list[Samples], rate: int, volume: float) -> bytes:
-    return encode_whole(np.concatenate(parts) * np.float32(volume), "wav", rate)
+def _wav(buffer: PlaybackBuffer) -> tuple[bytes, float]:
+    buffer.complete()
+    samples, rate = record(buffer)
+    return encode_whole(samples, "wav", rate), len(samples) / rate

@@ -8,8 +8,8 @@ from typing import Any
 
 from edge_tts import __version__
 from edge_tts.config import Config
+from edge_tts.frontends.base import Host
 from edge_tts.frontends.mqtt.link import Answered, Handler, Message, MqttLink
-from edge_tts.service.service import Service
 
 _BIRTH_DELAY_S = (0.2, 2.0)  # every device in the house hears the same birth message
 
@@ -17,37 +17,37 @@ _BIRTH_DELAY_S = (0.2, 2.0)  # every device in the house hears the same birth me
 class HomeAssistant:
     def __init__(
         self,
-        service: Service,
+        host: Host,
         link: MqttLink,
         root: str,
         publish_state: Callable[[], None],
         on_answer: Answered,
         is_allowed: Callable[[], bool],
     ) -> None:
-        self._service = service
+        self._host = host
         self._link = link
         self._root = root
         self._publish_state = publish_state
         self._on_answer = on_answer
         self._is_allowed = is_allowed
-        self._id = f"edgetts_{service.instance.board_id}"
+        self._id = f"edgetts_{host.board_id}"
         self._voices: list[str] = []
         self._timer: asyncio.TimerHandle | None = None
-        service.watchers.append(self._offer_current_voice)
+        host.announcer.changes.add(self._offer_current_voice)
 
     def routes(self) -> dict[str, Handler]:
-        config = self._service.config.homeassistant
+        config = self._host.config.homeassistant
         # Its birth topic does not follow the discovery prefix, unless somebody has changed both.
         births = ("homeassistant/status", f"{config.prefix}/status") if config.discovery else ()
         return dict.fromkeys(births, self._on_birth)
 
     def stop(self) -> None:
-        self._service.watchers.remove(self._offer_current_voice)
+        self._host.announcer.changes.remove(self._offer_current_voice)
         if self._timer is not None:
             self._timer.cancel()
 
     def announce(self) -> None:
-        config, runtime = self._service.config, self._service.runtime
+        config, runtime = self._host.config, self._host.runtime
         if config.homeassistant.discovery and self._is_allowed():
             self._voices = sorted({voice.name for voice in runtime.voices()} | {runtime.default_voice()})
             self._link.publish(
@@ -55,13 +55,13 @@ class HomeAssistant:
             )
 
     def withdraw_from(self, previous: Config) -> None:
-        has_changed = previous.homeassistant != self._service.config.homeassistant
+        has_changed = previous.homeassistant != self._host.config.homeassistant
         if previous.homeassistant.discovery and has_changed and self._is_allowed():
             self._link.publish(self._topic(previous), "", retain=True)
 
-    def _offer_current_voice(self) -> None:
+    def _offer_current_voice(self, _: None) -> None:
         """A select refuses a state that is not among its options, such as a blend."""
-        if self._voices and self._service.runtime.default_voice() not in self._voices:
+        if self._voices and self._host.runtime.default_voice() not in self._voices:
             self.announce()
             self._publish_state()
 
@@ -79,11 +79,11 @@ class HomeAssistant:
 
     def _device(self) -> dict[str, Any]:
         components = self._controls() | self._diagnostics()
-        hardware = self._service.runtime.hardware
+        hardware = self._host.runtime.hardware
         return {
             "device": {
                 "identifiers": [self._id],
-                "name": f"Edge TTS {self._service.config.site}",
+                "name": f"Edge TTS {self._host.config.site}",
                 "model": hardware.board or hardware.cpu,
                 "sw_version": __version__,
             },

@@ -8,7 +8,7 @@ import logging
 import socket
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -24,10 +24,10 @@ from paho.mqtt.properties import (  # type: ignore[attr-defined]
 from paho.mqtt.reasoncodes import ReasonCode
 
 from edge_tts.frontends.mqtt.login import Login
-from edge_tts.service.ledger import MAX_UNACKNOWLEDGED
 
 log = logging.getLogger(__name__)
 
+MAX_UNACKNOWLEDGED = 8000  # deliveries that a broker may send ahead, and so may send again
 _KEEPALIVE_S = 30
 _MAX_RETRY_S = 5
 _SESSION_S = 30 * 86_400
@@ -52,18 +52,18 @@ class Message:
     acknowledge: Callable[[], None]
 
 
-Handler = Callable[[Message], None]
+Handler = Callable[[Message], Awaitable[None] | None]
 Answered = Callable[[bool], object]  # told whether the broker agreed
 
 
 class LinkListener(Protocol):
-    """Called on the event loop."""
+    """Called on the event loop, in order: each call waits for the one before."""
 
     def connected(self, session_kept: bool) -> None: ...
 
     def disconnected(self, why: str) -> None: ...
 
-    def received(self, message: Message) -> None: ...
+    async def received(self, message: Message) -> None: ...
 
 
 class _Client(paho.Client):
@@ -103,6 +103,8 @@ class MqttLink:
         self._listener = listener
         self._loop = asyncio.get_running_loop()
         self._handover = threading.Semaphore(_HANDOVER)
+        self._inbox: asyncio.Queue[Callable[[], Any]] = asyncio.Queue()
+        self._reader = asyncio.create_task(self._read_inbox())
         self._awaited: dict[int, Answered] = {}  # by packet number
         self._unsent: collections.deque[Callable[[], None]] = collections.deque()
         self._in_flight: set[int] = set()
@@ -119,6 +121,8 @@ class MqttLink:
 
     async def stop(self) -> None:
         self._stopped, self.is_connected = True, False
+        self._reader.cancel()  # what it has not dealt with stays unacknowledged, and the broker keeps it
+        self._handover.release(MAX_UNACKNOWLEDGED)
         self._client.disconnect()
         # The thread may be in a slow name look-up, which is not worth waiting for.
         stopper = threading.Thread(target=self._client.loop_stop, daemon=True)
@@ -269,12 +273,21 @@ class MqttLink:
             acknowledge=functools.partial(self._acknowledge, self._connection, packet.mid, packet.qos),
         )
         self._handover.acquire()
-        self._loop.call_soon_threadsafe(self._hand_over, message)
+        self._on_loop(self._hand_over, message)
 
     def _on_loop(self, action: Callable[..., object], *arguments: object) -> None:
-        self._loop.call_soon_threadsafe(lambda: None if self._stopped else action(*arguments))
+        self._loop.call_soon_threadsafe(self._inbox.put_nowait, functools.partial(action, *arguments))
 
     # On the event loop:
+
+    async def _read_inbox(self) -> None:
+        while True:
+            action = await self._inbox.get()
+            try:
+                if (waiting := action()) is not None:
+                    await waiting
+            except Exception:
+                log.exception("Unexpected error in the MQTT connection")
 
     def _came_up(self, session_kept: bool, receive_maximum: int) -> None:
         self.is_connected, self._max_in_flight = True, min(receive_maximum, _IN_FLIGHT)
@@ -299,10 +312,9 @@ class MqttLink:
         log.info("The MQTT broker does not speak MQTT 5; using 3.1.1.")
         self._client = self._connect(paho.MQTTv311)
 
-    def _hand_over(self, message: Message) -> None:
+    async def _hand_over(self, message: Message) -> None:
         self._handover.release()
-        if not self._stopped:  # else it stays unacknowledged, and the broker keeps it
-            self._listener.received(message)
+        await self._listener.received(message)
 
     def _acknowledge(self, connection: int, number: int, qos: int) -> None:
         if connection == self._connection and not self._stopped:  # a later one delivers it again
@@ -320,7 +332,7 @@ async def trial(login: Login, client_id: str) -> str | None:
         def disconnected(self, why: str) -> None:
             verdicts.put_nowait(why)
 
-        def received(self, message: Message) -> None: ...
+        async def received(self, message: Message) -> None: ...
 
     link = MqttLink(login, client_id, Verdict(), is_trial=True)
     try:

@@ -1,13 +1,10 @@
 """Notices messages that the broker dropped because its queue for us was full. It tells no client of that."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 
 from edge_tts.frontends.mqtt.link import Message
-from edge_tts.service.health import Health
-
-log = logging.getLogger(__name__)
+from edge_tts.frontends.shared.problems import Problems
 
 _BURST = 200  # messages numbered in a row: a queue may overflow, and this broker's numbers can be trusted
 _BURST_ENDS_S = 1.0
@@ -18,12 +15,11 @@ _NUMBERS = 0xFFFF
 class Losses:
     """Mosquitto numbers a message before it drops it, so a loss leaves a gap in the packet numbers."""
 
-    def __init__(self, health: Health, send_to_self: Callable[[], None]) -> None:
-        self._health = health
+    def __init__(self, problems: Problems, send_to_self: Callable[[], None]) -> None:
+        self._problems = problems
         self._send_to_self = send_to_self
         self._latest = self._in_a_row = 0
         self._quiet: asyncio.TimerHandle | None = None
-        self._forgetting: asyncio.TimerHandle | None = None
 
     def restart(self) -> None:
         self._latest = self._in_a_row = 0
@@ -49,14 +45,10 @@ class Losses:
             self._in_a_row = 0
 
     def _report(self, count: int) -> None:
-        problems = self._health.problems
-        self._health.messages_lost += count
-        if not problems.get("losses"):
-            problems["losses"] = (
-                "The MQTT broker dropped messages from a burst, because its queue for this board was full. "
-                "Send fewer, or raise Mosquitto's max_queued_messages. Send alarms to the alarm topic."
-            )
-            log.error("%s", problems["losses"])
-        if self._forgetting is not None:
-            self._forgetting.cancel()
-        self._forgetting = asyncio.get_running_loop().call_later(_REMEMBERED_S, problems.pop, "losses", None)
+        self._problems.messages_lost += count
+        self._problems.set(
+            "losses",
+            "The MQTT broker dropped messages from a burst, because its queue for this board was full. "
+            "Send fewer, or raise Mosquitto's max_queued_messages. Send alarms to the alarm topic.",
+            for_s=_REMEMBERED_S,
+        )

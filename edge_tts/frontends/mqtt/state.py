@@ -6,11 +6,9 @@ import json
 import logging
 from typing import Any
 
+from edge_tts.frontends.base import Host
 from edge_tts.frontends.mqtt.commands import reply_to
 from edge_tts.frontends.mqtt.link import Answered, Handler, Message, MqttLink
-from edge_tts.service.service import Service
-
-log = logging.getLogger(__name__)
 
 _HEALTH_EVERY_S = 30.0
 _HEALTH_AFTER_CHANGE_S = 0.2  # so that a burst of requests makes few health messages
@@ -19,17 +17,16 @@ _MAX_DEEP_CHECKS = 8
 
 
 class StatePublisher:
-    def __init__(self, service: Service, link: MqttLink, root: str) -> None:
+    def __init__(self, host: Host, link: MqttLink, root: str) -> None:
         self.is_online = False
-        self._service = service
+        self._host = host
         self._link = link
         self._root = root
         self._loop = asyncio.get_running_loop()
         self._published: dict[str, str] = {}
         self._health_timer: asyncio.TimerHandle | None = None
-        self._rival_timer: asyncio.TimerHandle | None = None
         self._deep_checks: set[asyncio.Task[None]] = set()
-        service.watchers.append(self._changed)
+        host.announcer.changes.add(self._changed)
 
     def routes(self) -> dict[str, Handler]:
         return {f"{self._root}/health": self._on_health, f"{self._root}/health/get": self._on_health_get}
@@ -44,15 +41,14 @@ class StatePublisher:
             self._retain("status", "online")
 
     async def go_offline(self) -> None:
-        self._service.watchers.remove(self._changed)
-        self._service.monitor.problems.pop("site", None)
+        self._host.announcer.changes.remove(self._changed)
         self.is_online = False
-        for waiting in (self._health_timer, self._rival_timer, *self._deep_checks):
+        for waiting in (self._health_timer, *self._deep_checks):
             if waiting is not None:
                 waiting.cancel()
         if self._link.is_connected:
             taken = asyncio.Event()
-            self._retain("health", json.dumps({**self._service.health(), "alive": False}))
+            self._retain("health", json.dumps({**self._host.health.report(), "alive": False}))
             self._retain("status", "offline", lambda _: taken.set())
             await taken.wait()
 
@@ -61,15 +57,15 @@ class StatePublisher:
         self._changed()
         self._publish_health()
 
-    def _changed(self) -> None:
+    def _changed(self, _: None = None) -> None:
         if not self.is_online:
             return
-        service = self._service
+        host = self._host
         state = {
-            "volume": f"{service.controls.volume:g}",
-            "mute": json.dumps(service.controls.muted),
-            "voice": service.runtime.default_voice(),
-            "speaking": json.dumps(service.speaker.busy),
+            "volume": f"{host.announcer.controls.volume:g}",
+            "mute": json.dumps(host.announcer.controls.muted),
+            "voice": host.runtime.default_voice(),
+            "speaking": json.dumps(host.announcer.busy),
         }
         for name, value in state.items():
             if self._published.get(name) != value:
@@ -89,7 +85,7 @@ class StatePublisher:
             self._health_timer.cancel()
             self._health_timer = None
         if self.is_online:
-            self._retain("health", json.dumps(health or self._service.health()))
+            self._retain("health", json.dumps(health or self._host.health.report()))
             self._health_within(_HEALTH_EVERY_S)
 
     def _retain(self, name: str, payload: str, then: Answered | None = None) -> None:
@@ -97,14 +93,14 @@ class StatePublisher:
 
     def _on_health_get(self, message: Message) -> None:
         if message.payload.strip() != b"deep":
-            self._answer(message, self._service.health())
+            self._answer(message, self._host.health.report())
         elif len(self._deep_checks) < _MAX_DEEP_CHECKS:
             task = asyncio.create_task(self._answer_deeply(message))
             self._deep_checks.add(task)
             task.add_done_callback(self._deep_checks.discard)
 
     async def _answer_deeply(self, message: Message) -> None:
-        self._answer(message, await self._service.deep_health())
+        self._answer(message, await self._host.health.deep_report())
 
     def _answer(self, message: Message, health: dict[str, Any]) -> None:
         self._publish_health(health)
@@ -116,17 +112,15 @@ class StatePublisher:
         health = None
         with contextlib.suppress(ValueError, RecursionError):
             health = json.loads(message.payload)
-        ours = self._service.instance.board_id
+        ours = self._host.board_id
         if not isinstance(health, dict) or health.get("board_id", ours) == ours or not health.get("alive"):
             return
-        problems = self._service.monitor.problems
-        if not problems.get("site"):
-            problems["site"] = (
-                f"Another board also uses the site {self._service.config.site!r}, so both speak and "
-                "their topics are mixed up. Give each board its own site in the config."
-            )
-            log.warning("%s", problems["site"])
+        problems = self._host.health.problems
+        is_news = not problems.has("site")
+        problem = (
+            f"Another board also uses the site {self._host.config.site!r}, so both speak and "
+            "their topics are mixed up. Give each board its own site in the config."
+        )
+        problems.set("site", problem, logging.WARNING, _RIVAL_MEMORY_S)
+        if is_news:
             self._publish_health()  # so that it finds out too
-        if self._rival_timer is not None:
-            self._rival_timer.cancel()
-        self._rival_timer = self._loop.call_later(_RIVAL_MEMORY_S, problems.pop, "site", None)

@@ -7,11 +7,11 @@ from typing import Any
 
 from edge_tts.audio.samples import Samples, to_pcm16
 from edge_tts.errors import Error, InputError
-from edge_tts.frontends.remote.desk import Desk, Reply
-from edge_tts.frontends.wyoming import wire
-from edge_tts.frontends.wyoming.request import speech_of, text_of
+from edge_tts.frontends.shared.gateway import Gateway, Reply
+from edge_tts.frontends.wyoming.request import is_forwarded, request_of, text_of
 from edge_tts.request import MAX_TEXT_CHARS
 from edge_tts.synthesis.omissions import loggable
+from edge_tts.wyoming_wire import encode
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +22,10 @@ class Answer:
     """Whatever goes wrong is sent as one `error` event, and the connection stays usable."""
 
     def __init__(
-        self, desk: Desk, writer: asyncio.StreamWriter, data: dict[str, Any], streamed: bool
+        self, gateway: Gateway, writer: asyncio.StreamWriter, data: dict[str, Any], streamed: bool
     ) -> None:
         self.wants_text = streamed
-        self._desk = desk
+        self._gateway = gateway
         self._writer = writer
         self._data = data
         self._streamed = streamed
@@ -42,10 +42,10 @@ class Answer:
                 await self._speak()
         except Error as error:
             log.warning("A Wyoming request failed %s", loggable(error))
-            self._writer.write(wire.encode_error(error))
+            self._writer.write(encode_error(error))
         if self._streamed:
             await self._text_ended.wait()
-            self._writer.write(wire.encode("synthesize-stopped"))
+            self._writer.write(encode("synthesize-stopped"))
 
     def feed(self, data: dict[str, Any]) -> None:
         if self._reply is None or self._refusal is not None:
@@ -66,20 +66,22 @@ class Answer:
     def waiting_for_text(self) -> contextlib.AbstractContextManager[None]:
         if self._reply is None or not self.wants_text:
             return contextlib.nullcontext()
-        return self._reply.place.waiting_for_client()
+        return self._reply.slot.waiting_for_client()
 
     async def _speak(self) -> None:
-        speech = speech_of(self._data)
-        text = None if self._streamed else self._counted(text_of(self._data))
+        text = "" if self._streamed else self._counted(text_of(self._data))
         root = "<speak>" if self._data.get("text_format") == "ssml" else ""  # a client may leave it out
-        with self._desk.speaking("wyoming", speech, text and root + text, self._drop) as reply:
+        request = request_of(self._data, text and root + text)
+        # After an error Home Assistant discards all of a reply, whereas another instance tries its own voices.
+        lenient = dict.fromkeys(("offload", "partial", "keep_going"), not is_forwarded(self._data))
+        with self._gateway.speaking("wyoming", request, self._drop, self._streamed, **lenient) as reply:
             self._reply = reply
             if self._streamed and root:
                 reply.job.feed(root)
             try:
                 async for samples in reply.audio():
                     self._write_audio(samples, reply.sample_rate)
-                    with reply.place.waiting_for_client():
+                    with reply.slot.waiting_for_client():
                         await self._writer.drain()
             except Error as error:
                 if error.reason != "nothing_to_say":
@@ -88,7 +90,7 @@ class Answer:
                 self._write_audio(reply.silence(), reply.sample_rate)
             finally:
                 self._reply = None
-            self._writer.write(wire.encode("audio-stop"))
+            self._writer.write(encode("audio-stop"))
 
     def _counted(self, text: str) -> str:
         self._characters += len(text)
@@ -103,12 +105,16 @@ class Answer:
         events, pcm = [], to_pcm16(samples)
         if self._format is None:
             self._format = {"rate": rate, "width": 2, "channels": 1}
-            events.append(wire.encode("audio-start", self._format))
+            events.append(encode("audio-start", self._format))
         for start in range(0, len(pcm), _EVENT_BYTES):
-            events.append(wire.encode("audio-chunk", self._format, pcm[start : start + _EVENT_BYTES]))
+            events.append(encode("audio-chunk", self._format, pcm[start : start + _EVENT_BYTES]))
         self._writer.write(b"".join(events))
 
     def _drop(self) -> None:
         error = Error("The client stalled, and lost its place. Send the request again.", reason="timeout")
-        self._writer.write(wire.encode_error(error))
+        self._writer.write(encode_error(error))
         self._writer.transport.abort()
+
+
+def encode_error(error: Error) -> bytes:
+    return encode("error", {"text": str(error), "code": error.reason})

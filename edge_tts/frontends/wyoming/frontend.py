@@ -3,33 +3,31 @@
 import asyncio
 import logging
 
-from edge_tts.frontends.remote.admission import CLIENT_PATIENCE_S
-from edge_tts.frontends.remote.desk import Desk
-from edge_tts.frontends.remote.listener import Listener
-from edge_tts.frontends.wyoming import wire
+from edge_tts.frontends.base import Host
+from edge_tts.frontends.shared.admission import CLIENT_PATIENCE_S
+from edge_tts.frontends.shared.listener import Listener
 from edge_tts.frontends.wyoming.session import Session
-from edge_tts.service.service import Service
 
 log = logging.getLogger(__name__)
 
 
 class WyomingFrontend:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._desk = Desk.of(service)
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._gateway = host.gateway
         self._listener = Listener("Wyoming", self._new_protocol, CLIENT_PATIENCE_S)
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def start(self) -> None:
-        config = self._service.config.wyoming
-        await self._desk.voices.get()
+        config = self._host.config.wyoming
+        await self._gateway.voices.get()
         if not await self._listener.start(config.address):
             return
         log.info("Wyoming: tcp://%s", config.address)
         if config.zeroconf and not config.address.is_loopback:
             from edge_tts.frontends.wyoming.advert import advertise
 
-            site, board_id = self._service.config.site, self._service.instance.board_id
+            site, board_id = self._host.config.site, self._host.board_id
             self._keep(asyncio.create_task(advertise(config.address, site, board_id)))
 
     async def stop(self) -> None:
@@ -39,10 +37,10 @@ class WyomingFrontend:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def _new_protocol(self) -> asyncio.Protocol:
-        return asyncio.StreamReaderProtocol(asyncio.StreamReader(wire.MAX_PART_BYTES), self._connected)
+        return asyncio.StreamReaderProtocol(asyncio.StreamReader(), self._connected)
 
     def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._keep(asyncio.create_task(Session(self._desk, self._listener, reader, writer).run()))
+        self._keep(asyncio.create_task(Session(self._gateway, self._listener, reader, writer).run()))
 
     def _keep(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)

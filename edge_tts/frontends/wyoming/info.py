@@ -3,14 +3,11 @@
 from typing import Any
 
 from edge_tts import __version__
-from edge_tts.frontends.remote.voice_list import Offer
-from edge_tts.models.voice import VoiceInfo
+from edge_tts.families import family_named
+from edge_tts.families.voice import VoiceInfo
+from edge_tts.frontends.shared.voice_list import Offer
 
 _PROGRAM = {"name": "edgetts", "url": ""}
-_MAKERS = {
-    "piper": {"name": "Piper", "url": "https://huggingface.co/rhasspy/piper-voices"},
-    "kokoro": {"name": "Kokoro", "url": "https://huggingface.co/onnx-community/Kokoro-82M-v1.0-ONNX"},
-}
 
 
 def info(offer: Offer, site: str, own_voices_only: bool) -> dict[str, Any]:
@@ -20,7 +17,7 @@ def info(offer: Offer, site: str, own_voices_only: bool) -> dict[str, Any]:
     voices = [
         _voice(voice, voice.name in defaults, taken)
         for voice in offer.named_voices()
-        if not (own_voices_only and voice.family == "upstream")
+        if not (own_voices_only and family_named(voice.family) is None)
     ]
     program = {
         # Home Assistant shows nothing else that tells two boards apart. Another instance seeks the bare name.
@@ -41,7 +38,7 @@ def _voice(voice: VoiceInfo, is_default: bool, taken: set[str]) -> dict[str, Any
         "name": voice.name,
         # Menus that sort by description keep the defaults on top.
         "description": f"(default) {voice.name}" if is_default else voice.name,
-        "attribution": _MAKERS.get(voice.family, _PROGRAM),
+        "attribution": dict(family.maker) if (family := family_named(voice.family)) else _PROGRAM,
         "installed": True,
         "version": None,
         # Home Assistant matches a tag exactly, and people write it both ways.

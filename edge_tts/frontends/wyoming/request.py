@@ -3,8 +3,7 @@
 from typing import Any
 
 from edge_tts.errors import InputError
-from edge_tts.request import check_name, check_speed, locale_of
-from edge_tts.synthesis.types import Speech
+from edge_tts.request import Request, check_name, check_speed, locale_of
 
 
 def is_forwarded(data: dict[str, Any]) -> bool:
@@ -13,7 +12,7 @@ def is_forwarded(data: dict[str, Any]) -> bool:
     return isinstance(extension, dict) and bool(extension.get("forwarded"))
 
 
-def speech_of(data: dict[str, Any]) -> Speech:
+def request_of(data: dict[str, Any], text: str) -> Request:
     voice = _table(data, "voice")
     name, speaker = voice.get("name") or None, voice.get("speaker")
     if name is not None:
@@ -23,9 +22,7 @@ def speech_of(data: dict[str, Any]) -> Speech:
     speed = _table(data, "edgetts").get("speed", 1.0)
     check_speed(speed)
     language = None if name else locale_of(voice.get("language"))
-    # After an error Home Assistant discards all of a reply, whereas another instance tries its own voices.
-    direct = not is_forwarded(data)
-    return Speech(voice=name, lang=language, speed=speed, offload=direct, partial=direct, keep_going=direct)
+    return Request(text, voice=name, lang=language, speed=speed)
 
 
 def text_of(data: dict[str, Any]) -> str:

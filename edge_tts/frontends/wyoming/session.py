@@ -7,12 +7,13 @@ import socket
 from typing import cast
 
 from edge_tts.errors import InputError
-from edge_tts.frontends.remote.desk import Desk
-from edge_tts.frontends.remote.listener import Listener
-from edge_tts.frontends.wyoming import wire
-from edge_tts.frontends.wyoming.answer import Answer
+from edge_tts.frontends.shared.gateway import Gateway
+from edge_tts.frontends.shared.listener import Listener
+from edge_tts.frontends.wyoming.answer import Answer, encode_error
 from edge_tts.frontends.wyoming.info import info
 from edge_tts.frontends.wyoming.request import is_forwarded
+from edge_tts.request import MAX_PAYLOAD_BYTES
+from edge_tts.wyoming_wire import Event, EventReader, encode
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +23,9 @@ _LINGER_S = 1.0
 
 class Session:
     def __init__(
-        self, desk: Desk, listener: Listener, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+        self, gateway: Gateway, listener: Listener, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
-        self._desk = desk
+        self._gateway = gateway
         self._listener = listener
         self._reader = reader
         self._writer = writer
@@ -41,41 +42,43 @@ class Session:
             self._writer.close()
 
     async def _converse(self) -> None:
+        events = EventReader(MAX_PAYLOAD_BYTES)
         try:
-            while (event := await self._next_event()) is not None:
-                self._listener.note_activity(self._transport)
-                await self._handle(event)
+            while received := await self._receive():
+                for event in events.feed(received):
+                    self._listener.note_activity(self._transport)
+                    await self._handle(event)
         except InputError as error:
             await self._refuse(error)
         else:
             await self._finish_if_still_heard()
 
-    async def _next_event(self) -> wire.Event | None:
+    async def _receive(self) -> bytes:
         with self._answer.waiting_for_text() if self._answer else contextlib.nullcontext():
-            return await wire.read_event(self._reader)
+            return await self._reader.read(MAX_PAYLOAD_BYTES)
 
-    async def _handle(self, event: wire.Event) -> None:
+    async def _handle(self, event: Event) -> None:
         stream = self._answer if self._answer and self._answer.wants_text else None
         match event.type:
             case "describe":
-                offer = await self._desk.voices.get()
+                offer = await self._gateway.voices.get()
                 await self._send(
-                    "info", info(offer, self._desk.site, own_voices_only=is_forwarded(event.data))
+                    "info", info(offer, self._gateway.runtime.config.site, own_voices_only=is_forwarded(event.data))
                 )
             case "ping":
                 await self._send("pong", {"text": event.data.get("text")})
             # Inside a stream it repeats the whole text, for servers that cannot stream.
             case "synthesize" if stream is None:
-                await self._begin(Answer(self._desk, self._writer, event.data, streamed=False))
+                await self._begin(Answer(self._gateway, self._writer, event.data, streamed=False))
             case "synthesize-start":
-                await self._begin(Answer(self._desk, self._writer, event.data, streamed=True))
+                await self._begin(Answer(self._gateway, self._writer, event.data, streamed=True))
             case "synthesize-chunk" if stream:
                 stream.feed(event.data)
             case "synthesize-stop" if stream:
                 stream.end_text()
 
     async def _send(self, kind: str, data: dict[str, object]) -> None:
-        self._writer.write(wire.encode(kind, data))
+        self._writer.write(encode(kind, data))
         await self._writer.drain()
 
     async def _begin(self, answer: Answer) -> None:
@@ -84,7 +87,7 @@ class Session:
             self._answer.end_text()
             await self._sending
         await self._writer.drain()
-        await self._desk.wait_for_turn()
+        await self._gateway.wait_for_turn()
         self._answer, self._sending = answer, asyncio.create_task(self._send_answer(answer))
         await asyncio.sleep(0)  # lets it start its job, which the next event may have text for
 
@@ -102,7 +105,7 @@ class Session:
         if self._answer is None or self._sending is None or self._answer.wants_text:
             return
         if not (self._sending.done() or self._transport.is_closing()):
-            self._writer.write(wire.encode("ping"))
+            self._writer.write(encode("ping"))
         while not (self._sending.done() or self._is_reset()):
             await asyncio.wait([self._sending], timeout=_DEPARTURE_POLL_S)
 
@@ -112,12 +115,12 @@ class Session:
 
     async def _refuse(self, error: InputError) -> None:
         self._abandon()
-        self._writer.write(wire.encode_error(error))
+        self._writer.write(encode_error(error))
         self._writer.write_eof()
         # Closing on unread bytes resets the connection, and the client may then never see why.
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_LINGER_S):
-                while await self._reader.read(wire.MAX_PART_BYTES):
+                while await self._reader.read(MAX_PAYLOAD_BYTES):
                     pass
 
     def _abandon(self) -> None:

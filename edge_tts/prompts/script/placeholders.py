@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from edge_tts.errors import InputError
 from edge_tts.prompts.types import Row
-from edge_tts.synthesis.phrase_lists import GROUP, group_choices
+from edge_tts.synthesis.cache.lists import GROUP, group_choices
 
 _LEFT_OVER = re.compile(
     r"\$?[{｛][^{}｛｝]*[}｝]?|[}｝]"

@@ -6,8 +6,8 @@ import pytest
 
 from edge_tts.audio.samples import from_pcm16
 from edge_tts.frontends.http.openai_voices import COUNTERPARTS, local_voice
-from edge_tts.frontends.remote.voice_list import Offer
-from edge_tts.models import catalogue
+from edge_tts.frontends.shared.voice_list import Offer
+from edge_tts.voices import catalogue
 from tests.support.broker import PATIENCE_S, wait_for
 from tests.support.decoding import decode
 from tests.support.listeners import reference_pcm
@@ -69,7 +69,7 @@ def test_every_format_arrives_while_synthesis_goes_on(gated):
             with speech.create(**ORDER, response_format=format) as answer:
                 pieces = answer.iter_bytes(100)
                 assert next(pieces)
-                assert len(gated.desk.admission) == 1
+                assert len(gated.gateway.admission) == 1
             wait_for(lambda: not gated.runtime._scheduler._tasks, "its job to end, and take no more windows")
 
 

@@ -8,13 +8,13 @@ import soundfile
 from rhasspyhermes.audioserver import AudioPlayBytes, AudioPlayFinished
 from rhasspyhermes.tts import GetVoices, TtsError, TtsSay, TtsSayFinished, Voices
 
-from tests.support.announcer import ENDLESS, SHORT, Announcer
 from tests.support.broker import wait_for
+from tests.support.home import ENDLESS, SHORT, Home
 
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory, tiny_models):
-    with Announcer(tmp_path_factory.mktemp("hermes"), tiny_models, {"hermes.site_ids": ["den"]}) as home:
+    with Home(tmp_path_factory.mktemp("hermes"), tiny_models, {"hermes.site_ids": ["den"]}) as home:
         yield home
 
 
@@ -108,7 +108,7 @@ def test_play_bytes(home):
 def test_play_bytes_waits_for_a_slow_board_that_keeps_going(tmp_path, tiny_models):
     slow_board = """
 import asyncio
-from edge_tts.service import limits
+from edge_tts.synthesis import limits
 from edge_tts.synthesis.job import Job
 limits._LOADING_S, limits._SLACK, chunks = 3, 0, Job.__aiter__
 async def slowly(self):
@@ -118,7 +118,7 @@ async def slowly(self):
 Job.__aiter__ = slowly
 """
     settings = {"hermes.site_ids": ["den"], "hermes.output": "playBytes"}
-    with Announcer(tmp_path, tiny_models, settings, prelude=slow_board) as home:
+    with Home(tmp_path, tiny_models, settings, prelude=slow_board) as home:
         send(home, TtsSay("Hi there. " * 40, site_id="den", id="slow"))
         topic = AudioPlayBytes.topic(site_id="den", request_id="slow")
         wait_for(lambda: home.client.on(topic) or heard(home, TtsError), "an answer")

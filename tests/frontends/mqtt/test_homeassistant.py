@@ -10,15 +10,15 @@ import jinja2
 import pytest
 import yaml
 
-from tests.support.announcer import Announcer
 from tests.support.broker import wait_for
+from tests.support.home import Home
 
 MANUAL = Path(__file__).parents[3] / "docs/announcements.md"
 
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory, tiny_models):
-    with Announcer(tmp_path_factory.mktemp("homeassistant"), tiny_models) as home:
+    with Home(tmp_path_factory.mktemp("homeassistant"), tiny_models) as home:
         yield home
 
 

@@ -11,13 +11,13 @@ import pytest
 from edge_tts.config.announcer import MqttConfig
 from edge_tts.frontends.mqtt.link import MqttLink, trial
 from edge_tts.frontends.mqtt.login import Login
-from tests.support.announcer import SHORT, Announcer
 from tests.support.broker import Broker, free_port, wait_for
+from tests.support.home import SHORT, Home
 from tests.support.service_process import ServiceProcess
 
 
 def test_response_topic_correlation_data_and_message_expiry(tmp_path, tiny_models):
-    with Announcer(tmp_path, tiny_models) as home:
+    with Home(tmp_path, tiny_models) as home:
         client = home.client
         client.publish("/say", SHORT, ResponseTopic="me/answers", CorrelationData=b"\0\xff")
         wait_for(lambda: len(client.on("me/answers")) == 3, "three answers")
@@ -64,7 +64,7 @@ def test_a_request_with_properties_that_paho_refuses_is_spoken(tmp_path, tiny_mo
 def test_events_that_the_broker_refuses_show_in_health(tmp_path, tiny_models):
     rules = tmp_path / "rules"
     rules.write_text("topic readwrite #\ntopic deny edgetts/hall/event\n")
-    home = Announcer(tmp_path, tiny_models)
+    home = Home(tmp_path, tiny_models)
     # With no limit on its queue, Mosquitto 2.0.11 hangs up after each refusal.
     home.broker.settings += f"\nacl_file {rules}\nmax_queued_messages 1000"
     with home:
@@ -96,7 +96,7 @@ def publishing(self, topic, payload, **more):
 MqttLink.publish = publishing
 MqttLink._on_subscribe = lambda *args: leaving.wait() and on_subscribe(*args)
 """
-    with Announcer(tmp_path, tiny_models, prelude=slow_broker, started=False) as home:
+    with Home(tmp_path, tiny_models, prelude=slow_broker, started=False) as home:
         home.service.start()
         home.service.wait_for_log("Connected to")
         assert home.service.stop() == 0
@@ -135,7 +135,7 @@ def test_tls_verifies_the_broker_and_shows_a_client_certificate(tmp_path, tiny_m
         return asyncio.run(trial(Login.read(config), "trial"))
 
     settings = {f"mqtt.{key}": value for key, value in {**files, "port": port}.items()}
-    home = Announcer(tmp_path, tiny_models, settings)
+    home = Home(tmp_path, tiny_models, settings)
     home.broker.settings += (
         f"\nlistener {port} 127.0.0.1\ncafile {certificates}/authority.crt\nrequire_certificate true\n"
         f"certfile {certificates}/broker.crt\nkeyfile {certificates}/broker.key"
@@ -173,7 +173,7 @@ def test_rules_that_block_the_shared_topics_show_in_health(tmp_path, tiny_models
     rules = tmp_path / "rules"
     rules.write_text("topic readwrite edgetts/hall/#\n")
     prelude = "from edge_tts.frontends.mqtt import access; access._PATIENCE_S = access._AGAIN_S = 0.2"
-    home = Announcer(tmp_path, tiny_models, {"mqtt.protocol": protocol}, prelude=prelude)
+    home = Home(tmp_path, tiny_models, {"mqtt.protocol": protocol}, prelude=prelude)
     home.broker.settings += f"\nacl_file {rules}\nmax_queued_messages 1000"
     with home:
         home.service.wait_for_log("passes none of our messages on edgetts/all/#, homeassistant/#.")
@@ -241,7 +241,7 @@ alarm_link.MqttLink.subscribe = late
 
 def denying(topic, folder, models, settings=None, *, prelude=QUICK_PROBES, queue=1000):
     (folder / "rules").write_text(f"topic readwrite #\ntopic deny {topic}\n")
-    home = Announcer(folder, models, settings, prelude=prelude)
+    home = Home(folder, models, settings, prelude=prelude)
     home.broker.settings += f"\nacl_file {folder / 'rules'}\nmax_queued_messages {queue}"
     return home
 

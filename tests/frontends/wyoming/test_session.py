@@ -16,9 +16,9 @@ from wyoming.tts import (
 )
 
 from edge_tts.errors import ModelError
-from edge_tts.frontends.remote.voice_list import Offer
+from edge_tts.families.voice import VoiceInfo
+from edge_tts.frontends.shared.voice_list import Offer
 from edge_tts.frontends.wyoming.info import info
-from edge_tts.models.voice import VoiceInfo
 from edge_tts.request import MAX_TEXT_CHARS
 from edge_tts.synthesis.rendering import Renderer
 from tests.support.broker import wait_for

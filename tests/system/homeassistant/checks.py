@@ -11,9 +11,9 @@ import pytest
 import yaml
 
 from edge_tts.audio.leveller import STANDARD_LUFS
-from tests.support.announcer import Announcer
 from tests.support.broker import PATIENCE_S, free_port, wait_for
 from tests.support.decoding import decode
+from tests.support.home import Home
 from tests.support.listeners import Listeners
 from tests.support.loudness import lufs
 from tests.system.homeassistant.client import HomeAssistant
@@ -31,7 +31,7 @@ def home(tmp_path_factory, real_models):
         "voice.by_language.zh": "zf_xiaoxiao",
         "wyoming.listen": f"127.0.0.1:{port}",
     }
-    with Announcer(tmp_path_factory.mktemp("board"), real_models, settings) as home:
+    with Home(tmp_path_factory.mktemp("board"), real_models, settings) as home:
         home.wyoming_port = port
         yield home
 

@@ -11,8 +11,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from edge_tts.models.pull import pull
-from edge_tts.models.store import VoiceStore
+from edge_tts.voices.pull import pull
+from edge_tts.voices.store import VoiceStore
 from tests.support.boards import write_board
 from tests.support.broker import PATIENCE_S, Broker, wait_for
 from tests.support.service_process import ServiceProcess

@@ -1,0 +1,82 @@
+"""A request that the announcer has accepted, and how far it has got."""
+
+import enum
+import math
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from edge_tts.announcer.crashes import Crashes
+from edge_tts.announcer.events import ReplyRoute
+from edge_tts.announcer.store.clock import Moment
+from edge_tts.request import Request
+from edge_tts.synthesis.omissions import abridged
+from edge_tts.synthesis.types import Selection
+
+
+class Stage(enum.Enum):
+    """The sequencer's module shows the moves between them."""
+
+    WAITING = enum.auto()
+    MARKING = enum.auto()  # that it is at work is being saved
+    MARKED = enum.auto()
+    PREPARING = enum.auto()  # being synthesised while another plays
+    PREPARED = enum.auto()
+    PLAYING = enum.auto()
+
+    @property
+    def is_at_work(self) -> bool:
+        """A crash now would count against it."""
+        return self not in (Stage.WAITING, Stage.PREPARED)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a front end knows about how a request came."""
+
+    reply: ReplyRoute = field(default_factory=dict)
+    notes: Mapping[str, Any] = field(default_factory=dict)  # its own, to be saved in one with the request
+    crashes: Crashes = field(default_factory=Crashes)
+    expires_in_s: float | None = None  # what the broker left of the message's own lifetime
+    warnings: Sequence[str] = ()  # what was ignored in reading it
+    backlog: dict[str, "Announcement"] | None = None  # by text, what else the broker kept during this outage
+    on_alarm_topic: bool = False
+
+
+@dataclass(eq=False)
+class Announcement:
+    request: Request
+    ttl: float | None  # the one in force; None waits for ever
+    reply: ReplyRoute = field(default_factory=dict)
+    received: Moment = field(default_factory=Moment.now)
+    number: int = 0  # in order of arrival
+    sentence: int = 0  # where it starts or resumes
+    started: bool = False
+    crashes: Crashes = field(default_factory=Crashes)
+    warnings: list[str] = field(default_factory=list)
+    unpronounced: list[str] = field(default_factory=list)
+    # Not saved:
+    stage: Stage = Stage.WAITING
+    selection: Selection | None = None
+    on_alarm_topic: bool = False
+    has_sounded: bool = False  # since this process started
+    first_audio_ms: float | None = None
+    device_losses: int = 0
+
+    @property
+    def is_alarm(self) -> bool:
+        return self.request.priority == "alarm"
+
+    def note(self, warnings: Iterable[str], unpronounced: Iterable[str] = ()) -> None:
+        self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))
+        self.unpronounced = abridged([*self.unpronounced, *unpronounced])
+
+    def time_left(self) -> tuple[float, str]:
+        """The seconds in which playback must start, and the field that says so."""
+        if self.has_sounded:
+            return math.inf, "ttl"
+        limits = [(math.inf if self.ttl is None else self.ttl - self.received.age(), "ttl")]
+        if self.request.expires_at is not None:
+            limits.append((self.request.expires_at.timestamp() - time.time(), "expires_at"))
+        return min(limits)

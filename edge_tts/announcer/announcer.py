@@ -1,0 +1,174 @@
+"""The announcer, as the daemon and the front ends see it. Every method belongs to the event loop."""
+
+import asyncio
+import dataclasses
+import logging
+import uuid
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from edge_tts.announcer import intake
+from edge_tts.announcer.announcement import Announcement, Origin
+from edge_tts.announcer.controls import Controls, chimes_of
+from edge_tts.announcer.events import Event, Subscribers
+from edge_tts.announcer.sequencer import Sequencer
+from edge_tts.announcer.store.journal import Journal
+from edge_tts.announcer.store.outbox import Outbox
+from edge_tts.announcer.store.requests import RequestStore
+from edge_tts.announcer.voice_switch import VoiceSwitch
+from edge_tts.audio.playback.device import Device
+from edge_tts.audio.playback.player import Player
+from edge_tts.config import Config
+from edge_tts.errors import Error, InputError
+from edge_tts.request import unknown_fields
+from edge_tts.synthesis.runtime import Runtime
+from edge_tts.synthesis.types import SynthesisOptions
+
+log = logging.getLogger(__name__)
+
+_LAST_SENTENCE_S = 20.0  # how long stopping waits for the end of a sentence
+
+
+class Announcer:
+    def __init__(self, config: Config, runtime: Runtime, folder: Path) -> None:
+        """Reads the journal. Models are loaded by `start`."""
+        self.journal = Journal(folder / "journal")  # a front end may keep notes under a prefix of its own
+        self.events: Subscribers[Event] = Subscribers()  # told of each once it is saved
+        self.changes: Subscribers[None] = Subscribers()  # told when a control or the queue may have changed
+        self.outbox = Outbox(self.journal, self.events, keeps=bool(config.mqtt.host))
+        self.controls = Controls(self.journal, config.speaker, self._controls_changed)
+        self._runtime = runtime
+        self._store = RequestStore(self.journal, self.outbox)
+        self._player = Player(Device(config.audio))
+        self._sequencer = Sequencer(runtime, self._store, self.controls, self._player, self._changed)
+        self._voice_switch = VoiceSwitch(runtime, self.controls, self.hold, config.voice.default)
+        self._telling: asyncio.Handle | None = None
+
+    # For the front ends:
+
+    async def submit(self, fields: Mapping[str, Any], origin: Origin) -> Event:
+        """`queued` or `rejected`. It is a promise only once the journal has saved it."""
+        try:
+            announcement = intake.announcement_of(fields, origin, self.controls.config.ttl)
+            if origin.backlog is None and announcement.time_left()[0] > 0:
+                self._sequencer.queue.displaced_by(announcement)  # a flood is refused without more ado
+            await asyncio.to_thread(intake.fit_to_board, announcement, self._runtime, self.controls.chimes)
+            self._check_id(announcement)
+            if (why := self.controls.silenced(announcement.request)) is not None:
+                raise why
+            if self.controls.config.log_text:
+                log.info("%s: %r", announcement.request.id, announcement.request.text)
+            return self._sequencer.add(announcement, origin)
+        except Error as error:
+            return self._store.reject(error, origin, fields.get("id"), unknown_fields(fields))
+
+    def reject(self, error: Error, origin: Origin, given_id: object = None) -> None:
+        """Reports a command that a front end could not use."""
+        self._store.reject(error, origin, given_id)
+
+    def stop(self, request_id: str | None) -> None:
+        """Stops one request, or with None all of them."""
+        self._sequencer.stop(lambda each: request_id in (None, each.request.id))
+
+    def hold(self, cause: str, seconds: float) -> None:
+        """Begins nothing but alarms for so long; 0 ends that."""
+        self._sequencer.hold(cause, seconds)
+
+    async def set_voice(self, name: str, on_error: Callable[[Error], None]) -> None:
+        await self._voice_switch.choose(name, on_error)
+
+    @property
+    def busy(self) -> bool:
+        return self._sequencer.busy
+
+    # For the daemon:
+
+    @property
+    def is_stuck(self) -> bool:
+        return self._player.device.is_stuck
+
+    def health(self) -> dict[str, Any]:
+        device, journal = self._player.device, self.journal
+        audio_error = None if device.error is None else str(device.error)
+        return {
+            "busy": self.busy,
+            "queue_len": len(self._sequencer.queue),
+            # A server may have no card, and need none.
+            "problems": [journal.error, audio_error if self._sequencer.lost_to_device else None],
+            "underruns": device.underruns,
+            "audio_error": audio_error,
+            "journal_ok": journal.error is None,
+            "events_waiting": len(self.outbox),
+            "events_dropped": self.outbox.dropped,
+        }
+
+    async def start(self) -> None:
+        """Returns once the voices are warm. What the journal kept is then spoken."""
+        self.journal.flush_soon()
+        await self._voice_switch.restore()
+        await asyncio.to_thread(self._runtime.warm)
+        rate = self._runtime.sample_rate(SynthesisOptions())
+        if error := await asyncio.to_thread(self._player.start, rate):
+            log.error("%s", error)
+        await self._refit_alarms()
+        self._sequencer.open()
+
+    def tick(self) -> None:
+        """Call it every second."""
+        self._sequencer.review()
+        if self.journal.error is not None:
+            self.journal.flush_soon()
+
+    async def reconfigure(self, config: Config) -> None:
+        """Raises, and changes nothing, if the new config cannot be used."""
+        chimes = await asyncio.to_thread(chimes_of, config.speaker)
+        await asyncio.to_thread(self._player.device.try_config, config.audio)
+        await self._voice_switch.reconfigure(config)
+        self.controls.config, self.controls.chimes = config.speaker, chimes
+        self.outbox.keeps = bool(config.mqtt.host)
+        self._player.device.config = config.audio
+        self._sequencer.queue.size = config.speaker.queue_size
+        await self._refit_alarms()
+        self.hold("reload", 0)
+        self._controls_changed()
+
+    async def fall_silent(self) -> None:
+        """Finishes the current sentence. Requests are still accepted, and kept for the next start."""
+        await self._sequencer.close(_LAST_SENTENCE_S)
+        await self.journal.saved()
+
+    def suspend(self) -> None:
+        """Without waiting for the end of the sentence."""
+        self._sequencer.suspend()
+
+    async def close(self) -> None:
+        await self.fall_silent()
+        await self.journal.close()
+        await asyncio.to_thread(self._player.close)
+
+    def _check_id(self, announcement: Announcement) -> None:
+        request = announcement.request
+        if (namesake := self._store.pending.get(request.id)) is not None:
+            if not announcement.is_alarm or (namesake.is_alarm and namesake.request.text == request.text):
+                raise InputError("A request with this id is still pending. Wait for it.", reason="duplicate")
+            announcement.request = dataclasses.replace(request, id=uuid.uuid4().hex)
+            announcement.note([f"The id {request.id!r} is still pending, so this alarm was given another."])
+
+    async def _refit_alarms(self) -> None:
+        """Their voices may have gone while they waited."""
+        for alarm in [each for each in self._store.pending.values() if each.is_alarm]:
+            await asyncio.to_thread(intake.fit_to_board, alarm, self._runtime, self.controls.chimes)
+
+    def _controls_changed(self) -> None:
+        self._sequencer.review()
+        self._changed()
+
+    def _changed(self) -> None:
+        """Subscribers are told on the loop's next turn, so that they never run in the middle of a change."""
+
+        def tell() -> None:
+            self._telling = None
+            self.changes.tell(None)
+
+        self._telling = self._telling or asyncio.get_running_loop().call_soon(tell)

@@ -1,0 +1,172 @@
+"""One go at speaking an announcement: its synthesis job, feeding its playback buffer."""
+
+import asyncio
+import logging
+import time
+from typing import Protocol
+
+from edge_tts.announcer.announcement import Announcement, Stage
+from edge_tts.announcer.controls import Controls
+from edge_tts.audio.chimes import ALARM_CHIME
+from edge_tts.audio.playback.buffer import MAX_BUFFERED_S, Ending, PlaybackBuffer
+from edge_tts.audio.playback.holdback import MARGIN, THROTTLED_MARGIN
+from edge_tts.audio.samples import silence
+from edge_tts.errors import AudioError, Error, InputError
+from edge_tts.synthesis.limits import TOO_SLOW, synthesis_limit_s
+from edge_tts.synthesis.runtime import Runtime
+from edge_tts.synthesis.types import SynthesisOptions, Urgency
+
+log = logging.getLogger(__name__)
+
+_USUAL_RATE = 22_050  # where no voice has been selected
+_BREATH_S = 0.2  # between two announcements, which would otherwise sound like one
+_CACHE_PATIENCE_S = 0.04  # an alarm whose speech has not come by then chimes
+
+
+class Listener(Protocol):
+    """Called on the event loop, and never for an attempt that was abandoned."""
+
+    def sentence_began(self, attempt: "Attempt") -> None: ...
+
+    def synthesis_ended(self, attempt: "Attempt") -> None: ...
+
+    def playback_ended(self, attempt: "Attempt", ending: Ending | AudioError) -> None: ...
+
+
+class Attempt:
+    """Synthesis starts at once, at a low urgency until the announcement's turn has come."""
+
+    def __init__(
+        self, announcement: Announcement, runtime: Runtime, controls: Controls, listener: Listener
+    ) -> None:
+        self.announcement = announcement
+        self.cached: bool | None = None  # all of its speech so far; None before there is any
+        self.error: Error | None = None
+        self.synthesised = False
+        self._runtime = runtime
+        self._chimes = controls.chimes
+        self._listener = listener
+        self._abandoned = False
+        self._turn_began = time.monotonic()
+        self._is_ahead = announcement.stage is Stage.PREPARING
+        request, selection, loop = announcement.request, announcement.selection, asyncio.get_running_loop()
+        self._urgency = Urgency.ALARM if announcement.is_alarm else Urgency.LIVE
+        options = SynthesisOptions.of(
+            request,
+            selection=selection,
+            urgency=Urgency.FILE if self._is_ahead else self._urgency,
+            skip_sentences=announcement.sentence,
+            keep_going=True,
+            sample_rate="own",
+        )
+        self.buffer = PlaybackBuffer(
+            selection.voice.model.sample_rate if selection else _USUAL_RATE,
+            on_end=lambda ending: loop.call_soon_threadsafe(self._playback_ended, ending),
+            on_sentence=lambda: loop.call_soon_threadsafe(self._sentence_began),
+            sentence=announcement.sentence,
+        )
+        self._job = runtime.start(options, [] if announcement.crashes.verdict else request.text)
+        chime = controls.chime_for(request)
+        self._may_chime = announcement.is_alarm and chime is None and request.chime is not False
+        self._has_chimed = False
+        if self._is_ahead:
+            self.buffer.put(silence(_BREATH_S, self.buffer.rate), self.buffer.rate, announcement.sentence)
+        if chime is not None and announcement.sentence == 0:
+            self._chime(chime)
+        if announcement.warnings:
+            self._chime_for_uncached_alarm()  # its words may not be all that the sender meant
+        self._feeder = asyncio.create_task(self._feed())
+
+    @property
+    def fell_back(self) -> bool:
+        """An upstream server failed, and a local voice spoke instead."""
+        return self._job.fell_back
+
+    def take_turn(self, controls: Controls) -> PlaybackBuffer:
+        self._turn_began = time.monotonic()
+        self._job.set_urgency(self._urgency)
+        self.buffer.volume = controls.volume_for(self.announcement.request)
+        self.buffer.deadline = self._turn_began + self.announcement.time_left()[0]
+        if self._is_ahead:
+            self._chime_for_uncached_alarm()
+        else:
+            asyncio.get_running_loop().call_later(_CACHE_PATIENCE_S, self._chime_for_uncached_alarm)
+        return self.buffer
+
+    def abandon(self) -> None:
+        """Fades out its sound and aborts its inference."""
+        self.announcement.note(self._job.warnings, self._job.unpronounced)
+        self._abandoned = True
+        self.buffer.cut()
+        self._job.cancel()
+        self._feeder.cancel()
+
+    def give_up(self, error: Error) -> None:
+        """Aborts its inference, but plays what it has: for an alarm, the chime at least."""
+        self._job.cancel()
+        self._feeder.cancel()
+        self.error = error
+        self._complete()
+
+    def overdue(self) -> Error | None:
+        """If synthesis has been silent for far longer than this text can take on this board."""
+        if self.synthesised or (since := self._job.waiting_since) is None:
+            return None
+        request = self.announcement.request
+        limit = synthesis_limit_s(len(request.text), request.speed, self._job.real_time_factor)
+        is_overdue = time.monotonic() - max(since, self._turn_began) > limit
+        return Error(TOO_SLOW, reason="timeout") if is_overdue else None
+
+    async def _feed(self) -> None:
+        try:
+            async for chunk in self._job:
+                if not chunk.is_pause:
+                    if not chunk.cached or self._job.unpronounced:
+                        self._chime_for_uncached_alarm()
+                    self.cached = chunk.cached and self.cached is not False
+                    self._may_chime = False
+                margin = THROTTLED_MARGIN if self._runtime.is_hot else MARGIN
+                self.buffer.offer(chunk, 0 if chunk.cached else self._job.real_time_factor * margin)
+                while (excess_s := self.buffer.buffered_s - MAX_BUFFERED_S) > 0:  # noqa: ASYNC110
+                    await asyncio.sleep(min(excess_s, 0.2))
+            self.error = self._job.fault
+        except Error as error:
+            self.error = error
+        except Exception:
+            log.exception("Unexpected error in synthesis")
+            self.error = Error("Synthesis failed; see the service's log.", reason="internal")
+        self._complete()
+
+    def _complete(self) -> None:
+        if self.announcement.is_alarm:
+            self._end_alarm()
+        self.buffer.complete()
+        self.synthesised = True
+        self._listener.synthesis_ended(self)
+
+    def _end_alarm(self) -> None:
+        """One that cannot be spoken is still heard, even if it asked for no chime."""
+        if self.cached is None and not self._has_chimed:
+            self._chime(ALARM_CHIME)
+        self.error = self.announcement.crashes.verdict or self.error
+        if self.error is not None and self.announcement.request.text:
+            self.announcement.note([str(self.error)])
+        if isinstance(self.error, InputError):
+            self.error = None
+
+    def _chime(self, name: str) -> None:
+        self._may_chime, self._has_chimed = False, True
+        self.buffer.put(*self._chimes.sound(name, self.buffer.rate), self.announcement.sentence)
+
+    def _chime_for_uncached_alarm(self) -> None:
+        if self._may_chime and not self._abandoned:
+            self._chime(ALARM_CHIME)
+
+    def _sentence_began(self) -> None:
+        if not self._abandoned:
+            self.announcement.note(self._job.warnings, self._job.unpronounced)
+            self._listener.sentence_began(self)
+
+    def _playback_ended(self, ending: Ending | AudioError) -> None:
+        if not self._abandoned:
+            self._listener.playback_ended(self, ending)

@@ -1,0 +1,102 @@
+"""Makes a request of a message. What is wrong with an alarm becomes a warning, so that it still sounds."""
+
+import contextlib
+import dataclasses
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from edge_tts.announcer.announcement import Announcement, Origin
+from edge_tts.audio.chimes import Chimes
+from edge_tts.errors import Error, InputError
+from edge_tts.request import (
+    FIELDS,
+    MAX_PAYLOAD_BYTES,
+    MAX_TEXT_CHARS,
+    MIN_ALARM_VOLUME,
+    Request,
+    unknown_fields,
+)
+from edge_tts.synthesis.runtime import Runtime
+from edge_tts.synthesis.types import SynthesisOptions
+
+# For JSON that a quote inside a value has broken.
+_ALARM_PRIORITY = re.compile(rb"""priority["']?\s*:\s*["']?alarm\b""", re.IGNORECASE)
+_TEXT = re.compile(r"""\btext["']?\s*:\s*["'](.*?)(["'](\s*,\s*["']\w+["']\s*:|\s*\}?\s*\Z)|\Z)""", re.DOTALL)
+
+
+def alarm_in(
+    payload: bytes, error: InputError, *, is_alarm: bool = False
+) -> tuple[dict[str, Any], list[str]]:
+    """The fields and warnings of a message that could not be read. Raises `error` unless it is an alarm."""
+    if not (is_alarm or (b"{" in payload[:16] and _ALARM_PRIORITY.search(payload))):
+        raise error
+    return {"text": _legible_text(payload), "priority": "alarm"}, [str(error)]
+
+
+def request_of(fields: Mapping[str, Any]) -> tuple[Request, list[str]]:
+    """The request, and what was ignored. Only one that is no alarm can be refused."""
+    warnings = unknown_fields(fields)
+    if str(fields.get("priority")).strip().lower() != "alarm":
+        return Request.from_mapping(fields), warnings
+    usable: dict[str, Any] = {"text": "", "priority": "alarm"}
+    if not fields.get("text") and fields.get("text") != 0:
+        warnings.append("The alarm has no text, so it only chimes.")
+    for name in filter(fields.__contains__, FIELDS):
+        value = fields[name]
+        if name == "text" and isinstance(value, str) and len(value) > MAX_TEXT_CHARS:
+            value = value[:MAX_TEXT_CHARS]
+            warnings.append(f"The text is cut at the limit of {MAX_TEXT_CHARS:,} characters.")
+        try:
+            volume = Request.from_mapping(usable | {name: value}).volume
+            if volume is not None and volume < MIN_ALARM_VOLUME:
+                raise InputError(f"An alarm cannot have a volume under {MIN_ALARM_VOLUME}.")
+        except InputError as error:
+            warnings.append(f"{name} was ignored: {error}")
+        else:
+            usable[name] = value
+    return Request.from_mapping(usable), warnings
+
+
+def announcement_of(fields: Mapping[str, Any], origin: Origin, usual_ttl: float) -> Announcement:
+    request, warnings = request_of(fields)
+    ttl = request.ttl
+    if origin.expires_in_s is not None:  # the broker has counted the time that it waited
+        ttl = origin.expires_in_s if ttl is None else min(ttl, origin.expires_in_s)
+    elif ttl is None and request.expires_at is None and request.priority != "alarm":
+        ttl = usual_ttl
+    announcement = Announcement(
+        request, ttl, origin.reply, crashes=origin.crashes, on_alarm_topic=origin.on_alarm_topic
+    )
+    announcement.note([*origin.warnings, *warnings])
+    return announcement
+
+
+def fit_to_board(announcement: Announcement, runtime: Runtime, chimes: Chimes) -> None:
+    """Selects its voice, which may read the disk. Raises what the board lacks; an alarm does without it."""
+
+    def ignoring(name: str, check: Callable[[Request], object], default: Any = None) -> None:
+        try:
+            if isinstance(getattr(announcement.request, name), str):
+                check(announcement.request)
+        except Error as error:
+            if not announcement.is_alarm:
+                raise
+            announcement.note([f"{name} was ignored: {error}"])
+            announcement.request = dataclasses.replace(announcement.request, **{name: default})
+
+    selector = runtime.selector
+    if announcement.is_alarm:
+        ignoring("voice", lambda alarm: selector.named(str(alarm.voice)))
+        ignoring("lang", lambda alarm: selector.select(".", SynthesisOptions.of(alarm)))
+    with contextlib.suppress(*[Error] * announcement.is_alarm):
+        announcement.selection = selector.select(announcement.request.text, SynthesisOptions.of(announcement.request))
+    ignoring("chime", lambda request: chimes.check(str(request.chime)), True)
+
+
+def _legible_text(payload: bytes) -> str:
+    text = payload[:MAX_PAYLOAD_BYTES].decode("utf-8-sig", "replace").strip()
+    if text.startswith("{"):
+        text = found[1] if (found := _TEXT.search(text)) else ""
+    text = text[:MAX_TEXT_CHARS]
+    return "" if "\0" in text or "\ufffd" in text else text  # another encoding would be spoken as nonsense

@@ -1,0 +1,1 @@
+"""What the announcer keeps on disk: requests, controls and events that have not left."""

@@ -1,0 +1,125 @@
+"""Keeps the promise that every queued request gets exactly one outcome, whatever happens to the process.
+
+Each event is saved in one journal line with the change that it reports.
+"""
+
+import itertools
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from edge_tts.announcer.announcement import Announcement, Origin
+from edge_tts.announcer.crashes import Crashes
+from edge_tts.announcer.events import Event, State
+from edge_tts.announcer.store.clock import Moment
+from edge_tts.announcer.store.journal import Journal
+from edge_tts.announcer.store.outbox import Outbox
+from edge_tts.errors import Error
+from edge_tts.request import Request
+from edge_tts.synthesis.omissions import log_omissions, loggable
+
+log = logging.getLogger(__name__)
+
+
+class RequestStore:
+    def __init__(self, journal: Journal, outbox: Outbox) -> None:
+        self.when_saved = journal.then
+        self._journal = journal
+        self._outbox = outbox
+        restored = [self._restored(int(key[8:]), record) for key, record in journal.under("request/").items()]
+        self.pending = {each.request.id: each for each in restored}
+        numbers = [*(int(key[9:]) for key in journal.under("progress/")), *(each.number for each in restored)]
+        self._numbers = itertools.count(max(numbers, default=0) + 1)
+
+    def _restored(self, number: int, record: dict[str, Any]) -> Announcement:
+        progress = self._journal.get(f"progress/{number}") or {}
+        return Announcement(
+            Request.restored(record["request"]),
+            record["ttl"],
+            record["reply"],
+            Moment(*(progress.get("heard_at") or record["received"])),
+            number,
+            sentence=progress.get("sentence", 0),
+            started=progress.get("heard_at") is not None,
+            crashes=Crashes(progress.get("crashes", 0), is_suspect=True),
+            warnings=progress.get("warnings") or record.get("warnings", []),
+            unpronounced=progress.get("unpronounced", []),
+        )
+
+    def reject(self, error: Error, origin: Origin, given_id: object = None, warnings: Sequence[str] = ()) -> Event:
+        event = Event.rejection(error, given_id, warnings)
+        log.info("%s: rejected %s", event.id, loggable(error))
+        self._outbox.post(event, origin.reply, origin.notes)
+        return event
+
+    def accept(self, announcement: Announcement, notes: Mapping[str, Any]) -> Event:
+        announcement.number = next(self._numbers)
+        self.pending[announcement.request.id] = announcement
+        changes = {**_record(announcement), **notes}
+        if announcement.crashes.count:
+            changes |= _progress(announcement)
+        event = _event(announcement, "queued")
+        self._outbox.post(event, announcement.reply, changes, sync=True)
+        return event
+
+    def save_progress(self, announcement: Announcement) -> None:
+        self._journal.write(_progress(announcement))
+
+    def start(self, announcement: Announcement, cached: bool | None) -> None:
+        announcement.has_sounded = True
+        if not announcement.started:
+            announcement.started = True
+            announcement.first_audio_ms = round(announcement.received.age() * 1000, 1)
+            event = _event(announcement, "started", cached=cached)
+            self._outbox.post(event, announcement.reply, _progress(announcement))
+
+    def conclude(
+        self, announcement: Announcement, state: State, why: Error | str | None, cached: bool | None
+    ) -> None:
+        """`why` is an error, or only a reason."""
+        reason, error = (why.reason, str(why)) if isinstance(why, Error) else (why, None)
+        name, number = announcement.request.id, announcement.number
+        del self.pending[name]
+        level = logging.WARNING if state == "failed" else logging.INFO
+        log.log(level, "%s: %s%s", name, state, f" ({reason})" if reason else "")
+        log_omissions(f"{name}: ", announcement.unpronounced, announcement.warnings, quote=False)
+        event = _event(announcement, state, reason=reason, error=error, cached=cached)
+        erasure = {f"request/{number}": None, f"progress/{number}": None}
+        self._outbox.post(event, announcement.reply, erasure, sync=True)
+
+
+def _event(announcement: Announcement, state: State, **fields: Any) -> Event:
+    return Event(
+        announcement.request.id,
+        state,
+        first_audio_ms=announcement.first_audio_ms,
+        unpronounced=announcement.unpronounced or None,
+        warnings=announcement.warnings or None,
+        **fields,
+    )
+
+
+def _record(announcement: Announcement) -> dict[str, Any]:
+    return {
+        f"request/{announcement.number}": {
+            "request": announcement.request.to_mapping(),
+            "ttl": announcement.ttl,
+            "reply": announcement.reply,
+            "received": announcement.received,
+            "warnings": announcement.warnings,
+        }
+    }
+
+
+def _progress(announcement: Announcement) -> dict[str, Any]:
+    # After a restart, the ttl of a half-spoken request counts from when it was last heard.
+    heard_at = Moment.now() if announcement.has_sounded else announcement.received
+    return {
+        f"progress/{announcement.number}": {
+            "sentence": announcement.sentence,
+            "heard_at": heard_at if announcement.started else None,
+            "crashes": announcement.crashes.to_save(announcement.stage.is_at_work),
+            "warnings": announcement.warnings,
+            "unpronounced": announcement.unpronounced,
+        }
+    }

@@ -1,0 +1,1 @@
+"""The one chain from samples to a sound device or a file."""

@@ -1,1 +1,0 @@
-"""One engine per model family: phonemes in, windows of audio out."""

@@ -1,0 +1,16 @@
+"""The model families. Each is one folder and one line here, and nothing else names one."""
+
+from typing import Any
+
+from edge_tts.families.base import LocalFamily
+from edge_tts.families.kokoro.family import Kokoro
+from edge_tts.families.piper.family import Piper
+
+FAMILIES: list[LocalFamily[Any]] = [
+    Piper(),
+    Kokoro(),
+]
+
+
+def family_named(name: str) -> LocalFamily[Any] | None:
+    return next((family for family in FAMILIES if family.name == name), None)

@@ -1,0 +1,1 @@
+"""Kokoro: English, Mandarin and both in one sentence."""

@@ -1,0 +1,64 @@
+"""The file of fitted numbers that belongs to one set of weights. `python -m fitting` makes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from edge_tts.families.kokoro.build.predictor import Predictor
+from edge_tts.graph.edit import Array, Graph, UnsupportedGraphError
+from edge_tts.graph.quantize import QuantizedLayer, Ranges, quantize_layer
+
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Calibration:
+    source: Mapping[str, Array]  # the fields of the engine's SourceWeights
+    predictor: Predictor
+    # By graph and convolution, such as "decoder/encode.conv1/in": lows, highs, means and variances by channel
+    ranges: Mapping[str, Array]
+
+    def save(self, path: Path) -> None:
+        groups = {"source": self.source, "predictor": vars(self.predictor), "ranges": self.ranges}
+        arrays = {
+            f"{group}:{name}": value for group, members in groups.items() for name, value in members.items()
+        }
+        np.savez_compressed(path, allow_pickle=False, version=_VERSION, **arrays)
+
+    def quantized(self, graph: Graph, graph_name: str, flavour: str) -> dict[str, QuantizedLayer]:
+        """Those convolutions of a time-major graph whose ranges were fitted."""
+        layers = {}
+        for node in graph.nodes:
+            key = f"{graph_name}/{node.output}"
+            if f"{key}/in" in self.ranges:
+                weights, bias = (graph.constants[name] for name in node.inputs[1:])
+                inputs, outputs = (_FittedRanges(self.ranges[f"{key}/{side}"]) for side in ("in", "out"))
+                layers[node.output] = quantize_layer(weights, bias, inputs, outputs, flavour)
+        return layers
+
+
+def load_calibration(path: Path) -> Calibration:
+    groups: dict[str, dict[str, Array]] = {"source": {}, "predictor": {}, "ranges": {}}
+    with np.load(path) as arrays:
+        if arrays["version"] != _VERSION:
+            raise UnsupportedGraphError(f"{path} has version {arrays['version']}, not {_VERSION}")
+        for key in arrays:
+            group, _, name = key.partition(":")
+            if name:
+                groups[group][name] = arrays[key]
+    return Calibration(groups["source"], Predictor(**groups["predictor"]), groups["ranges"])
+
+
+class _FittedRanges(Ranges):
+    def __init__(self, rows: Array) -> None:
+        self.low, self.high, self._mean, self._variance = rows.astype(np.float64)
+
+    @property
+    def mean(self) -> Array:
+        return np.asarray(self._mean)
+
+    @property
+    def variance(self) -> Array:
+        return np.asarray(self._variance)

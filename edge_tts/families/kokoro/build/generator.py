@@ -1,0 +1,166 @@
+"""Kokoro's generator, emitted from its weights in the time-major form.
+
+Both forms take `features` and `source`, one row a frame. The published last stage has one step more than its
+frames account for, at the very start; it is left out here, so `source` starts at step 1.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from edge_tts.families.kokoro.build.weights import NORM_EPSILON, Block, Conv, Generator, Unit
+from edge_tts.graph.edit import Array, Graph, Port
+from edge_tts.graph.time_major import polyphase
+
+# sin(pi r)^2 / pi = s (c0 + c1 s + c2 s^2), where s = r^2 and |r| <= 1/2, to within 0.0003.
+_SINE_SQUARED = (3.119996, -9.793354, 9.641962)
+_FLOAT, _DOUBLE = 1, 11  # ONNX type codes
+
+
+def windowed_generator(generator: Generator, polynomial: bool = False) -> Graph:
+    """A plain convolutional network: each normalisation is one affine, from inputs `scales` and `shifts`.
+
+    onnxruntime's Sin is slow and keeps to one thread; `polynomial` does without it.
+    """
+    return _Builder(generator, polynomial, ("scales", "shifts")).build()
+
+
+def measuring_generator(generator: Generator, polynomial: bool = False) -> Graph:
+    """Normalises over its whole input, as the published one does, with the style's `gains` and `offsets`.
+
+    `shares` weighs each frame in the statistics, which are the further outputs `means` and `variances`.
+    """
+    return _MeasuringBuilder(generator, polynomial, ("gains", "offsets")).build()
+
+
+def conv_name(unit: Unit) -> str:
+    return f"unit{unit.index}"
+
+
+def transform_tiles(generator: Generator) -> dict[str, int]:
+    """Tile sizes by convolution. The first stage has few rows to share its weights, so its are smaller."""
+    first = generator.stages[0].source_block[0].channels
+    by_taps = {True: {3: 6, 7: 16, 11: 24}, False: {3: 8, 7: 20, 11: 32}}
+    return {
+        conv_name(unit): by_taps[unit.channels == first][len(unit.conv.weight)] for unit in generator.units
+    }
+
+
+class _Builder:
+    def __init__(self, generator: Generator, polynomial: bool, affine_inputs: tuple[str, str]) -> None:
+        self._generator = generator
+        self._polynomial = polynomial
+        self._affine_inputs = affine_inputs
+        first, last = generator.stages
+        self._source_channels = last.source_conv.weight.shape[1]
+        self._graph = Graph(
+            {
+                "features": Port(shape=(None, first.upsample.weight.shape[1])),
+                "source": Port(shape=(None, first.stride * last.stride * self._source_channels)),
+                **dict.fromkeys(affine_inputs, Port(shape=(1, generator.unit_edges[-1]))),
+            }
+        )
+
+    def build(self) -> Graph:
+        add = self._graph.add
+        x, summed = "features", 1  # averaging the blocks is left to the next layer's weights
+        for stage, excitation in zip(self._generator.stages, self._excitations(), strict=True):
+            x = add("LeakyRelu", x, alpha=0.1)
+            x = self._upsample(x, stage.upsample.reading(summed), stage.stride, (stage.stride // 2,) * 2)
+            x = add("Add", x, self._block(excitation, stage.source_block))
+            total = self._block(x, stage.blocks[0])
+            for block in stage.blocks[1:]:
+                total = add("Add", total, self._block(x, block))
+            x, summed = total, len(stage.blocks)
+        x = self._conv(add("LeakyRelu", x, alpha=0.01), self._generator.post.reading(summed))
+        self._graph.rename({self._inverse_stft(x): "samples"})
+        self._graph.outputs = ["samples"]
+        return self._graph
+
+    def _excitations(self) -> tuple[str, str]:
+        add, (first, last) = self._graph.add, self._generator.stages
+        groups = add("Unfold", "source", factor=first.stride, channels=last.stride * self._source_channels)
+        steps = add("Unfold", groups, factor=last.stride, channels=self._source_channels)
+        return self._conv(groups, _on_groups(first.source_conv, last.stride)), self._conv(
+            steps, last.source_conv
+        )
+
+    def _block(self, x: str, block: Block) -> str:
+        for first, second in zip(block[::2], block[1::2], strict=True):
+            x = self._graph.add("Add", self._unit(self._unit(x, first), second), x)
+        return x
+
+    def _affine(self, x: str, unit: Unit) -> tuple[str, str]:
+        start, end = self._generator.unit_edges[unit.index : unit.index + 2]
+        scale, shift = (self._graph.add("Slice", name, [start], [end], [1]) for name in self._affine_inputs)
+        return scale, shift
+
+    def _unit(self, x: str, unit: Unit) -> str:
+        add = self._graph.add
+        scale, shift = self._affine(x, unit)
+        if not self._polynomial:
+            u = add("Add", add("Mul", x, scale), shift)
+            sine = add("Sin", u)
+            return self._conv(add("Add", add("Mul", sine, sine), u), unit.conv, conv_name(unit))
+        scale, shift = (add("Mul", each, _number(1 / np.pi)) for each in (scale, shift))
+        turns = add("Add", add("Mul", x, scale), shift)
+        rest = add("Sub", turns, add("Round", turns))
+        square = add("Mul", rest, rest)
+        series = add("Mul", square, _number(_SINE_SQUARED[-1]))
+        for coefficient in _SINE_SQUARED[-2::-1]:
+            series = add("Mul", add("Add", series, _number(coefficient)), square)
+        return self._conv(add("Add", series, turns), unit.conv.reading(1 / np.pi), conv_name(unit))
+
+    def _inverse_stft(self, x: str) -> str:
+        """`x` holds log magnitudes, then what phases are the sine of."""
+        add, basis = self._graph.add, self._generator.inverse_stft
+        bins, hop = basis.weight.shape[1] // 2, len(basis.weight) // 4
+        magnitude = add("Exp", add("Slice", x, [0], [bins], [1], [1]))
+        phase = add("Sin", add("Slice", x, [bins], [2 * bins], [1], [1]))
+        spectrum = add("Concat", *(add("Mul", magnitude, add(op, phase)) for op in ("Cos", "Sin")), axis=1)
+        return self._upsample(spectrum, basis, hop, (hop, 2 * hop))
+
+    def _conv(self, x: str, conv: Conv, output: str = "") -> str:
+        return conv.apply(self._graph, x, output)
+
+    def _upsample(self, x: str, conv: Conv, stride: int, ends: tuple[int, int]) -> str:
+        add, weight = self._graph.add, polyphase(conv.weight, stride)
+        wide = add("TimeConv", x, weight, np.tile(conv.bias, stride), dilation=1, pads=(len(weight) - 1,) * 2)
+        return add("Crop", add("Unfold", wide, factor=stride, channels=len(conv.bias)), ends=ends)
+
+
+class _MeasuringBuilder(_Builder):
+    def build(self) -> Graph:
+        self._statistics: list[tuple[str, str]] = []
+        self._graph.inputs["shares"] = Port(np.float64, (1, None))
+        graph = super().build()
+        for name, parts in zip(("means", "variances"), zip(*self._statistics, strict=True), strict=True):
+            graph.outputs.append(graph.add("Concat", *parts, axis=1, output=name))
+        return graph
+
+    def _affine(self, x: str, unit: Unit) -> tuple[str, str]:
+        add, (first, last) = self._graph.add, self._generator.stages
+        steps = first.stride * (last.stride if unit.channels == len(last.upsample.bias) else 1)
+        frames = add("Reshape", x, [-1, steps, unit.channels])
+        mean, square = self._average(frames), self._average(add("Mul", frames, frames))
+        variance = add("Cast", add("Abs", add("Sub", square, add("Mul", mean, mean))), to=_FLOAT)
+        mean = add("Cast", mean, to=_FLOAT)
+        self._statistics.append((mean, variance))
+        gain, offset = super()._affine(x, unit)
+        scale = add("Div", gain, add("Sqrt", add("Add", variance, _number(NORM_EPSILON))))
+        return scale, add("Sub", offset, add("Mul", mean, scale))
+
+    def _average(self, frames: str) -> str:
+        by_frame = self._graph.add("ReduceMean", frames, axes=[1], keepdims=0)
+        return self._graph.add("MatMul", "shares", self._graph.add("Cast", by_frame, to=_DOUBLE))
+
+
+def _on_groups(conv: Conv, stride: int) -> Conv:
+    """The strided convolution of the source, as three taps over groups of `stride` steps that start at 1."""
+    lead = stride - stride // 2 - 1
+    padded = np.pad(conv.weight, [(lead, stride - lead), (0, 0), (0, 0)])
+    return replace(conv, weight=padded.reshape(3, -1, len(conv.bias)))
+
+
+def _number(value: float) -> Array:
+    return np.array(value, np.float32)

@@ -1,0 +1,102 @@
+"""Finds a decoder's ranges by letting it speak, on the device, so that any voice can be quantised."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from edge_tts.families.piper.build.decoder import trunk_and_tile
+from edge_tts.families.piper.build.gains import fold_gains
+from edge_tts.families.piper.build.plan import ENCODER, FEATURES, LATENT, Plan
+from edge_tts.families.piper.build.rendering import Inputs, Prior, voice_inputs
+from edge_tts.graph.edit import Array, Graph, Node, save_graph
+from edge_tts.graph.lean_session import LeanSession
+from edge_tts.graph.lowering import lower
+from edge_tts.graph.quantize import QuantizedLayer, Ranges, observe_ranges, quantize_layer
+
+# Every layer's input and output is in memory at once, so the speech is taken this many frames at a time.
+_TRUNK_FRAMES, _TILE_FRAMES = 64, 8
+
+
+def calibrate(
+    decoder: Graph, plan: Plan, folder: Path, options: Mapping[str, Any]
+) -> tuple[Graph, dict[str, QuantizedLayer]]:
+    """The decoder with its gains folded, and its int8 layers. `folder` holds the encoder already."""
+    ranges, chosen = _observe(decoder, plan, folder, options), _integer_layers(decoder)
+    _, tile = trunk_and_tile(decoder)
+    # Upsampling has two taps, so it can be a matrix product, whose output is not rounded.
+    upsampling = {node.inputs[0] for node in tile.nodes if node.op == "Unfold"}
+    rounded = {node.output for node in chosen}.intersection(tile.producers()) - upsampling
+    decoder, ranges = fold_gains(decoder, ranges, rounded | {node.inputs[0] for node in chosen})
+    return decoder, {
+        node.output: quantize_layer(
+            decoder.constants[node.inputs[1]],
+            decoder.constants[node.inputs[2]],
+            ranges[node.inputs[0]],
+            ranges[node.output] if node.output in rounded else None,
+            options["int8"],
+        )
+        for node in _integer_layers(decoder)
+    }
+
+
+def largest_value(decoder: Graph, plan: Plan, folder: Path, options: Mapping[str, Any]) -> float:
+    """Of the weights, and of what any layer reads or makes in one short text."""
+    ranges = _observe(decoder, plan, folder, {**options, "texts": options["texts"][:1]}).values()
+    weights = (decoder.constants[name] for node in _layers(decoder) for name in node.inputs[1:])
+    return float(max(np.abs(each).max() for each in (*weights, *(seen.high - seen.low for seen in ranges))))
+
+
+def _observe(decoder: Graph, plan: Plan, folder: Path, options: Mapping[str, Any]) -> dict[str, Ranges]:
+    trunk, tile = trunk_and_tile(decoder)
+    features: list[Array] = []
+
+    def noting_features(runs: Iterable[Inputs]) -> Iterator[Inputs]:
+        for tensors in runs:
+            features.extend(_pieces(tensors[FEATURES], _TILE_FRAMES * plan.rows_per_frame))
+            yield tensors
+
+    latents = list(_latents(plan, folder, options))
+    ranges = observe_ranges(noting_features(_watch(trunk, latents, folder)))
+    return ranges | observe_ranges(_watch(tile, ({FEATURES: each} for each in features), folder))
+
+
+def _integer_layers(decoder: Graph) -> list[Node]:
+    """Not the last, whose rounding would be heard as hiss, nor the small ones that open the flow's couplings.
+
+    Those read half of the latent, whose rare peaks would nearly double the flow's error.
+    """
+    halves = {name for node in decoder.nodes if node.op == "Split" for name in node.outputs}
+    return [node for node in _layers(decoder)[:-1] if node.inputs[0] not in halves]
+
+
+def _layers(graph: Graph) -> list[Node]:
+    return [node for node in graph.nodes if node.op == "TimeConv"]
+
+
+def _pieces(rows: Array, most: int) -> list[Array]:
+    return np.array_split(rows, -(-len(rows) // most))
+
+
+def _latents(plan: Plan, folder: Path, options: Mapping[str, Any]) -> Iterator[Inputs]:
+    encoder = LeanSession(folder / ENCODER)
+    noise, length, _ = options["scales"]
+    speakers = np.linspace(0, options["speakers"] - 1, len(options["texts"])).round()
+    for seed, (ids, speaker) in enumerate(zip(options["texts"], speakers, strict=True)):
+        prior = Prior(encoder(voice_inputs(np.array(ids), (noise, length, 0), int(speaker))), noise, seed)
+        terms = dict(zip(plan.speaker_terms, prior.speaker_terms, strict=True))
+        for latent in _pieces(prior.draw(0, prior.frames), _TRUNK_FRAMES):
+            yield {LATENT: latent, **terms}
+
+
+def _watch(graph: Graph, runs: Iterable[Inputs], scratch: Path) -> Iterator[Inputs]:
+    """For each run, the graph's inputs and outputs and those of its layers."""
+    names = [*graph.outputs, *(name for node in _layers(graph) for name in (node.inputs[0], node.output))]
+    watched = [name for name in dict.fromkeys(names) if name not in graph.inputs]
+    with TemporaryDirectory(dir=scratch) as folder:
+        save_graph(lower(graph.cut({}, watched)), Path(folder, "watched.onnx"))
+        session = LeanSession(Path(folder, "watched.onnx"))
+        for inputs in runs:
+            yield {**inputs, **dict(zip(watched, session(inputs), strict=True))}

@@ -1,0 +1,1 @@
+"""Another machine's Wyoming server, as a family whose voices do not run here."""

@@ -1,1 +1,0 @@
-"""The event loop: speaker queue, journal, player and health."""
