@@ -58,7 +58,7 @@ def main() -> None:
     from edge_tts.config import load_config
     from edge_tts.models.store import VoiceStore
     from edge_tts.profile.board import usable_threads
-    from edge_tts.prompts.script import read_script
+    from edge_tts.prompts.source import read_script
     from hwprobe import probe
 
     parser = argparse.ArgumentParser(description=__doc__)

@@ -14,7 +14,7 @@ from edge_tts.prompts import layouts, review
 from edge_tts.prompts.build import build, locked
 from edge_tts.prompts.manifest import Manifest
 from edge_tts.prompts.plan import Options, Order, Plan, Planner
-from edge_tts.prompts.script import read_script
+from edge_tts.prompts.source import read_script
 from edge_tts.prompts.types import Finding, Prompt, Script
 from edge_tts.request import locale_of
 from edge_tts.synthesis.runtime import Runtime

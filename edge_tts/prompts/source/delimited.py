@@ -6,8 +6,8 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from edge_tts.prompts.script.lists import COMMENT_MARKS, ENTRY
-from edge_tts.prompts.script.tables import HEADER_WITHIN, Record, has_header, table_rows
+from edge_tts.prompts.source.lists import COMMENT_MARKS, ENTRY
+from edge_tts.prompts.source.tables import HEADER_WITHIN, Record, has_header, table_rows
 from edge_tts.prompts.types import Finding, Item
 from edge_tts.separators import SEPARATORS, cells_of, separator_of
 

@@ -14,9 +14,9 @@ import openpyxl
 from openpyxl.worksheet.cell_range import CellRange
 
 from edge_tts.errors import InputError
-from edge_tts.prompts.script.cell_formats import shown
-from edge_tts.prompts.script.cells import UNSAVED_FORMULA
-from edge_tts.prompts.script.tables import HEADER_WITHIN, Record, has_header, table_rows
+from edge_tts.prompts.source.cell_formats import shown
+from edge_tts.prompts.source.cells import UNSAVED_FORMULA
+from edge_tts.prompts.source.tables import HEADER_WITHIN, Record, has_header, table_rows
 from edge_tts.prompts.types import Finding, Item
 
 _MAX_UNPACKED_BYTES = 64 << 20

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_tts.prompts.script.cell_formats import shown
+from edge_tts.prompts.source.cell_formats import shown
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 DAY = datetime(2027, 3, 9, 17, 5, 7)

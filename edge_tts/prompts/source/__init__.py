@@ -7,11 +7,11 @@ from pathlib import Path
 from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
 from edge_tts.files import read_bytes
-from edge_tts.prompts.script.cells import checked_prompt
-from edge_tts.prompts.script.delimited import delimited_rows
-from edge_tts.prompts.script.lists import list_rows
-from edge_tts.prompts.script.notes import placeholder_in, without_notes
-from edge_tts.prompts.script.placeholders import expanded, unfilled
+from edge_tts.prompts.source.cells import checked_prompt
+from edge_tts.prompts.source.delimited import delimited_rows
+from edge_tts.prompts.source.lists import list_rows
+from edge_tts.prompts.source.notes import placeholder_in, without_notes
+from edge_tts.prompts.source.placeholders import expanded, unfilled
 from edge_tts.prompts.types import Finding, Header, Item, Prompt, Row, Script
 
 MAX_BYTES = 16 << 20
@@ -62,7 +62,7 @@ def _rows(path: Path, encoding: str | None) -> Iterable[Item]:
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"{path} is an old or encrypted Office file. Save it as plain .xlsx or CSV.")
     if data.startswith(_ZIP):
-        from edge_tts.prompts.script.workbook import workbook_rows
+        from edge_tts.prompts.source.workbook import workbook_rows
 
         return workbook_rows(data, path, MAX_ROWS)
     lines = decode_text(data, str(path), encoding, refuse_doubt=True).split("\n")

@@ -1,0 +1,22 @@
+from tests.support.scripts import fields, found
+
+
+def test_each_bad_row_costs_only_itself(read):
+    bad = [
+        "../up,x",
+        "/etc/x,x",
+        "a//b,x",
+        "C:\\x,x",
+        ",x",
+        "mute,",
+        "s,x,fast",
+        "s,x,9",
+        'q,"open',
+        "c,x,1,y",
+    ]
+    script = read("\n".join(["name,text,speed", *bad, 'ok,"two\nlines","0,9"', 'say,"Sales" is closed']))
+    assert found(script) == [("error", f"line {number}") for number in range(2, 12)]
+    assert fields(script) == [
+        ("ok", "two\nlines", None, None, 0.9),
+        ("say", "Sales is closed", None, None, None),
+    ]
