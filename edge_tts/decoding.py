@@ -1,40 +1,42 @@
-"""Turns the bytes of a user's file into text. charset-normalizer judges what is not UTF-8."""
+"""Turns the bytes of a user's file into text. chardet judges what is not plainly UTF-8."""
 
 import codecs
+import contextlib
+import functools
+import io
+import itertools
+import json
 import logging
 import math
-import re
+import subprocess
+import sys
 
 from edge_tts.errors import InputError
 
 _log = logging.getLogger(__name__)
 
-# Of readings that are equally good, the first is taken.
-_CHINESE_FIRST = ("utf_16", "gb18030", "cp950", "cp1252")
-_WESTERN_FIRST = ("utf_16", "cp1252", "gb18030", "cp950")
-_WITH_ZERO_BYTES = ("utf_32", "utf_16", "utf_16_le", "utf_16_be")
-_EQUALLY_GOOD, _GARBLED = 0.02, 0.4  # in the library's measure of a reading's chaos
-_SAMPLE_BYTES = 8192
-_UTF8_PUNCTUATION = b"\xe2\x80"  # begins curly quotes and dashes, and nothing in the other encodings
-_TWO_BYTE_CHARACTER = re.compile(rb"[\x81-\xfe][\xa1-\xfe]")
-_BESIDE_A_WORD = re.compile(rb"[a-z] [\xa1-\xff]{2}|[\xa1-\xff]{2} [a-z]")
-# Half of Big5's characters end in an ASCII byte: 您好 is ±z¦n. A lone one must not start as °C or ça does.
-_BIG5_WORD = re.compile(
-    rb"(?<![A-Za-z\x80-\xff])"
-    rb"((?:[\xa4-\xc6][\x40-\x7e\xa1-\xfe]){2,}|[\xa4-\xaa\xac-\xaf\xb1-\xb4\xb6-\xbe][\x40-\x7e])"
-    rb"(?![A-Za-z\x80-\xff])"
+# The codecs for what Windows saves, and what people call them.
+_NAMES = {"cp1252": "cp1252", "gb18030": "gbk", "cp950": "big5", "utf-8": "utf-8"}
+_DETECT = """
+import chardet, json, sys
+found = chardet.detect_all(
+    sys.stdin.buffer.read(), ignore_threshold=True, compat_names=False, no_match_encoding=None,
+    include_encodings=["gb18030", "big5", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
 )
-# A whole line or cell of such characters, in GBK too: 萬 is Èf.
-_LONE_WORD = re.compile(
-    rb'(?m)(?:^|[,;:\t]) *"?(?!\xb0[CF])(?:[\x81-\xfe][\x40-\x7e])+"?(?:[,;\t](?! )|\r?$)'
-)
-# Beyond Latin, IPA, Greek and Russian. A word of GBK may be valid UTF-8 too: 一楼 is һ¥, 谢谢 лл.
-_RARE_LETTER = re.compile("[\u0180-\u024f\u02a9-\u02af\u0460-\u058f\u0700-\u07ff]|\\bлл\\b")
+names = {"big5hkscs": "cp950"}
+print(json.dumps({names.get(f["encoding"], f["encoding"]): f["confidence"] for f in found if f["encoding"]}))
+"""
+_TIMEOUT_S = 20
+_SAMPLE_BYTES, _SAMPLE_WORDS, _CONTEXT_BYTES = 16384, 2000, 3
+_UTF8_CONFIDENCE = 0.025  # chardet does not rate UTF-8; this is what it gives an uncommon Chinese word
+# How far the best reading must lead the next, in square roots of confidence. A refused config stops the
+# service, whereas a command only needs an option.
+_SURE_LEAD, _LEAST_LEAD = 0.06, 0.035
 
 
-def decode_text(data: bytes, origin: str, encoding: str | None = None, *, refuse_doubt: bool = False) -> str:
-    """A user's text, with its line ends made `\\n`. `refuse_doubt` is for commands that have --encoding."""
-    encoding = encoding or _encoding_of(data, origin, refuse_doubt)
+def decode_text(data: bytes, origin: str, encoding: str | None = None, *, has_option: bool = False) -> str:
+    """A user's text, with its line ends made `\\n`. `has_option` is for commands that have --encoding."""
+    encoding = encoding or ("utf-8" if _is_plainly_utf8(data) else _detect(data, origin, has_option))
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -50,55 +52,75 @@ def decode_text(data: bytes, origin: str, encoding: str | None = None, *, refuse
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
-def _encoding_of(data: bytes, origin: str, refuse_doubt: bool) -> str:
+def _is_plainly_utf8(data: bytes) -> bool:
+    """Whole or a little damaged. Such a file needs no detector, and does not wait for one."""
     if b"\0" in data:
-        return [*_best_of(data, _WITH_ZERO_BYTES), "utf-8"][0]
-    if data.isascii() or data.startswith(codecs.BOM_UTF8) or _UTF8_PUNCTUATION in data:
-        return "utf-8"
-    if text := _reading(data, "utf-8"):
-        return "gb2312" if _RARE_LETTER.search(text) and _reading(data, "gb2312") else "utf-8"
-    best = _best_of(data, _CHINESE_FIRST if _TWO_BYTE_CHARACTER.search(data) else _WESTERN_FIRST)
-    chosen = [*best, "utf-8"][0]
-    if chosen == "cp1252" and not data.decode("utf-8", "ignore").isascii():
-        return "utf-8"  # with a damaged character, which must not turn each é into Ã©
-    may_be_big5 = chosen == "cp1252" and _BIG5_WORD.search(data) and _reading(data, "cp950")
-    in_doubt = {
-        "cp1252": may_be_big5 or ("gb18030" in best and _LONE_WORD.search(data)),
-        "gb18030": _may_be_two_signs(data, best) or ("cp950" in best and not _reading(data, "gb2312")),
-        "cp950": _may_be_two_signs(data, best),
-    }
-    if refuse_doubt and in_doubt.get(chosen):
-        raise InputError(f"{origin} could be in more than one encoding. Add --encoding cp1252, gbk or big5.")
-    if may_be_big5 or (chosen == "gb18030" and "cp950" in best):
-        name = "Windows-1252" if may_be_big5 else "GBK"
-        _log.warning("%s is read as %s, but could be Big5. Saving it as UTF-8 settles that.", origin, name)
-    return chosen
+        return False
+    if data.isascii() or data.startswith(codecs.BOM_UTF8):
+        return True
+    text = data.decode("utf-8", "ignore")
+    damaged = len(data.decode("utf-8", "replace")) - len(text)
+    if len(_beyond_ascii(text.encode())) <= 3 * damaged:
+        return False
+    # A word of GBK can pass for two-byte letters other than Latin, IPA and Greek: 一楼 is һ¥.
+    last = max(text)
+    return not (("\u02a8" < last < "\u0370" or "\u0400" <= last < "\u0800") and _fits(data, "gb2312"))
 
 
-def _may_be_two_signs(data: bytes, best: list[str]) -> bool:
-    """One Chinese character is too little for the library to tell from two Western signs, such as ±½."""
-    is_lone = len(re.findall(rb"[\x80-\xff]", data)) == 2
-    return is_lone and ("cp1252" in best or bool(_BESIDE_A_WORD.search(data)))
-
-
-def _best_of(data: bytes, encodings: tuple[str, ...]) -> list[str]:
-    from charset_normalizer import from_bytes  # a UTF-8 file does not pay for it
-
-    matches = from_bytes(
-        data,
-        chunk_size=_SAMPLE_BYTES,
-        threshold=math.inf,
-        cp_isolation=[*encodings],
-        preemptive_behaviour=False,
-    )
-    chaos = {name: match.chaos for match in matches for name in match.could_be_from_charset}
-    limit = min(min(chaos.values(), default=0) + _EQUALLY_GOOD, _GARBLED)
-    return [name for name in encodings if chaos.get(name, math.inf) <= limit]
-
-
-def _reading(data: bytes, encoding: str) -> str:
-    """Empty if the bytes are not valid in it."""
+def _detect(data: bytes, origin: str, has_option: bool) -> str:
+    """Refuses unless one reading clearly leads all the others that the bytes allow."""
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return ""
+        readings = _readings(data, has_option)
+    except (OSError, subprocess.SubprocessError) as error:
+        raise InputError(f"Cannot run chardet to tell the encoding of {origin}. Save it as UTF-8.") from error
+    best, *others = sorted(readings, key=readings.__getitem__, reverse=True) or ["utf-8"]
+    lead = math.sqrt(readings[best]) - math.sqrt(readings[others[0]]) if others else math.inf
+    if lead < (_SURE_LEAD if has_option else _LEAST_LEAD):
+        names = " or ".join(name for codec, name in _NAMES.items() if codec in readings)
+        cure = f"Add --encoding {names}" if has_option else "Save it as UTF-8, with a byte order mark"
+        raise InputError(f"{origin} could be in more than one encoding. {cure}.")
+    if lead < _SURE_LEAD:
+        _log.warning("%s is read as %s. Save it as UTF-8 to be sure.", origin, _NAMES.get(best, best))
+    return best
+
+
+def _readings(data: bytes, has_option: bool) -> dict[str, float]:
+    """The confidence in each encoding that the bytes allow."""
+    rated, high = _confidences(_sample(data)), _beyond_ascii(data)
+    readings = {codec: rated.get(codec, 0) for codec in (*rated, *_NAMES) if _fits(data, codec)}
+    if sound := _beyond_ascii(data.decode("utf-8", "ignore").encode()):
+        readings["utf-8"] = _UTF8_CONFIDENCE * (len(sound) / len(high)) ** 4  # falls fast with damage
+    if len(set(high)) == 1:  # one sign, however often, is no proof of Chinese: °C is 蚓
+        limit = readings.get("cp1252", 0) if has_option else 0
+        readings |= {codec: min(readings[codec], limit) for codec in readings.keys() & {"gb18030", "cp950"}}
+    return readings
+
+
+def _sample(data: bytes) -> bytes:
+    """Without most of the ASCII, which is the same in every reading and would outweigh a word or two."""
+    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data[:_SAMPLE_BYTES]
+    words = (word for line in io.BytesIO(data) for word in line.split() if not word.isascii())
+    head = b" ".join(itertools.islice(words, _SAMPLE_WORDS))[:_SAMPLE_BYTES]
+    near = (head[max(at - _CONTEXT_BYTES, 0) : at + _CONTEXT_BYTES + 1] for at in range(len(head)))
+    kept = bytes(ord(" ") if around.isascii() else byte for byte, around in zip(head, near, strict=True))
+    repeats = 2 if len(_beyond_ascii(kept)) == 1 else 1  # chardet rates no Chinese from a single byte
+    return b" " + b" ".join(kept.split() * repeats) + b" "
+
+
+@functools.lru_cache(maxsize=8)  # a lexicon is read many times just after it changes
+def _confidences(sample: bytes) -> dict[str, float]:
+    """In a child process, because chardet's models would stay in the service for good: 30 MB."""
+    command = [sys.executable, "-P", "-c", _DETECT]
+    child = subprocess.run(command, input=sample, capture_output=True, check=True, timeout=_TIMEOUT_S)
+    return dict(json.loads(child.stdout))
+
+
+def _beyond_ascii(data: bytes) -> bytes:
+    return data.translate(None, bytes(range(128)))
+
+
+def _fits(data: bytes, encoding: str) -> bool:
+    with contextlib.suppress(UnicodeDecodeError):
+        return "\0" not in data.decode(encoding)
+    return False

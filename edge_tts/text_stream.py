@@ -64,7 +64,7 @@ def _whole(head: bytes, blocks: Iterator[bytes], origin: str) -> Iterator[str]:
         data += block
         if len(data) > _MAX_WHOLE_BYTES:
             raise InputError(f"{origin} is too long to tell its encoding. If it is text, add --encoding.")
-    text = decode_text(bytes(data), origin, refuse_doubt=True)
+    text = decode_text(bytes(data), origin, has_option=True)
     del data
     for start in range(0, len(text), _BLOCK_BYTES):
         yield text[start : start + _BLOCK_BYTES]

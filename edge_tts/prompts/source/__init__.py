@@ -65,6 +65,6 @@ def _rows(path: Path, encoding: str | None) -> Iterable[Item]:
         from edge_tts.prompts.source.workbook import workbook_rows
 
         return workbook_rows(data, path, MAX_ROWS)
-    lines = decode_text(data, str(path), encoding, refuse_doubt=True).split("\n")
+    lines = decode_text(data, str(path), encoding, has_option=True).split("\n")
     rows = delimited_rows(lines, is_named_table=path.suffix.lower() in (".csv", ".tsv"))
     return list_rows(lines) if rows is None else rows
