@@ -57,7 +57,7 @@ def resident_loop(model: str, threads: str, folder: str) -> None:
 def main() -> None:
     from edge_tts.config import load_config
     from edge_tts.profile.board import usable_threads
-    from edge_tts.prompts.script import read_script
+    from edge_tts.prompts.source import read_script
     from edge_tts.voices.store import VoiceStore
     from hwprobe import probe
 
