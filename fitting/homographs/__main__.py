@@ -3,7 +3,7 @@
     python -m fitting.homographs DIR
 
 DIR holds train.tsv and wordids.tsv of the Wikipedia Homograph Data. One tenth is never trained on, and
-`script/bench pronunciation_english` scores it.
+`script/bench text/english` scores it.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bench.quality import mel_distance
+from bench.sound.quality import mel_distance
 from tests.arm.machine import require
 
 _MAX_LENGTH_DIFFERENCE = 512

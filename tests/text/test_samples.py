@@ -1,11 +1,9 @@
-from pathlib import Path
-
 import pytest
 
-from bench import spoken_forms
+from bench.text import spoken_forms
 from edge_tts.text import normalize
 
-SAMPLES = list(spoken_forms.written_cases(Path(spoken_forms.__file__).with_name("spoken_forms_kinds.txt")))
+SAMPLES = list(spoken_forms.written_cases(spoken_forms.SETS_DIR / "kinds.txt"))
 
 
 @pytest.mark.parametrize("case", SAMPLES, ids=range(len(SAMPLES)))

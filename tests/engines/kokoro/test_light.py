@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from bench.quality import harmonic_contrast, level_difference, log_mel, mel_distance
+from bench.sound.quality import harmonic_contrast, level_difference, log_mel, mel_distance
 from edge_tts.engines import kokoro
 from edge_tts.engines.session import Abort
 from edge_tts.errors import AbortedError

@@ -6,7 +6,7 @@ import functools
 import numpy as np
 import pytest
 
-from bench.quality import level_difference, mel_distance
+from bench.sound.quality import level_difference, mel_distance
 from edge_tts.engines import kokoro
 from edge_tts.engines.kokoro import exact, measured
 from edge_tts.engines.session import Abort

@@ -6,7 +6,7 @@ import onnx
 import onnxruntime as ort
 import pytest
 
-from bench.quality import mel_distance
+from bench.sound.quality import mel_distance
 from edge_tts.engines import piper
 from edge_tts.engines.piper.inputs import scales, symbol_ids
 from edge_tts.engines.piper.streamed import StreamedEngine

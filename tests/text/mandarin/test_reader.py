@@ -8,7 +8,7 @@ from g2pM import G2pM
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench.pronunciation import HOUSEHOLD_SETS, household_cases, ours
+from bench.text.mandarin import HOUSEHOLD_SETS, household_cases, ours
 from edge_tts.errors import InputError
 from edge_tts.text.mandarin import pinyin
 from edge_tts.text.mandarin.context_model import context_model

@@ -1,0 +1,1 @@
+"""Measurements of speed, memory and quality. `script/bench` lists and runs them."""
