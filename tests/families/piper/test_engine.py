@@ -6,7 +6,12 @@ import onnx
 import onnxruntime as ort
 import pytest
 
-from bench.quality import mel_distance
+from bench.sound.quality import mel_distance
+from edge_tts.engines import piper
+from edge_tts.engines.piper.inputs import scales, symbol_ids
+from edge_tts.engines.piper.streamed import StreamedEngine
+from edge_tts.engines.piper.uncut import UncutEngine
+from edge_tts.engines.session import Abort
 from edge_tts.errors import AbortedError, ModelError
 from edge_tts.families import piper
 from edge_tts.families.piper.build import voice as build
