@@ -143,7 +143,8 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
         return padded or (is_cued and (_date_precedes(match) or not amount_precedes(match)))
     if mark == "-":
         return _clock_follows(match) or (padded and not _day_word_follows(match))
-    is_span = len(pairs) > 1 and any(int(day) > 8 for _, day, _ in pairs) and "、" not in match[0]
+    is_list = re.search("[、和]", match[0])
+    is_span = len(pairs) > 1 and any(int(day) > 8 for _, day, _ in pairs) and not is_list
     is_late = any(int(month) > 9 and int(day) > 20 for month, day, _ in pairs) and not amount_precedes(match)
     is_a_share = len(pairs) == 1 and int(pairs[0][0]) < int(pairs[0][1]) <= 5 and _period_precedes(match)
     is_cued = _date_precedes(match) and (_clause_ends(match) or not is_a_share)
@@ -161,6 +162,7 @@ def _month_and_day(match: Match) -> str | None:
     计算3/10-3/15的电费 => 三月十日到三月十五日
     活动截至11.11。 => 十一月十一日
     股权登记日为6/18 => 六月十八日
+    not: 得到9/12和2/12
     not: 还剩1/6
     not: 今天1/3的人请假
     not: 时间2/3用来睡觉

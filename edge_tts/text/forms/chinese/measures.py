@@ -149,6 +149,7 @@ def _in_context(match: Match, unit: str, sides: list[tuple[str, str, str]], link
 @chinese.rule(r"(?P<amount>{SIGN}?(?<!\d){NUMBER})(?P<scale>{SCALE})?", Evidence.PLAIN)
 def _number(match: Match) -> str:
     """有2个 => 两
+    订2桌 => 两
     到了2楼 => 二
     第1和2名 => 二
     第45+2分钟 => 二
@@ -361,3 +362,11 @@ chinese.saying(
 )
 chinese.saying("rank", r"\bN[Oo]\. ?(?=\d\d?(?!\d))", "第", Evidence.CUE, "销量No.1 => 第", "not: No.12345")
 chinese.saying("humidity", r"(?<=%) ?RH\b", "相对湿度", Evidence.CUE, "45%RH => 相对湿度", "not: RH阴性")
+
+
+@chinese.rule(r"(?<![\w.])[1-9]{2}(?= ?折(?![叠合算扇页]))", Evidence.CUE)
+def _discount(match: Match) -> str:
+    """会员88折 => 八八
+    not: 12折叠椅
+    """
+    return digits(match[0])

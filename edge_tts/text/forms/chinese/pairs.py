@@ -31,6 +31,7 @@ _rating_precedes = chinese.before("{about_ratings}{CLAUSE}{0,4}")
 _progress_precedes = chinese.before("{about_progress}{CLAUSE}{0,4}")
 _share_precedes = chinese.before("{about_shares}{CLAUSE}{0,4}")
 _share_follows = chinese.after("[-+×÷=]|等于|化|约|决赛|是.{0,4}分数|的(?:人|概率|可能)")
+_about_fractions = chinese.near("{about_fractions}")
 _floor_follows = chinese.after("层(?![高厚])|楼(?!梯)")
 _storey_precedes = chinese.before("位于|楼层{IS}?")
 _shots_precede = chinese.before("{shots}{IS}?")
@@ -111,7 +112,8 @@ def _is_a_share(match: Match) -> bool:
         and math.gcd(top, bottom) == 1
         and (bottom <= 10 or bottom in (16, 32) or (top == 1 and bottom > 31))
     )
-    return is_usual or _share_precedes(match) or _share_follows(match) or counts_something(match)
+    is_cued = _share_precedes(match) or _share_follows(match) or _about_fractions(match)
+    return is_usual or is_cued or counts_something(match)
 
 
 @chinese.rule(
@@ -128,6 +130,7 @@ def _pair_with_a_slash(match: Match) -> str | None:
     三分球4/7 => 七投四中
     下次产检在3/12 => 三斜杠十二
     概率是5/36 => 三十六分之五
+    先通分，得到9/12 => 十二分之九
     3/2是假分数 => 二分之三
     位于12/26层 => 十二层，共二十六
     3室2厅，在12/18层 => 十二层，共十八
