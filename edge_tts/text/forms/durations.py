@@ -9,9 +9,9 @@ LETTERED = rf"{_PART}(?:,? ?{_PART}){{1,3}}"
 _SEPARATE_AMOUNT = re.compile(r"(?:\.\d+ ?[a-z]+|[1-9]\d\d ?m),? ?\d")  # 8.5m, 6s and 400m 52s
 
 
-def lettered_parts(written: str) -> Parts | None:
+def lettered_parts(written: str, *, is_timed: bool = False) -> Parts | None:
     """Of "1h 20min"; None unless the units go from large to small, as parts of one whole."""
-    if _SEPARATE_AMOUNT.search(written):
+    if _SEPARATE_AMOUNT.search(written) and not is_timed:
         return None
     parts = [(amount, unit[0]) for amount, unit in re.findall(_PART, written)]
     order = ["wdhms".index(unit) for _, unit in parts]

@@ -240,7 +240,7 @@ def parse_unit(written: str) -> tuple[Unit, list[Unit]] | None:
 def divisor(symbol: str) -> Unit:
     """What follows "per", which may be any word: $5/night."""
     if symbol.startswith("100"):
-        unit = divisor(symbol[3:])
+        unit = divisor(symbol[3:].lstrip())
         return Unit(f"hundred {unit.many}", "", f"百{unit.chinese}")
     symbol = {"day": "d", "hour": "h", "H": "h", "S": "s", "month": "mo", "year": "yr", "y": "yr"}.get(
         symbol, symbol

@@ -97,6 +97,7 @@ def _after_a_name(match: Match) -> str | None:
 @english.rule(r"(?<![\w.'/])(?P<word>(?i:{before_a_number}))(?P<dot>\.?)(?=:? ?[#$(+-]?\d)", Evidence.CUE)
 def _before_a_number(match: Match) -> str | None:
     """in No. 2 => number
+    The shop at 南京路 No. 20 sells tea => number
     Read ch. 4 => chapter
     not: No. 2 doors are open
     Tune to ch. 4 => channel
@@ -110,7 +111,8 @@ def _before_a_number(match: Match) -> str | None:
         return None
     if number_precedes(match) and word in ("min", "sec", "p", "fl", "est", "wk"):
         return None
-    if word == "no" and _answer_precedes(match) and _count_follows(match):
+    follows_chinese = not match.lead.strip() and not match.sentence.startswith(match.text)
+    if word == "no" and _answer_precedes(match) and _count_follows(match) and not follows_chinese:
         return None
     if word in _ALSO_WORDS and match["word"].islower() and _count_follows(match):
         return None

@@ -27,6 +27,7 @@ _name_precedes = english.before(r"(?<![\w°])(?<!\d )(?-i:[A-Z])[a-z]*-")
 _range_precedes = english.before(r"\d ?(?:to|[-–~])")
 _per_precedes = english.before("per|each|every")
 _about_football = english.near(r"\b{about_football}")
+_full_time_precedes = english.before(r"\b(?:an?|the|his|her|\w+'s) (?:45|90|105|120)\+")
 _about_pace = english.near(r"\b(?:pace|lap|split)")
 _angle_precedes = english.before(r"\d°|\d° ?\d+'")
 _quote_precedes = english.before(r"(?:(?<!\w)'|‘)[^']*")
@@ -62,6 +63,7 @@ def _measure(match: Match) -> str | None:
     not: take the 7C.
     not: 21.5 in the den
     Prep 15m => fifteen minutes
+    It uses 6 L/100 km => six liters per hundred kilometers
     not: 10W-40 oil
     not: with 28 HR
     not: a 3-in-1 printer
@@ -166,11 +168,14 @@ def _length_mark(match: Match) -> str | None:
     """10" x 8" => ten inches
     a goal at 78' => seventy eight minutes
     a goal in the 78' => seventy eighth minute
+    a 45+2' penalty => two
     not: He said "room 10" twice
     """
     if match["mark"] == "'":
         if _quote_precedes(match):
             return None
+        if _full_time_precedes(match) and noun_follows(match):
+            return amount(match["amount"])
         if (
             _about_football(match)
             and the_precedes(match)

@@ -15,18 +15,24 @@ from edge_tts.text.forms.rules import Evidence, Match
 
 _SCALES = english.table("scales")
 _USUAL_NAMES = ("2K", "4K", "4k", "5K", "8K", "3M")
+_SIZES = english.words("garment_sizes")
 _NUMBER = re.compile(r"-?\d*\.?\d+")
 
+english.define(LETTER=r"{garment_sizes}|[A-Z]")
+
+_series_precedes = english.before(r"\b(?:{labels}s|sizes?|letters|columns|groups|surnames|from):?")
 _named_follows = english.after(r"run|race|walk|resolution|video|TV|display|screen|gold|monitor|camera")
 _heading_precedes = english.before(r"\b{headings} \d+")
 _between_precedes = english.before(r"\bbetween \$?[\d:.]{1,8}(?: ?[ap]m)?")
 _about_money = english.near(r"\b{about_money}")
 _record_precedes = english.before(
     r"\b(?:improv(?:e[sd]?|ing) to|record (?:is|of|to)|the (?-i:[A-Z])[a-z]+s are(?: now)?) \d\d?"
+    r"|\bthe (?-i:[A-Z])[a-z]+s \(\d\d?"
 )
 _record_ends = english.after(
-    r"\d\d?(?:[,;]|\.?\Z| (?:on the|this) (?:season|year)| (?:after|at home|overall)\b)"
+    r"\d\d?(?:[,;)]|\.?\Z| (?:on the|this) (?:season|year)| (?:after|at home|overall)\b)"
 )
+_about_draws = english.near(r"\b(?:drew|draws?|drawn)\b")
 _second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
 _amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
 _name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|\d(?-i:[A-Z])")
@@ -96,6 +102,8 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     5-3=2 => minus
     They improved to 24-11 => and
     The Celtics are 41-12 => and
+    The Bills (9-2) are next => and
+    The Juniors (8-12) swim first => to
     Hours are 9-5 => to
     It improved to 5-10 minutes => to
     What is 7/10-3/10? => minus
@@ -162,6 +170,34 @@ def _next_number(match: Match) -> str | None:
     """
     is_a_reading = _formula_precedes(match) and _measure_follows(match)
     return ", " if is_a_reading or _open_number_precedes(match) else None
+
+
+@english.rule(r"(?<![\w.-])(?P<goals>\d)[-–]((?P=goals)){END}(?!-)", Evidence.CUE)
+def _draw(match: Match) -> str | None:
+    """Leeds drew 1-1 => one all
+    a 0-0 draw => nil nil
+    not: She drew 2-3 cards
+    not: 2-2=0
+    """
+    if not _about_draws(match):
+        return None
+    return "nil nil" if match["goals"] == "0" else f"{number(match['goals'])} all"
+
+
+@english.rule(r"(?<![\w–-])(?P<first>{LETTER})[-–](?P<last>{LETTER})(?![\w–-])", Evidence.CUE)
+def _range_of_letters(match: Match) -> str | None:
+    """in XS-XL => XS to XL
+    sizes S-M => S to M
+    rows A–F => A to F
+    not: an A-B test
+    not: the C–H bond
+    """
+    first, last = match["first"], match["last"]
+    are_sizes = first in _SIZES and last in _SIZES[_SIZES.index(first) + 1 :]
+    is_range = (are_sizes and len(first + last) > 2) or (
+        _series_precedes(match) and (are_sizes or first < last)
+    )
+    return f"{first} to {last}" if is_range else None
 
 
 english.saying(

@@ -3,9 +3,9 @@
 import re
 
 from edge_tts.text.forms.durations import LETTERED, Parts, lettered_parts, spoken_parts
-from edge_tts.text.forms.english.cues import code_precedes, counts_something, is_attributive
+from edge_tts.text.forms.english.cues import code_precedes, counts_something, is_attributive, the_precedes
 from edge_tts.text.forms.english.grammar import english
-from edge_tts.text.forms.english.numbers import cardinal, number, two_digits
+from edge_tts.text.forms.english.numbers import cardinal, digits, number, two_digits
 from edge_tts.text.forms.rules import Evidence, Match, spelled
 
 _PARTS = {"w": "week", "d": "day", "h": "hour", "m": "minute", "s": "second"}
@@ -21,6 +21,7 @@ _duration_precedes = english.before(
     r"|\b(?:in|(?:ran|run|running|open|on|off) for)|days?,"
     r"|\b{timed_efforts} time(?: is| was| of|:)?"
 )
+_elapsed_precedes = english.before(r"\b(?:took|takes|lasted|elapsed|duration|runtime|uptime|finished in):?")
 _duration_follows = english.after(r"(?:remaining|left|elapsed|to go|long|timer|pace)\b|/|per (?:mile|k)")
 _about_races = english.near(r"\b{about_races}\b")
 _about_the_hour = english.near(r"\b(?:the|each|every) hour\b")
@@ -114,6 +115,7 @@ def _duration(match: Match) -> str | None:
     a marathon of 3:28:15 => three hours twenty eight minutes and fifteen seconds
     The washer has 0:42 left => forty two minutes
     Skip the video to 26:00 => twenty six minutes
+    He set a 1:29.179 lap => one twenty nine point one seven nine
     Her 5K time was 23:00 => twenty three
     The video is at 1:02:45 => one hour two minutes and forty five seconds
     Look at 1:02:45 in the recording => one hour two minutes and forty five seconds
@@ -137,6 +139,8 @@ def _duration(match: Match) -> str | None:
         return (
             duration([(hour, "h"), (minute, "m"), (second + match["fraction"], "s")]) if is_duration else None
         )
+    if match["fraction"] and int(hour) and the_precedes(match):
+        return f"{cardinal(int(hour))} {two_digits(int(minute))} point {digits(match['fraction'][1:])}"
     if (hour == "0" and int(minute) and not is_cued) or (match["fraction"] and not _clock_precedes(match)):
         return duration([(hour, "m"), (minute + match["fraction"], "s")])
     if is_cued and not match["fraction"]:  # hours or minutes? Said as written, it is right for both.
@@ -186,11 +190,15 @@ def _hour_with_meridiem(match: Match) -> str:
 @english.rule(r"{ALONE}(?:(?P<hours>\d\d?)(h)(?P<minutes>[0-5]\d)\b|" + LETTERED + ")", Evidence.CUE)
 def _duration_with_letters(match: Match) -> str | None:
     """1h 20min => one hour and twenty minutes
+    It took 120m 30s => one hundred twenty minutes and thirty seconds
     not: 20m 1h
     not: 8.5m, 6s
     not: 400m 52s
     """
-    parts = [(match["hours"], "h"), (match["minutes"], "m")] if match["hours"] else lettered_parts(match[0])
+    if match["hours"]:
+        parts: Parts | None = [(match["hours"], "h"), (match["minutes"], "m")]
+    else:
+        parts = lettered_parts(match[0], is_timed=_elapsed_precedes(match))
     return duration(parts, singular=is_attributive(match)) if parts else None
 
 

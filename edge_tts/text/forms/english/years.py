@@ -14,6 +14,7 @@ from edge_tts.text.forms.notation import split_period
 from edge_tts.text.forms.rules import Evidence, Match
 
 _year_precedes = english.before(r"\b(?:{year_words}|{MONTH}(?: of)?,?|Q[1-4])|©|\b(?-i:A\.?D\.?)")
+_part_of_year_precedes = english.before(r"\b(?:mid|early|late|end|pre|post)-")
 _amount_precedes = english.before(r"\b(?:{amount_words}|(?<!it )was)|[:=$€£¥#+-]")
 _decade_precedes = english.before(
     r"\b(?!(?<=\bon )(?:high|low))"
@@ -31,14 +32,18 @@ _about_business = english.near("{about_business}")
 
 
 @english.rule(r"(?<![\w.$€£¥])(?<!\d,){YEAR}(?! ?{DASH} ?\d|/\d)", Evidence.SHAPE)
-def _year(match: Match) -> str | None:
+def _year(match: Match) -> str | tuple[str, Evidence] | None:
     """in 1908 => nineteen oh eight
     He ruled from 1509 to 1547 => fifteen forty seven
+    by mid-2027 => twenty twenty seven
+    not: a pre-1200 rpm dip
     not: prices from 1200 to 1500
     not: 2048 steps
     not: and 1950 of them
     """
     recent = 1900 <= int(match[0]) < 2100
+    if _part_of_year_precedes(match) and not unit_follows(match):
+        return year(match[0]), Evidence.CUE
     if _era_follows(match) or (_history_precedes(match) and not counts_something(match)):
         return year(match[0])
     if recent and the_precedes(match) and _model_follows(match):
