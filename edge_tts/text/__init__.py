@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from edge_tts.text.mandarin import pinyin
+    from edge_tts.text.languages.zh.readings import pinyin
     from edge_tts.text.whole import normalize
 
 __all__ = ["normalize", "pinyin"]
@@ -16,7 +16,7 @@ def __getattr__(name: str) -> Any:
 
         return normalize
     if name == "pinyin":
-        from edge_tts.text.mandarin import pinyin
+        from edge_tts.text.languages.zh.readings import pinyin
 
         return pinyin
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

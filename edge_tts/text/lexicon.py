@@ -9,8 +9,8 @@ from pathlib import Path
 
 from edge_tts.errors import InputError
 from edge_tts.files import read_text
-from edge_tts.text.language import LATIN
 from edge_tts.text.lexicon_file import Entry, parse_lexicon
+from edge_tts.text.scripts import LATIN
 
 log = logging.getLogger(__name__)
 

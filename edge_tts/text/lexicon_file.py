@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from edge_tts.errors import InputError
 from edge_tts.separators import cells_of, separator_of
 from edge_tts.text.cleanup.characters import fold
-from edge_tts.text.language import HAN
+from edge_tts.text.languages.zh.syllables import parse_pinyin
+from edge_tts.text.scripts import HAN
 from edge_tts.text.types import Notation
 
 VERSION = 1
@@ -62,12 +63,6 @@ def parse_lexicon(source: str) -> tuple[list[Entry], list[str]]:
     return entries, problems
 
 
-def pinyin_syllables(written: str) -> list[str]:
-    from edge_tts.text.mandarin.syllables import parse_pinyin  # its package imports numpy
-
-    return parse_pinyin(written)
-
-
 def _header(line: str) -> _Table | None:
     if (separator := separator_of(line, _titled_columns)) is None:
         return None
@@ -109,7 +104,7 @@ def _entry(written: str, spoken: str) -> Entry:
     is_chinese = _ONLY_HAN.fullmatch(written)
     if spoken[0] not in "[【" and not (is_chinese and _TONED.search(spoken) and not _ONLY_HAN.search(spoken)):
         return Entry(written, fold(spoken))
-    syllables = pinyin_syllables(spoken.strip("[]【】"))
+    syllables = parse_pinyin(spoken.strip("[]【】"))
     if is_chinese and len(syllables) != len(written):
         raise InputError(f"{written} needs {len(written)} syllables, not {len(syllables)}.")
     return Entry(written, " ".join(syllables), "pinyin")

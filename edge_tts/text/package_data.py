@@ -1,4 +1,4 @@
-"""Finds the data files of libraries that are too costly to import."""
+"""Data files: our own, and those of libraries that are too costly to import."""
 
 import importlib.util
 from pathlib import Path
@@ -12,3 +12,9 @@ def library_file(package: str, name: str) -> Path:
         if (path := Path(folder, name)).is_file():
             return path
     raise ModelError(f"Reading needs {name} from the Python package {package}; reinstall it with pip.")
+
+
+def own_rows(module_file: str, name: str) -> list[list[str]]:
+    """The fields of each line that is neither blank nor a comment, from the `data` beside a module."""
+    lines = (Path(module_file).parent / "data" / name).read_text(encoding="utf-8").splitlines()
+    return [line.split() for line in lines if line and not line.startswith("#")]

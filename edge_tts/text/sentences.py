@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from edge_tts.text import ssml
-from edge_tts.text.forms.amounts import prefix_of_number
+from edge_tts.text.normalization.amounts import prefix_of_number
 from edge_tts.text.splitting.announced import announced_code
 from edge_tts.text.splitting.cuts import CLAUSE_PUNCTUATION
 from edge_tts.text.splitting.ends import CLOSERS, STOPS

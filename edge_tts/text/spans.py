@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
-from edge_tts.text.language import HAN, LATIN
+from edge_tts.text.scripts import HAN, LATIN
 from edge_tts.text.types import Span, Stretch
 
 # A word with a given pronunciation passes through the rules as one private character, which no rule reads.

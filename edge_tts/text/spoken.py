@@ -2,17 +2,18 @@
 
 import logging
 import re
+from dataclasses import replace
 
 from edge_tts.errors import InputError
 from edge_tts.text import spans
 from edge_tts.text.cleanup import MARKS, readable, without_decoration
 from edge_tts.text.cleanup.characters import UNREADABLE, fold
-from edge_tts.text.forms.amounts import prefix_of_number, symbol_after_number
-from edge_tts.text.forms.choice import AS_WRITTEN
-from edge_tts.text.forms.reader import LANGUAGES, reader_for
-from edge_tts.text.language import HAN, detect_language, language_runs
+from edge_tts.text.languages import detect_language, reader_for
+from edge_tts.text.languages.mixed import MIXED, language_runs
+from edge_tts.text.languages.zh.syllables import parse_pinyin
 from edge_tts.text.lexicon import Lexicon
-from edge_tts.text.lexicon_file import pinyin_syllables
+from edge_tts.text.normalization.amounts import prefix_of_number, symbol_after_number
+from edge_tts.text.scripts import HAN
 from edge_tts.text.types import Mark, Notation, Sentence, Span, Spoken, Stretch
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ _SPACE_ADDED_TO_CHINESE = re.compile(rf"(?<=[{HAN}]) +(?=[-+¥$]?\d)|(?<=[\d%]) 
 def spoken_form(
     sentence: Sentence, lang: str | None, lexicon: Lexicon | None = None, region: str | None = None
 ) -> Spoken:
-    """With `lang` None the text decides between "en" and "zh". Any other language is only cleaned up.
+    """With `lang` None the text decides. A language without rules is only cleaned up.
 
     `region`, such as "GB", gives the order of a date's numbers.
     """
@@ -41,11 +42,13 @@ def spoken_form(
     text = without_decoration(draft.text, draft.edits)
     edits = (*sentence.skipped, *draft.edits)
 
-    if lang not in LANGUAGES:
-        lost = tuple(each for each in UNREADABLE + MARKS if each in text)
-        kept = text.translate(dict.fromkeys(map(ord, lost)))
-        parts = spans.spans_in_one_language(kept, lang, draft.given)
-        return Spoken(parts, lost, edits, (draft.shown(Stretch(text, kept, AS_WRITTEN)),))
+    if lang not in MIXED:
+        stretches = reader_for(lang).read(text, region)
+        lost = tuple(each for each in UNREADABLE + MARKS if any(each in s.spoken for s in stretches))
+        without_lost = dict.fromkeys(map(ord, lost))
+        stretches = [replace(each, spoken=each.spoken.translate(without_lost)) for each in stretches]
+        parts = spans.spans_in_one_language(spans.spoken_text(stretches), lang, draft.given)
+        return Spoken(parts, lost, edits, tuple(map(draft.shown, stretches)))
     read = (stretch for run in language_runs(text, lang) for stretch in _read(*run, region, text))
     stretches = [part for stretch in read for part in spans.without_unreadable(stretch)]
     parts = spans.spans_by_script(spans.tidy(spans.spoken_text(stretches)), draft.given)
@@ -93,13 +96,11 @@ class _Draft:
         if mark.kind == "sub":
             self._replace(text, fold(mark.value), "SSML sub")
         elif mark.kind == "say-as":
-            self._replace(text, self._said_as(text, mark.value), "SSML say-as")
+            self._replace(text, reader_for(self._lang).say_as(text, mark.value), "SSML say-as")
         else:
             try:
                 value = (
-                    " ".join(pinyin_syllables(mark.value))
-                    if mark.kind == "pinyin"
-                    else mark.value.strip("/[] ")
+                    " ".join(parse_pinyin(mark.value)) if mark.kind == "pinyin" else mark.value.strip("/[] ")
                 )
             except InputError:  # it quotes what was to be spoken, which stays out of logs
                 log.warning("SSML: a ph is not pinyin such as 'chong2 lian2'; its text is read as usual.")
@@ -117,11 +118,6 @@ class _Draft:
     def _replace(self, written: str, spoken: str, reason: str) -> None:
         self.edits.append(Stretch(written, spoken, reason))
         self._append(spoken)
-
-    def _said_as(self, text: str, how: str) -> str:
-        if self._lang in LANGUAGES:
-            return reader_for(self._lang).say_as(text, how)
-        return " ".join(text) if how.startswith(("characters", "spell-out", "digits", "telephone")) else text
 
     def _add_pronounced(self, written: str, notation: Notation, value: str) -> None:
         lang = "zh" if notation == "pinyin" else "en" if self._lang == "zh" else self._lang

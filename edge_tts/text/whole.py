@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from edge_tts.errors import InputError
 from edge_tts.request import language_of, region_of
 from edge_tts.text.cleanup import readable
-from edge_tts.text.language import detect_language
+from edge_tts.text.languages import detect_language
 from edge_tts.text.lexicon import Lexicon
 from edge_tts.text.sentences import split_sentences
 from edge_tts.text.spoken import spoken_form

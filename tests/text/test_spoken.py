@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from edge_tts.errors import InputError
 from edge_tts.text import normalize
-from edge_tts.text.language import detect_language
+from edge_tts.text.languages import detect_language
 from edge_tts.text.spoken import spoken_form
 from edge_tts.text.types import Sentence, Span
 
@@ -171,6 +171,6 @@ def test_any_text_is_read_and_no_digit_or_markup_survives(text):
 def test_english_loads_nothing_for_chinese():
     code = (
         "import sys; from edge_tts.text import normalize; normalize('It is 5.');"
-        "print([name for name in sys.modules if {'chinese', 'mandarin', 'numpy'} & set(name.split('.'))])"
+        "print([name for name in sys.modules if name == 'numpy' or '.zh.r' in name])"  # rules, readings
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

@@ -3,7 +3,7 @@
 import re
 
 from edge_tts.text.cleanup.steps import Step
-from edge_tts.text.language import HAN
+from edge_tts.text.scripts import HAN
 from edge_tts.text.types import Stretch
 
 ANSWERS = "✓✗"  # what is left of such marks, for the rules to read

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from edge_tts.text.phonemes import espeak, mandarin_alphabets
+from edge_tts.text.languages.zh.readings import alphabets
+from edge_tts.text.languages.zh.readings.transliteration import nearest_syllables
+from edge_tts.text.phonemes import espeak
 from edge_tts.text.phonemes.espeak import Group
 from edge_tts.text.phonemes.ipa import parse_ipa
 from edge_tts.text.phonemes.kokoro_ipa import english_to_kokoro, other_to_kokoro
-from edge_tts.text.phonemes.transliteration import nearest_syllables
 from edge_tts.text.types import Alphabet
 
 
@@ -46,13 +47,13 @@ def write_ipa(groups: Sequence[Group], alphabet: Alphabet) -> Sequence[str]:
 
 def write_pinyin(syllables: Sequence[str], alphabet: Alphabet) -> Sequence[str]:
     if alphabet.kind == "kokoro":
-        return mandarin_alphabets.to_kokoro(syllables)
+        return alphabets.to_kokoro(syllables)
     if alphabet.kind == "zhuyin":
-        return mandarin_alphabets.to_zhuyin(syllables)
+        return alphabets.to_zhuyin(syllables)
     if alphabet.kind == "pinyin":
-        return mandarin_alphabets.to_piper_pinyin(syllables)
+        return alphabets.to_piper_pinyin(syllables)
     if speaks_mandarin(alphabet):
         # One syllable at a time, or espeak would apply its own sandhi on top of ours.
-        spoken = (espeak.read_alone(syllable, "cmn") for syllable in mandarin_alphabets.in_full(syllables))
+        spoken = (espeak.read_alone(syllable, "cmn") for syllable in alphabets.in_full(syllables))
         return write_ipa([group for groups in spoken for group in groups], alphabet)
-    return write_ipa(parse_ipa(mandarin_alphabets.to_plain_ipa(syllables), english=False), alphabet)
+    return write_ipa(parse_ipa(alphabets.to_plain_ipa(syllables), english=False), alphabet)

@@ -5,14 +5,15 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from edge_tts.text.language import HAN
-from edge_tts.text.mandarin.reader import MandarinWord, read_words
-from edge_tts.text.mandarin.syllables import parse_pinyin
-from edge_tts.text.phonemes import alignment, english, espeak, homographs, notation
+from edge_tts.text.languages.en.readings import homographs, respelling
+from edge_tts.text.languages.zh.readings.reader import MandarinWord, read_words
+from edge_tts.text.languages.zh.readings.transliteration import LETTER_NAMES
+from edge_tts.text.languages.zh.syllables import parse_pinyin
+from edge_tts.text.phonemes import alignment, espeak, notation
 from edge_tts.text.phonemes.ipa import parse_ipa
 from edge_tts.text.phonemes.tokens import PAUSES, Token, tokenize
-from edge_tts.text.phonemes.transliteration import LETTER_NAMES
 from edge_tts.text.phonemes.writer import Writer
+from edge_tts.text.scripts import HAN
 from edge_tts.text.types import Alphabet, Phonemes, Span
 
 _OTHER_CHINESE = ("yue", "hak")  # espeak can read their characters, but not Japanese kanji
@@ -110,7 +111,7 @@ def _write_foreign(
     respelt = words
     if is_english:
         sounds = [chosen[token.start] for token in clause if token.kind == "word"]
-        respelt = english.respell(words, sounds, voice, among_mandarin=among_mandarin)
+        respelt = respelling.respell(words, sounds, voice, among_mandarin=among_mandarin)
     readings = zip(words, alignment.read_words(respelt, voice), strict=True)
     linked = False
     for token in clause:
@@ -120,7 +121,7 @@ def _write_foreign(
         word, reading = next(readings)
         if token.pronunciation:
             writer.word(token.text, _as_given(*token.pronunciation, alphabet))
-        elif alphabet.kind == "pinyin" and english.is_spelled(word, among_mandarin=True):
+        elif alphabet.kind == "pinyin" and respelling.is_spelled(word, among_mandarin=True):
             names = [syllable for letter in word for syllable in LETTER_NAMES[letter]]
             writer.word(token.text, notation.write_pinyin(names, alphabet))
         elif word:

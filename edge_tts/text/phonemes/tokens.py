@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from edge_tts.text.language import HAN
+from edge_tts.text.languages.mixed import MIXED
+from edge_tts.text.scripts import HAN
 from edge_tts.text.types import Notation, Span
 
 PAUSES = ",.;:!?—…"
@@ -80,7 +81,7 @@ def _tokens_of(span: Span, offset: int) -> Iterator[Token]:
         start = offset + match.start()
         if match["han"]:
             # In another language, such as Cantonese, the characters are not Mandarin.
-            yield Token("han" if span.lang in ("zh", "en") else "word", match[0], start, span.lang)
+            yield Token("han" if span.lang in MIXED else "word", match[0], start, span.lang)
         elif match["word"]:
             yield Token("word", unicodedata.normalize("NFC", match[0]).replace("’", "'"), start, span.lang)
         else:

@@ -3,8 +3,7 @@
 import re
 
 from edge_tts.text.cleanup import readable
-from edge_tts.text.forms.reader import reader_for
-from edge_tts.text.language import detect_language
+from edge_tts.text.languages import detect_language, reader_for
 from edge_tts.text.types import Mark, Sentence
 
 _DIGITS_ALONE = re.compile(r"[*`]{0,3}(\d{3,}(?:[ -]\d+)*)[*`]{0,3}(?:[.!。！]?\Z|[,;，；](?!\d))")
@@ -17,8 +16,6 @@ def announced_code(previous: Sentence, text: str) -> tuple[Mark, ...]:
         return ()
     lead = readable(previous.text)
     is_unfinished = previous.boundary != "sentence" or lead.endswith((":", "："))
-    if is_unfinished and (reader := reader_for(detect_language(lead) or "en")).code_cue.ends(
-        reader.as_matched(lead)
-    ):
+    if is_unfinished and reader_for(detect_language(lead) or "en").announces_a_code(lead):
         return (Mark(*digits.span(1), "say-as", "digits"),)
     return ()

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from edge_tts.text.language import HAN
+from edge_tts.text.scripts import HAN
 from edge_tts.text.types import Boundary, Mark
 
 CLAUSE_PUNCTUATION = ",;:，；：、—"

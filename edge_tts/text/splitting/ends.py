@@ -7,7 +7,7 @@ That is why fragments split exactly as the whole text does.
 import re
 from dataclasses import dataclass
 
-from edge_tts.text.language import HAN_CHARACTER
+from edge_tts.text.scripts import HAN_CHARACTER
 
 STOPS = ".!?…。！？｡．।؟"
 CLOSERS = "\"'”’»)]）】》」』*_`"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from edge_tts.text.forms.amounts import symbol_after_number
+from edge_tts.text.normalization.amounts import symbol_after_number
 from edge_tts.text.splitting.cuts import CLAUSE_PUNCTUATION
 from edge_tts.text.splitting.ends import STOPS
 from edge_tts.text.ssml import Event, Pause, Rate, Text
@@ -62,6 +62,6 @@ def _unit(word: str, *, has_break: bool) -> str:
         return "" if has_break and symbol.strip().isalpha() and symbol.istitle() else symbol
     if has_break or word.isascii():
         return ""
-    from edge_tts.text.forms.chinese.cues import measure_word  # importing a language compiles its rules
+    from edge_tts.text.languages.zh.rules.cues import measure_word  # importing a language compiles its rules
 
     return measure_word(word)

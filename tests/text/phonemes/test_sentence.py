@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edge_tts.errors import InputError, VoiceError
-from edge_tts.text.mandarin.syllables import SYLLABLES
+from edge_tts.text.languages.zh.syllables import SYLLABLES
 from edge_tts.text.phonemes import notation, phonemize
 from edge_tts.text.types import Span
 from tests.support.alphabets import KOKORO, PINYIN, ZHUYIN, espeak_alphabet, kokoro_alphabet

@@ -1,0 +1,1 @@
+"""The English words that espeak would get wrong, and their sounds."""

@@ -1,0 +1,213 @@
+"""Numbers without a unit, and the dashes between numbers."""
+
+import re
+
+from edge_tts.text.languages.en.rules.cues import (
+    about_sums,
+    counts_something,
+    crowd_follows,
+    follows_a_label,
+    plural_follows,
+)
+from edge_tts.text.languages.en.rules.grammar import english
+from edge_tts.text.languages.en.rules.numbers import number, ordinal
+from edge_tts.text.normalization.rules import Evidence, Match
+
+_SCALES = english.table("scales")
+_USUAL_NAMES = ("2K", "4K", "4k", "5K", "8K", "3M")
+_SIZES = english.words("garment_sizes")
+_NUMBER = re.compile(r"-?\d*\.?\d+")
+
+english.define(LETTER=r"{garment_sizes}|[A-Z]")
+
+_series_precedes = english.before(r"\b(?:{labels}s|sizes?|letters|columns|groups|surnames|from):?")
+_named_follows = english.after(r"run|race|walk|resolution|video|TV|display|screen|gold|monitor|camera")
+_heading_precedes = english.before(r"\b{headings} \d+")
+_between_precedes = english.before(r"\bbetween \$?[\d:.]{1,8}(?: ?[ap]m)?")
+_about_money = english.near(r"\b{about_money}")
+_record_precedes = english.before(
+    r"\b(?:improv(?:e[sd]?|ing) to|record (?:is|of|to)|the (?-i:[A-Z])[a-z]+s are(?: now)?) \d\d?"
+    r"|\bthe (?-i:[A-Z])[a-z]+s \(\d\d?"
+)
+_record_ends = english.after(
+    r"\d\d?(?:[,;)]|\.?\Z| (?:on the|this) (?:season|year)| (?:after|at home|overall)\b)"
+)
+_about_draws = english.near(r"\b(?:drew|draws?|drawn)\b")
+_second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
+_amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
+_name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|\d(?-i:[A-Z])")
+_open_number_precedes = english.before(r"\d\.\d+|[a-z]\d*[2-9]0")  # the next would be heard as part of it
+_formula_precedes = english.before(r"(?-i:[A-Z])[1-9]")
+_measure_follows = english.after(r"[\d.,]+ ?(?!in\b|[A-Z]\b)(?-i:{UNIT})")
+_same_letter_follows = english.after(r"[\d.]+(?-i:[A-Z])\b")
+_result_follows = english.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|(?:is|equals) -?\d)")
+_fraction_precedes = english.before(r'\d/\d+"?')
+_last_fraction_follows = english.after(r"\d+/\d+ ?(?:[=?+×÷]|\.?\Z)")
+_thread_count_follows = english.after(r"""[1-9]\d(?![\d"'/]|\.\d| ?(?:in\b|inch|f[et]|[cm]m))""")
+
+
+@english.rule(r"{SIGN}?(?<!\d){NUMBER}", Evidence.PLAIN)
+def _number(match: Match) -> str:
+    """-1,204.5 => minus one thousand two hundred four point five
+    21,5 degrees => twenty one point five
+    not: the 21st
+    """
+    return number(match[0])
+
+
+@english.rule(r"{ALONE}(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,15})((?i:st|nd|rd|th))\b", Evidence.SHAPE)
+def _ordinal(match: Match) -> str:
+    """the 112th => one hundred twelfth
+    not: 5thx
+    """
+    return ordinal(int(match["number"].replace(",", "")))
+
+
+@english.rule(r"(?<![\w.])(?<![A-Za-z]-)(?P<number>{NUMBER})(?P<scale>[kKMB]| ?[bm]l?n)\b", Evidence.SHAPE)
+def _scaled_number(match: Match) -> str | None:
+    """8.3M users => eight point three million
+    not: a 4K screen
+    not: seat 12B
+    a salary of 80k => eighty thousand
+    not: You ran 10K in an hour
+    not: 3M strips
+    not: my first run was a 10K in May
+    """
+    scale = match["scale"].strip()
+    is_counted = crowd_follows(match) or (plural_follows(match) and match[0] not in _USUAL_NAMES)
+    is_money = scale in "kK" and match[0].upper() not in _USUAL_NAMES and _about_money(match)
+    is_amount = is_counted or is_money or len(scale) > 1 or "." in match["number"]
+    if not is_amount or _named_follows(match) or follows_a_label(match):
+        return None
+    return f"{number(match['number'])} {_SCALES[scale]}"
+
+
+@english.rule(
+    r"{ALONE}(?P<number>{NUMBER})([eE])(?P<power>[-+]\d{1,2}|(?<=\.\de)\d\d?|(?<=\.\d\de)\d\d?)\b",
+    Evidence.CUE,
+)
+def _scientific(match: Match) -> str:
+    """1e-05 => one times ten to the power of minus five
+    not: seat 1e
+    """
+    return f"{number(match['number'])} times ten to the power of {number(str(int(match['power'])))}"
+
+
+@english.rule(
+    r"""(?<=[\w%°²³"'])(?P<lead> ?)(?P<dash>{DASH})(?P<trail> ?)(?=[-+$€£]?\.?\d)""", Evidence.SHAPE
+)
+def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
+    """won 11-9, 8-11 => to
+    between 2-4 PM => and
+    5-3=2 => minus
+    They improved to 24-11 => and
+    The Celtics are 41-12 => and
+    The Bills (9-2) are next => and
+    The Juniors (8-12) swim first => to
+    Hours are 9-5 => to
+    It improved to 5-10 minutes => to
+    What is 7/10-3/10? => minus
+    What is 1/2-3/4 cup in grams? => to
+    a 1/4"-20 bolt => ,
+    from 1/2"-12" wide => to
+    Zone 2 - 45% => ,
+    not: Sensor 2 -5°C
+    """
+    if not _amount_precedes(match):
+        return None
+    is_spaced = bool(match["lead"])
+    parts_terms = (is_spaced and match["trail"]) or (
+        _fraction_precedes(match) and _last_fraction_follows(match)
+    )
+    if match["dash"] in "-–" and (_result_follows(match) or (parts_terms and about_sums(match))):
+        return " minus ", Evidence.CUE
+    if match.text[match.start - 1] == '"' and _fraction_precedes(match) and _thread_count_follows(match):
+        return ", "
+    if is_spaced and not match["trail"] and match["dash"] in "-~":
+        return None
+    if _name_precedes(match) and not _same_letter_follows(match) and not counts_something(match):
+        return None
+    if _between_precedes(match) and not _second_range_follows(match):
+        return " and ", Evidence.CERTAIN
+    if not is_spaced and _record_precedes(match) and _record_ends(match) and not _rises(match):
+        return " and "
+    if is_spaced and match["dash"] != "~" and (_heading_precedes(match) or not _rises(match)):
+        return ", "
+    return " to "
+
+
+def _rises(match: Match) -> bool:
+    before = _NUMBER.findall(match.text[max(match.start - 24, 0) : match.start].replace(",", ""))
+    after = _NUMBER.search(match.text[match.end : match.end + 24].replace(",", ""))
+    return bool(before and after and float(before[-1]) <= float(after[0]))
+
+
+@english.rule(
+    r"(?<![\w.-])(?P<first>\d\d?)(?P<letter>[BT])[-–](?P<last>\d\d?)((?P=letter))(?![\w-])", Evidence.CUE
+)
+def _range_of_sizes(match: Match) -> str | None:
+    """sizes 2T-4T => two T to four T
+    not: part 4T-2T
+    """
+    first, last, letter = match["first"], match["last"], match["letter"]
+    return f"{number(first)} {letter} to {number(last)} {letter}" if int(first) < int(last) else None
+
+
+@english.rule(r"{ALONE}(?P<number>[1-9]\d)(ers)\b", Evidence.SHAPE)
+def _team(match: Match) -> str:
+    """the 76ers => seventy sixers
+    not: 76 ers
+    """
+    return number(match["number"]).removesuffix("e") + "ers"
+
+
+@english.rule(r"(?<=\d) (?=\d)", Evidence.PLAIN)
+def _next_number(match: Match) -> str | None:
+    """PM2.5 9 ppm => ,
+    vitamin B20 5 mg => ,
+    SpO2 97% => ,
+    not: in Q3 2022
+    """
+    is_a_reading = _formula_precedes(match) and _measure_follows(match)
+    return ", " if is_a_reading or _open_number_precedes(match) else None
+
+
+@english.rule(r"(?<![\w.-])(?P<goals>\d)[-–]((?P=goals)){END}(?!-)", Evidence.CUE)
+def _draw(match: Match) -> str | None:
+    """Leeds drew 1-1 => one all
+    a 0-0 draw => nil nil
+    not: She drew 2-3 cards
+    not: 2-2=0
+    """
+    if not _about_draws(match):
+        return None
+    return "nil nil" if match["goals"] == "0" else f"{number(match['goals'])} all"
+
+
+@english.rule(r"(?<![\w–-])(?P<first>{LETTER})[-–](?P<last>{LETTER})(?![\w–-])", Evidence.CUE)
+def _range_of_letters(match: Match) -> str | None:
+    """in XS-XL => XS to XL
+    sizes S-M => S to M
+    rows A–F => A to F
+    not: an A-B test
+    not: the C–H bond
+    """
+    first, last = match["first"], match["last"]
+    are_sizes = first in _SIZES and last in _SIZES[_SIZES.index(first) + 1 :]
+    is_range = (are_sizes and len(first + last) > 2) or (
+        _series_precedes(match) and (are_sizes or first < last)
+    )
+    return f"{first} to {last}" if is_range else None
+
+
+english.saying(
+    "grades", r"(?<=\bK)[-–](?=(?:[2-8]|12)\b)", " through ", Evidence.CERTAIN, "K-8 => through", "not: a K-9"
+)
+
+
+@english.rule(r"(?<=[(\[])[12]?\d?\d(?:,[12]?\d?\d){2}(?=[)\]])", Evidence.SHAPE)
+def _colour(match: Match) -> str:
+    """rgb(255,100,100) => two hundred fifty five, one hundred, one hundred
+    not: 255,100,100 people
+    """
+    return ", ".join(map(number, match[0].split(",")))

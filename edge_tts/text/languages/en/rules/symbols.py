@@ -1,0 +1,210 @@
+"""Signs: arithmetic, the keys of a telephone, and those that stand for a word."""
+
+from edge_tts.text.languages.en.rules.grammar import english
+from edge_tts.text.languages.en.rules.numbers import number
+from edge_tts.text.normalization.rules import Evidence, Match
+
+_COMPARISONS, _SYMBOLS = english.table("comparisons"), english.table("symbols")
+
+_key_precedes = english.before(r"\b{key_verbs}")
+_key_follows = english.after(r"(?:key|button|sign|symbol|to|for)\b")
+_factor_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|["')])?""")
+_size_follows = english.after(r"""[\d.]+ ?(?:[x×"']|(?-i:{UNIT})|inch|feet|foot|pixel|grid|room)""")
+_sum_follows = english.after(r"[\d.]+(?: ?(?:=|is\b|equals)|\^)")
+_item_follows = english.after(r"[\d.]+ ?(?:(?:m?l|[km]?g|oz|lbs?|k?W|[GT]B)\b|(?!in )[a-z]+ {SIZED})")
+_thread_precedes = english.before(r"(?-i:\bM)\d\d?")
+_menu_precedes = english.before(r"(?-i:[A-Z])[a-z]+")
+_menu_follows = english.after(r"(?-i:[A-Z])")
+_about_menus = english.near(
+    r"\b(?:settings|menu|tap|click|select|open|go to|choose|options|file|preferences)\b"
+)
+_chain_near = english.near(r">[^>.,]{1,24}>")
+_about_meetings = english.near(r"\b(?:meeting|manager|call|with|sync|chat|session|weekly)\b|\bw/")
+_period_follows = english.after(
+    r"(?:dai|night|week|month|year|hour|annual)ly\b"
+    r"|(?:/ ?|(?:a|an|per|every|each) )(?:{periods}|d|wk|mo|yr)\b"
+)
+_cell_precedes = english.before(r"\b(?-i:{CELL})")
+_about_cricket = english.near(r"\b{about_cricket}\b")
+_ratio_near = english.near(r"\b{ratio_words}")
+
+
+@english.rule(r"""(?<=[\w"')²³]) ?(?P<sign>[x×*]) ?(?=[-$]?\.?\d)""", Evidence.SHAPE)
+def _times_or_by(match: Match) -> str | None:
+    """a 3 x 2 m rug => by
+    3 x 2 = 6 => times
+    M8 x 40mm bolts => by
+    not: a box 12 deep
+    """
+    sign = match["sign"]
+    if not _factor_precedes(match):
+        return None
+    is_product = (
+        _sum_follows(match) or (_item_follows(match) and not _thread_precedes(match)) or match[0] == " * "
+    )
+    return " times " if is_product or (sign != "x" and not _size_follows(match)) else " by "
+
+
+@english.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?![\w(]| ?[-+=*/] ?(?:\d|[a-z]\b)| \d)", Evidence.SHAPE)
+def _multiple(match: Match) -> str:
+    """3x faster => three times
+    2x/week => two times
+    1x daily => once
+    not: 3x + 1
+    not: 3×(4+5)
+    """
+    if match["number"] == "1" and _period_follows(match):
+        return "once"
+    return f"{number(match['number'])} times"
+
+
+@english.rule(r"(?<![\w*#])[*#](?![\w*#])|(?<=[a-z\d])#(?!\w)", Evidence.PLAIN)
+def _key(match: Match) -> str | None:
+    """Press * to stop => star
+    not: terms apply * see below
+    """
+    is_attached = match.text[match.start - 1 : match.start].isalnum()
+    if is_attached or _key_precedes(match) or _key_follows(match) or match.text.strip(" .") == match[0]:
+        return "star" if match[0] == "*" else "pound"
+    return "number" if match[0] == "#" else None
+
+
+@english.rule(r"(?<![-=]){comparisons}", Evidence.SHAPE)
+def _comparison(match: Match) -> str | None:
+    """p < 0.05 => less than
+    Settings > Devices => ,
+    Revenue > Costs => greater than
+    not: Press <Enter> now
+    """
+    before, after = match.text[match.start - 1 : match.start], match.text[match.end : match.end + 1]
+    if (
+        match[0] == ">"
+        and before.isalpha()
+        and not after.isalnum()
+        and "<" in match.text[: match.start][-40:]
+    ) or (match[0] == "<" and after.isalpha() and not before.isalnum()):
+        return None
+    is_a_path = _about_menus(match) or _chain_near(match)
+    if match[0] == ">" and _menu_precedes(match) and _menu_follows(match) and is_a_path:
+        return ", "
+    return f" {_COMPARISONS[match[0]]} " if after else None
+
+
+@english.rule(r"{symbols}", Evidence.PLAIN)
+def _symbol(match: Match) -> str:
+    """R&D => and
+    Door locked: ❌ => no
+    Settings → Devices => ,
+    not: 5%
+    """
+    if match[0] in ("→", "->") and _menu_precedes(match) and _menu_follows(match) and _about_menus(match):
+        return ", "
+    return f" {_SYMBOLS[match[0]]} "
+
+
+@english.rule(r"(?<=\b[A-DO])[-–](?![\w-])|(?<=\bAB)-(?![\w-])", Evidence.SHAPE)
+def _grade(match: Match) -> str:
+    """She got an A- today => minus
+    not: an A-frame
+    """
+    return " minus "
+
+
+@english.rule(r"(?<![\d:])1:1s?(?![\d:.]\d|\w)", Evidence.CUE)
+def _one_on_one(match: Match) -> str | None:
+    """a 1:1 with Sam => one on one
+    not: a 1:1 mix with water
+    """
+    return (
+        match[0].replace("1:1", "one on one") if _about_meetings(match) and not _ratio_near(match) else None
+    )
+
+
+@english.rule(r"(?<=\d)(:)(?={CELL})", Evidence.CUE)
+def _range_of_cells(match: Match) -> str | None:
+    """sum A1:B10 => to
+    not: step 1:B10
+    """
+    return " to " if _cell_precedes(match) else None
+
+
+@english.rule(r"(?<=\d)(\*)(?![\w*(]| ?\d)", Evidence.CUE)
+def _not_out(match: Match) -> str | None:
+    """After 50 overs he was on 104* => not out
+    not: from $104* a night
+    """
+    return " not out" if _about_cricket(match) else None
+
+
+_say = english.saying
+_say(
+    "times",
+    r"(?<=[a-z] )[x×](?=\d\d?\b| \d\d? (?:days|weeks))",
+    "times ",
+    Evidence.SHAPE,
+    "eggs x2 => times",
+    "not: an x264 file",
+)
+_say(
+    "divided by",
+    r"(?<=\d)(?<!/\d[-+×]\d)(?<!/\d [-+×] \d) ?/ ?(?=[\d.]+ ?=)",
+    " divided by ",
+    Evidence.CERTAIN,
+    "10/5=2 => divided by",
+    "not: 1/5",
+)
+_say(
+    "minus",
+    r"(?:(?<=\b[b-z])|(?<=\d[xyz])) - (?=[\da-z]\w?\b)",
+    " minus ",
+    Evidence.SHAPE,
+    "x - 3 => minus",
+    "not: tea - 3",
+)
+_say(
+    "negative",
+    r"(?<== )-(?=[a-z(])|(?<![!-~])-(?=\d)",
+    "minus ",
+    Evidence.PLAIN,
+    "y = -x => minus",
+    "not: rm -x",
+)
+_say("squared", r"(?<=[\w)])\^2(?![\d.]\d|\d)", " squared", Evidence.SHAPE, "mc^2 => squared", "not: 2^20")
+_say(
+    "power",
+    r"(?<=[\w)])\^(?=-?[\w(])",
+    " to the power of ",
+    Evidence.PLAIN,
+    "2^20 => to the power of",
+    "not: ^ up",
+)
+_say(
+    "about",
+    r"(?:(?<![\w%°] )(?<![\w%°])|(?<=[a-z] )|(?<=\d )(?!~ ))~ ?(?=[-$€£]?\d)",
+    "about ",
+    Evidence.SHAPE,
+    "in ~5 min => about",
+    "not: 5~6",
+)
+_say(
+    "sign in brackets",
+    r"(?<=\()[-–](?=\))",
+    "minus",
+    Evidence.SHAPE,
+    "Strep test (-) => minus",
+    "not: (a-b)",
+)
+_say("quarters", r"(?<=\bQ[1-3])[-–](?=Q[2-4])", " to ", Evidence.CERTAIN, "Q1-Q3 => to", "not: Q1-A3")
+_say("floor", r"(?<=\d[a-z]{2} )[Ff]lr?\b", "floor", Evidence.CUE, "3rd fl => floor", "not: 3 fl oz")
+_say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "C# => sharp", "not: PIN#")
+_say(
+    "hashtag", r"(?<![\w#])#(?=[A-Za-z]{2})", "hashtag ", Evidence.PLAIN, "see #travel => hashtag", "not: #3"
+)
+_say(
+    "dot",
+    r"(?:(?<=[a-z,] )|^)\.(?=[A-Za-z]{2})",
+    " dot ",
+    Evidence.PLAIN,
+    "a .env file => dot",
+    "not: Hi. There",
+)

@@ -1,5 +1,0 @@
-"""Mandarin text to pinyin. Its dictionaries load on first use."""
-
-from edge_tts.text.mandarin.reader import pinyin
-
-__all__ = ["pinyin"]
