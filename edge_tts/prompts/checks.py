@@ -7,7 +7,7 @@ import numpy as np
 from edge_tts.audio.samples import Samples
 from edge_tts.errors import ModelError
 from edge_tts.prompts import mastering
-from edge_tts.text.language import HAN
+from edge_tts.text.scripts import HAN
 
 _SILENT = 10 ** (-50 / 20)
 _CLIPPED_RUN = 3  # samples in a row

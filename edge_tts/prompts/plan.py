@@ -14,7 +14,7 @@ from edge_tts.request import language_of
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Speech
 from edge_tts.text.cleanup import readable
-from edge_tts.text.language import detect_language
+from edge_tts.text.languages import detect_language
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 
 from edge_tts.prompts.markup import has_markup
-from edge_tts.text.language import HAN
+from edge_tts.text.scripts import HAN
 
 _FEW_WORDS = re.compile(rf"[{HAN}]{{1,4}}|[^\s{HAN}]+( [^\s{HAN}]+)?")
 _PUNCTUATION = " .,!;:…。，！；：、"

@@ -15,8 +15,8 @@ from edge_tts.profile.data import assumptions
 from edge_tts.profile.types import Profile
 from edge_tts.profile.voices import Contender, choose_voice
 from edge_tts.synthesis.profiles import Profiles
-from edge_tts.text.forms.reader import LANGUAGES
-from edge_tts.text.language import HAN_CHARACTER, LATIN, detect_language
+from edge_tts.text.languages import detect_language, is_detectable
+from edge_tts.text.scripts import HAN_CHARACTER, LATIN
 
 if TYPE_CHECKING:
     from edge_tts.engines.upstream import Upstreams
@@ -130,11 +130,11 @@ class Casting:
         has_han = bool(HAN_CHARACTER.search(text))
         if language is None and has_han and self.lacks_only_mandarin(text, offload):
             language, has_han = "en", False
-            if self.default(offload)[0].languages[0] not in LANGUAGES:
+            if not is_detectable(self.default(offload)[0].languages[0]):
                 return self.default(offload)[0]
         elif language is None:
             language = detect_language(text)
-            if language is None or (not has_han and self.default(offload)[0].languages[0] not in LANGUAGES):
+            if language is None or (not has_han and not is_detectable(self.default(offload)[0].languages[0])):
                 return self.default(offload)[0]
         try:
             voice = self.for_language(language, offload)[0]

@@ -14,8 +14,7 @@ from edge_tts.request import language_of, region_of
 from edge_tts.synthesis.casting import Casting
 from edge_tts.synthesis.types import Speech
 from edge_tts.text.cleanup import readable
-from edge_tts.text.forms.reader import LANGUAGES
-from edge_tts.text.language import detect_language
+from edge_tts.text.languages import detect_language, is_detectable
 from edge_tts.text.lexicon import Lexicon
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.spoken import spoken_form
@@ -85,11 +84,11 @@ class Reader:
     def foreign_language(self) -> str | None:
         """The lead voice's, if it is one that cannot be told from the text."""
         language = self._lead.languages[0] if self._lead else None
-        return None if language in LANGUAGES else language
+        return None if is_detectable(language) else language
 
     def _language_of(self, sentence: Sentence, lead: Voice) -> str:
         """One with no words, such as "21°C" in a list, goes on in the language before it."""
-        if lead.languages[0] not in LANGUAGES:
+        if not is_detectable(lead.languages[0]):
             return lead.languages[0]
         self._latest = (
             detect_language(readable(sentence.text))

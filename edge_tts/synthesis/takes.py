@@ -13,7 +13,7 @@ from edge_tts.synthesis.job import Job
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Chunk, Speech, Urgency
 from edge_tts.text.cleanup import readable
-from edge_tts.text.language import detect_language
+from edge_tts.text.languages import detect_language
 from edge_tts.text.types import Sentence
 
 _KEPT_BYTES = 6 << 20  # over two minutes of speech

@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_tts.text.phonemes import espeak, homographs
-from edge_tts.text.phonemes.english import in_accent
+from edge_tts.text.languages.en.readings import homographs
+from edge_tts.text.languages.en.readings.respelling import in_accent
+from edge_tts.text.phonemes import espeak
 from edge_tts.text.phonemes.tokens import tokenize
 from edge_tts.text.types import Span
 from fitting.homographs.corpus import Row, everyday_rows, likeness, references, wikipedia_rows

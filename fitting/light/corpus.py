@@ -9,7 +9,7 @@ from pathlib import Path
 from edge_tts.errors import InputError
 from edge_tts.models.store import VoiceStore
 from edge_tts.models.voice import Voice
-from edge_tts.text.language import HAN
+from edge_tts.text.scripts import HAN
 from fitting.cases import Case, read, some_words
 
 _LONGEST = 250

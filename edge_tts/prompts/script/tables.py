@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from edge_tts.errors import InputError
 from edge_tts.prompts.types import Finding, Header, Item, Row
-from edge_tts.text.language import HAN_CHARACTER
+from edge_tts.text.scripts import HAN_CHARACTER
 
 HEADER_WITHIN = 30  # filled rows
 
