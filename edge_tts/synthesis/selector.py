@@ -138,11 +138,11 @@ class VoiceSelector:
         has_han = bool(HAN_CHARACTER.search(text))
         if language is None and has_han and self.lacks_only_mandarin(text, offload):
             language, has_han = "en", False
-            if self.default(offload)[0].languages[0] not in LANGUAGES:
+            if not is_detectable(self.default(offload)[0].languages[0]):
                 return self.default(offload)[0]
         elif language is None:
             language = detect_language(text)
-            if language is None or (not has_han and self.default(offload)[0].languages[0] not in LANGUAGES):
+            if language is None or (not has_han and not is_detectable(self.default(offload)[0].languages[0])):
                 return self.default(offload)[0]
         try:
             voice = self.for_language(language, offload)[0]
