@@ -89,7 +89,9 @@ class Request:
     def restored(cls, saved: Mapping[str, Any]) -> Self:
         """From `to_mapping`, perhaps of another release. It was accepted, so today's limits do not apply."""
         given = {name: saved[name] for name in FIELDS if name in saved}
-        return cls(**given | {"expires_at": saved.get("expires_at") and _moment(saved["expires_at"])})
+        if "expires_at" in given:
+            given["expires_at"] = _moment(given["expires_at"])
+        return cls(**given)
 
     def to_mapping(self) -> dict[str, Any]:
         """The JSON form that `from_mapping` reads."""

@@ -1,4 +1,4 @@
-"""Wyoming's events as bytes. The wyoming package's reader is not used: it takes any length that one claims."""
+"""Wyoming's events as bytes. The wyoming package's reader is not used: it trusts any stated length."""
 
 import json
 from collections.abc import Iterator

@@ -50,7 +50,7 @@ def board_profile(voice: Voice, cpu: str, choice: ProfileConfig) -> Profile:
 
 
 def count_published(voice: Voice, cpu: str) -> Count:
-    symbols, fitted = _symbols(voice), voice.model.family == "kokoro"
+    symbols, fitted = _symbols(voice), voice.model.family.name == "kokoro"
     warming = _published_inputs(voice, symbols[: _WARMING[0]], _WARMING[1])
     requests = _short(symbols) if fitted else [(symbols, 1.0)]
     runs = [(str(voice.model.files["model"]), warming, _published_inputs(voice, *each)) for each in requests]
@@ -65,7 +65,7 @@ def count_variant(voice: Voice, cpu: str, profile: Profile) -> Count:
     voice.model.family.prepare(voice.model, profile)
     symbols = _symbols(voice)
     warming = (symbols[: _WARMING[0]], _WARMING[1])
-    if (voice.model.family, profile.variant.name) == ("kokoro", "exact"):
+    if (voice.model.family.name, profile.variant.name) == ("kokoro", "exact"):
         steps = count(cpu, "whole", voice, profile, warming, _short(symbols))
         return _fitted(voice, [each for each, _ in steps])
 
@@ -102,7 +102,7 @@ def _symbols(voice: Voice) -> Sequence[str]:
 
 
 def _published_inputs(voice: Voice, symbols: Sequence[str], speed: float) -> dict:
-    if voice.model.family == "piper":
+    if voice.model.family.name == "piper":
         return dict(voice_inputs(symbol_ids(symbols, voice.model)[0], scales(voice.model, speed), 0))
     tokens = tokens_of(symbols, voice.model)
     style = style_of(voice.data, tokens.count)

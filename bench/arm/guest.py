@@ -11,7 +11,7 @@ import numpy as np
 import onnxruntime as ort
 
 from bench.arm.kernels import blank_onnxruntime
-from edge_tts.engines.session import Abort
+from edge_tts.families.session import Abort
 
 
 @contextmanager

@@ -17,8 +17,8 @@ from bench.harness import ROOT, table
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import ConfigError, Error
+from edge_tts.families import FAMILIES, family_named
 from edge_tts.families.voice import Voice
-from edge_tts.profile.data import FAMILIES, family_data
 from edge_tts.profile.types import Precision
 from edge_tts.voices.store import VoiceStore
 from tests.arm.checks import VOICES
@@ -63,7 +63,10 @@ def main() -> None:
 
 
 def _arguments() -> argparse.Namespace:
-    variants = [PUBLISHED, *dict.fromkeys(name for each in FAMILIES for name in family_data(each).variants)]
+    variants = [
+        PUBLISHED,
+        *dict.fromkeys(name for each in FAMILIES for name in family_named(each).profile_data.variants),
+    ]
     parser = argparse.ArgumentParser("script/bench arm/instructions", description=__doc__)
     choices = {"family": FAMILIES, "variant": variants, "precision": _PRECISIONS, "cpu": CPUS}
     for name, every in choices.items():
@@ -78,7 +81,7 @@ def _arguments() -> argparse.Namespace:
 def _rows(voice: Voice) -> Iterator[Row]:
     family = voice.model.family
     yield from (Row(family, PUBLISHED, "fp32", cpu) for cpu in CPUS)
-    for variant in family_data(family).variants:
+    for variant in family_named(family).profile_data.variants:
         for precision in _PRECISIONS:
             with suppress(ConfigError):  # the variant does not come in this precision
                 board_profile(voice, _FP32_CPU, ProfileConfig(variant=variant, precision=precision))

@@ -60,7 +60,7 @@ def first_audio(args: argparse.Namespace, folder: Path) -> str:
             client("OpenAI, wav", "openai", server.http, format="wav"),
             client("Wyoming, offloaded", "wyoming", board.wyoming),
         ]
-        if (model := VoiceStore(args.models).voice(args.voice).model).family == "piper":
+        if (model := VoiceStore(args.models).voice(args.voice).model).family.name == "piper":
             port = stack.enter_context(_wyoming_piper(args, model.files["model"], folder))
             contenders.append(client("wyoming-piper", "wyoming", port))
         results = compare(contenders, {"": SENTENCES}, args.repeats)

@@ -16,8 +16,7 @@ import numpy as np
 from bench.harness import PEER_PYTHON, ROOT, table
 from bench.sound import quality
 from bench.text.peers import reference_phonemes
-from edge_tts.models.store import VoiceStore
-from edge_tts.models.voice import Voice
+from edge_tts.families.voice import Voice
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.types import Alphabet, Span
 from edge_tts.voices.store import VoiceStore
@@ -45,13 +44,15 @@ def speak(voice: Voice, phonemes: str) -> np.ndarray:
     """The published file, uncut, so that nothing but the phonemes differs."""
     known = voice.model.symbol_ids
     ids = [known[symbol][0] for symbol in phonemes if symbol in known]
-    if voice.model.family == "piper":
+    if voice.model.family.name == "piper":
         padded = [1, 0, *(each for number in ids for each in (number, 0)), 2]
         feed = {"input": [padded], "input_lengths": [len(padded)], "scales": np.float32([0, 1, 0])}
     else:
         style = np.fromfile(voice.data[0][0], np.float32).reshape(-1, 1, 256)[len(ids) - 1]
         feed = {"input_ids": [[0, *ids, 0]], "style": style, "speed": np.float32([1])}
-    audio = _session(voice.model.files["model"]).run(None, {name: np.asarray(each) for name, each in feed.items()})[0]
+    audio = _session(voice.model.files["model"]).run(
+        None, {name: np.asarray(each) for name, each in feed.items()}
+    )[0]
     return audio.ravel()
 
 

@@ -11,7 +11,7 @@ from bench.harness import table
 from bench.sound.quality import dnsmos, error_rate, joined, level_difference, mel_distance, transcribe
 from bench.speed.kokoro_texts import TEXTS
 from edge_tts.config import load_config
-from edge_tts.profile.data import family_data
+from edge_tts.families import family_named
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions, Urgency
 
@@ -67,7 +67,11 @@ def renderings(variant: str, folder: Path, threads: int) -> list[np.ndarray]:
     path = folder / f"{variant}.npz"
     if not path.exists():
         # A slower variant would otherwise be given shorter chunks, and no longer align.
-        chosen = {"variant": variant, "threads": threads, "chunk_symbols": family_data("kokoro").max_symbols}
+        chosen = {
+            "variant": variant,
+            "threads": threads,
+            "chunk_symbols": family_named("kokoro").profile_data.max_symbols,
+        }
         runtime = Runtime(load_config(None, {f"profile.{key}": value for key, value in chosen.items()}))
         try:
             clips = [_render(runtime, case) for case in cases()]

@@ -82,7 +82,9 @@ class Work:
         if not path.exists():
             if variant not in self._engines:
                 chosen = ProfileConfig(variant=variant, threads=self._threads)
-                self._engines[variant] = self.model.family.load(self.model, choose_profile(probe(), self.model, chosen))
+                self._engines[variant] = self.model.family.load(
+                    self.model, choose_profile(probe(), self.model, chosen)
+                )
             windows = self._engines[variant].begin(symbols, voice, case.speed, Abort()).windows
             np.save(path, np.concatenate([*windows]))
         return np.load(path)

@@ -11,10 +11,10 @@ from bench.sound import quality
 from bench.speed.piper import SENTENCES, TEXTS
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
-from edge_tts.families.piper import prepare
 from edge_tts.families.piper.build.plan import ENCODER, TILE, TRUNK, read_plan
 from edge_tts.families.piper.build.rendering import Prior, Rendering, voice_inputs
 from edge_tts.families.piper.inputs import scales, symbol_ids
+from edge_tts.families.piper.loading import prepare
 from edge_tts.families.voice import Voice
 from edge_tts.families.windows import window_spans
 from edge_tts.profile.choose import choose_profile

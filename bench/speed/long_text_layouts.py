@@ -64,7 +64,7 @@ def main() -> None:
                 )
                 for each in candidates(runtime, voice)
             ]
-            ways += batches(runtime, voice, groups) if voice.model.family == "piper" else ()
+            ways += batches(runtime, voice, groups) if voice.model.family.name == "piper" else ()
             rows += [[voice.name, way, f"{factor:.3f}"] for way, factor in ways]
     print(table(["Voice", "Way", "Real-time factor"], rows))
 

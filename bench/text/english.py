@@ -11,8 +11,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from edge_tts.text.languages.en.readings.dictionary import outline
 from edge_tts.text.phonemes import espeak, phonemize
-from edge_tts.text.phonemes.dictionary import outline
 from edge_tts.text.spoken import spoken_form
 from edge_tts.text.types import Alphabet, Sentence, Span
 from fitting.homographs.corpus import Row, likeness, references, wikipedia_rows

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.harness import table
-from edge_tts.text.mandarin import pinyin
+from edge_tts.text.languages.zh.readings import pinyin
 
 HOUSEHOLD_SETS = sorted(Path(__file__).with_suffix("").glob("*.txt"))
 

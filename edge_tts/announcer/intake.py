@@ -90,7 +90,9 @@ def fit_to_board(announcement: Announcement, runtime: Runtime, chimes: Chimes) -
         ignoring("voice", lambda alarm: selector.named(str(alarm.voice)))
         ignoring("lang", lambda alarm: selector.select(".", SynthesisOptions.of(alarm)))
     with contextlib.suppress(*[Error] * announcement.is_alarm):
-        announcement.selection = selector.select(announcement.request.text, SynthesisOptions.of(announcement.request))
+        announcement.selection = selector.select(
+            announcement.request.text, SynthesisOptions.of(announcement.request)
+        )
     ignoring("chime", lambda request: chimes.check(str(request.chime)), True)
 
 

@@ -191,7 +191,11 @@ class Sequencer:
         return Stage.MARKING if must_be_marked else Stage.PLAYING
 
     def _stage_behind(self, head: Announcement, playing: Announcement) -> Stage | None:
-        if not self._attempts[playing].synthesised or head.crashes.must_run_alone or playing.crashes.must_run_alone:
+        if (
+            not self._attempts[playing].synthesised
+            or head.crashes.must_run_alone
+            or playing.crashes.must_run_alone
+        ):
             return None
         return {Stage.WAITING: Stage.MARKING, Stage.MARKED: Stage.PREPARING}.get(head.stage)
 
@@ -277,7 +281,9 @@ class Sequencer:
 
     def _expire(self, announcement: Announcement) -> None:
         limit = announcement.time_left()[1]
-        self._end(announcement, "expired", Error(f"Its {limit} passed before it could be spoken.", reason=limit))
+        self._end(
+            announcement, "expired", Error(f"Its {limit} passed before it could be spoken.", reason=limit)
+        )
 
     def _finish(self, attempt: Attempt) -> None:
         if attempt.error is None:

@@ -51,7 +51,7 @@ class Chimes:
             )
 
     def sound(self, name: str, rate: int) -> tuple[Samples, int]:
-        """The chime and a short pause, with their rate. One whose file has gone since it was checked is the default one."""
+        """The chime and a short pause, with their rate. If its file has gone, the default one."""
         if name in self._files:
             samples, rate = self._files[name]
         else:

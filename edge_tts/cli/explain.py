@@ -34,7 +34,9 @@ def run(args: argparse.Namespace) -> int:
         decode_text(sys.stdin.buffer.read(), "Standard input") if args.text == ["-"] else " ".join(args.text)
     )
     check_text(text)
-    sentences = _explain(config_from(args), text, SynthesisOptions(voice=args.voice, lang=locale_of(args.lang)))
+    sentences = _explain(
+        config_from(args), text, SynthesisOptions(voice=args.voice, lang=locale_of(args.lang))
+    )
     if args.json:
         print_json(sentences)
     else:

@@ -22,7 +22,9 @@ class Playback:
         self._job = job
         self._ended: concurrent.futures.Future[Ending | AudioError] = concurrent.futures.Future()
         self._buffer = PlaybackBuffer(rate, self._ended.set_result)
-        self._player = Player(Device(dataclasses.replace(config, buffer_ms=max(config.buffer_ms, _BUFFER_MS))))
+        self._player = Player(
+            Device(dataclasses.replace(config, buffer_ms=max(config.buffer_ms, _BUFFER_MS)))
+        )
         if error := self._player.start(rate):
             self._player.close()
             raise AudioError(f"{error} To write a file, add -o FILE.", reason=error.reason) from error

@@ -100,7 +100,9 @@ def _reported(job: Job) -> Iterator[Chunk]:
     try:
         for chunk in itertools.chain(job, [None]):
             for each in job.unspoken[logged:]:
-                log.error("Sentence %d was not spoken: %r. %s", each.number + 1, each.sentence.text, each.error)
+                log.error(
+                    "Sentence %d was not spoken: %r. %s", each.number + 1, each.sentence.text, each.error
+                )
                 logged += 1
             yield from filter(None, [chunk])
     except InputError as error:
@@ -114,7 +116,11 @@ def _without_clicks(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
     last, pause = 0.0, None
     for chunk in itertools.chain(chunks, [None]):
         if chunk is not None and chunk.is_pause:
-            pause = chunk if pause is None else dataclasses.replace(chunk, samples=np.concatenate([pause.samples, chunk.samples]))
+            pause = (
+                chunk
+                if pause is None
+                else dataclasses.replace(chunk, samples=np.concatenate([pause.samples, chunk.samples]))
+            )
             continue
         if pause is not None:
             samples = bridge(len(pause.samples), pause.sample_rate, last, chunk.samples[0] if chunk else 0.0)
@@ -198,7 +204,9 @@ def _start(
     head = next((block for block in blocks if not block.isspace()), "")
     check_text(head)
     selector, language = runtime.selector, language_of(options.lang)
-    voice = selector.named(options.voice) if options.voice else selector.for_text(head[:_HEAD_CHARS], language)
+    voice = (
+        selector.named(options.voice) if options.voice else selector.for_text(head[:_HEAD_CHARS], language)
+    )
     if options.urgency is Urgency.FILE and len(head.encode()) >= _LONG_BYTES:
         layout = layout_for(runtime, voice)
         runtime, workers = stack.enter_context(layout.runtime(runtime)), layout.workers
@@ -209,7 +217,12 @@ def _start(
 
 
 def _audio_sink(
-    stack: contextlib.ExitStack, config: Config, job: Job, rate: int, args: argparse.Namespace, name: str | None
+    stack: contextlib.ExitStack,
+    config: Config,
+    job: Job,
+    rate: int,
+    args: argparse.Namespace,
+    name: str | None,
 ) -> Sink:
     if name is None:
         from edge_tts.cli.playback import Playback

@@ -10,13 +10,13 @@ from edge_tts.cli import voice_bundles
 from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
 from edge_tts.config import Config
 from edge_tts.errors import InputError
-from edge_tts.voices import catalogue
-from edge_tts.voices.pull import published_entries, pull
-from edge_tts.voices.store import VoiceStore
 from edge_tts.families import FAMILIES
 from edge_tts.families.voice import UNKNOWN_LICENCE, distinct_models
 from edge_tts.profile import board
 from edge_tts.profile.voices import voices_for_board
+from edge_tts.voices import catalogue
+from edge_tts.voices.pull import published_entries, pull
+from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
 
 
@@ -101,7 +101,7 @@ def _suited_voices(config: Config) -> list[str]:
 
 
 def _pull(config: Config, store: VoiceStore, names: Sequence[str]) -> None:
-        from edge_tts.synthesis.profiles import Profiles
+    from edge_tts.synthesis.profiles import Profiles
 
     for name in names:
         for entry in pull(store, name):

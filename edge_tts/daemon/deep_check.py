@@ -11,7 +11,7 @@ from edge_tts.errors import Error
 from edge_tts.synthesis.limits import synthesis_limit_s
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions, Urgency
-from edge_tts.text.languages import sample_phrases
+from edge_tts.text.languages import phrases_for
 
 _FRAME_S = 0.02
 _MIN_SECONDS = 0.3
@@ -36,7 +36,7 @@ async def deep_check(runtime: Runtime) -> dict[str, Any]:
 
 async def _synthesise(runtime: Runtime) -> tuple[Samples, int]:
     voice = runtime.selector.default()[0]
-    phrase = sample_phrases(voice.languages[0]).check
+    phrase = phrases_for(voice.languages[0]).health_check
     options = SynthesisOptions(voice.name, urgency=Urgency.FILE, cache=False, offload=False)
     job = runtime.start(options, phrase)
     try:

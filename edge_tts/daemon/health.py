@@ -98,6 +98,8 @@ class Health:
             if self._thermal.throttled:
                 hot_until = time.monotonic() + _COOL_FOR_S
             if (hot := time.monotonic() < hot_until) != self._runtime.is_hot:
-                log.warning("The board is throttling; adapting to it." if hot else "The board has cooled down.")
+                log.warning(
+                    "The board is throttling; adapting to it." if hot else "The board has cooled down."
+                )
                 self._runtime.set_throttled(hot)
             await asyncio.sleep(_THERMAL_EVERY_S)

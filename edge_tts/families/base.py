@@ -1,4 +1,4 @@
-"""What a model family declares. Importing one must stay cheap, so it imports its engine when asked to load."""
+"""What a model family declares. Importing one must stay cheap, so it imports its engine late."""
 
 import abc
 import contextlib

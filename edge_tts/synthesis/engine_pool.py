@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from edge_tts.families.engine import Engine, Utterance
+from edge_tts.families.memory import return_free_memory
 from edge_tts.families.session import Abort
 from edge_tts.families.voice import Model, Voice
 from edge_tts.profile.types import Profile
-from edge_tts.synthesis.memory import return_free_memory
 
 _log = logging.getLogger(__name__)
 

@@ -24,7 +24,9 @@ Steps = Generator[Chunk | Lane, None, None]
 class Job(Task):
     """Iterate it, blocking or with `async for`. It pauses while nobody takes its audio."""
 
-    def __init__(self, scheduler: Scheduler, options: SynthesisOptions, steps: Callable[["Job"], Steps]) -> None:
+    def __init__(
+        self, scheduler: Scheduler, options: SynthesisOptions, steps: Callable[["Job"], Steps]
+    ) -> None:
         self.urgency = options.urgency
         self.deadline = time.monotonic() + options.turn * _TURN_S
         self.unpronounced: list[str] = []

@@ -9,7 +9,7 @@ from pathlib import Path
 from edge_tts.audio.samples import STANDARD_LEVEL, Samples, speech_level
 from edge_tts.families.voice import Voice
 from edge_tts.files import read_versioned, write_atomic
-from edge_tts.text.languages import sample_phrases
+from edge_tts.text.languages import phrases_for
 
 _VERSION = 1
 _GAINS = (0.2, 8.0)
@@ -17,7 +17,7 @@ _REMEMBERED = 256
 
 
 def level_texts(voice: Voice) -> Sequence[str]:
-    return sample_phrases(voice.languages[0]).short[: voice.model.family.level_sentences]
+    return phrases_for(voice.languages[0]).short[: voice.model.family.level_sentences]
 
 
 class Levels:

@@ -25,7 +25,9 @@ class Profiles:
     def __init__(self, config: Config, hardware: Hardware) -> None:
         known = dict.fromkeys(name for family in FAMILIES for name in family.profile_data.variants)
         if config.profile.variant not in (None, *known):
-            raise ConfigError(f"There is no variant {config.profile.variant}. Choose from {', '.join(known)}.")
+            raise ConfigError(
+                f"There is no variant {config.profile.variant}. Choose from {', '.join(known)}."
+            )
         self.budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
         self.measurements = Measurements(config.state.dir, hardware, onnxruntime.__version__)
         self.throttled = False

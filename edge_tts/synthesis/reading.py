@@ -39,7 +39,11 @@ class Reader:
     """Reads the sentences of one text, keeping to one voice for as long as it can speak them."""
 
     def __init__(
-        self, selector: VoiceSelector, lexicon: Lexicon | None, options: SynthesisOptions, whole_text: str = ""
+        self,
+        selector: VoiceSelector,
+        lexicon: Lexicon | None,
+        options: SynthesisOptions,
+        whole_text: str = "",
     ) -> None:
         self._selector = selector
         self._lexicon = lexicon

@@ -111,9 +111,7 @@ class Runtime:
     def stats(self) -> Stats:
         cache = self._resources.cache
         age_s = self._scheduler.step_age_s()
-        return Stats(
-            self.profiles.latest_real_time_factor, cache.hits, cache.misses, age_s
-        )
+        return Stats(self.profiles.latest_real_time_factor, cache.hits, cache.misses, age_s)
 
     def explain(self, text: str, options: SynthesisOptions) -> list[dict[str, Any]]:
         """Each stage of reading, per sentence."""
@@ -142,7 +140,9 @@ class Runtime:
         """Switch to `config` once its voices are warm; if it is unusable, raise and change nothing."""
         old = self._resources
         same_cache = (config.cache, config.state) == (self.config.cache, self.config.state)
-        resources = self._build(config, old.cache if same_cache else PhraseCache(config.cache, config.state.dir))
+        resources = self._build(
+            config, old.cache if same_cache else PhraseCache(config.cache, config.state.dir)
+        )
         resources.renderer.profiles.throttled = self.profiles.throttled
         try:
             for problem in configured_phrases(config.cache, ())[1]:
@@ -180,7 +180,9 @@ class Runtime:
         voices = [self.selector.named(voice_name)] if voice_name else self.selector.residents()
         languages = [voice.languages[0] for voice in voices]
         if not voice_name and self.selector.chosen_default is None:
-            languages += [each for each in assumptions().preferred_voices if self.selector.has_voice_for(each)]
+            languages += [
+                each for each in assumptions().preferred_voices if self.selector.has_voice_for(each)
+            ]
         phrases, self.phrase_problems = configured_phrases(self.config.cache, dict.fromkeys(languages))
         for problem in self.phrase_problems:
             _log.error("%s", problem)
@@ -224,7 +226,9 @@ class Runtime:
             selector, lexicon, Renderer(self._pool, profiles, selector), cache, Levels(config.state.dir)
         )
 
-    def _start(self, resources: Resources, options: SynthesisOptions, text: str | Sequence[Sentence] | None) -> Job:
+    def _start(
+        self, resources: Resources, options: SynthesisOptions, text: str | Sequence[Sentence] | None
+    ) -> Job:
         if self._closed:
             raise Error("The synthesizer is closed. Create a new one.", reason="closed")
 

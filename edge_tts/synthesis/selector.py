@@ -16,8 +16,8 @@ from edge_tts.profile.voices import Contender, choose_voice
 from edge_tts.request import language_of
 from edge_tts.synthesis.profiles import Profiles
 from edge_tts.synthesis.types import Selection, SynthesisOptions
-from edge_tts.text.forms.reader import LANGUAGES
-from edge_tts.text.language import HAN_CHARACTER, LATIN, detect_language
+from edge_tts.text.languages import detect_language, is_detectable
+from edge_tts.text.scripts import HAN_CHARACTER, LATIN
 from edge_tts.voices import catalogue
 from edge_tts.voices.store import VoiceStore
 
@@ -156,11 +156,13 @@ class VoiceSelector:
         return voice
 
     def select(self, text: str, options: SynthesisOptions) -> Selection:
-        """The text's voice. It reads the disk, and raises what would stop all of the text from being spoken."""
+        """The text's voice. It may read the disk, and raises what would stop all of the text."""
         under, language, offload = (self, self.chosen_default), language_of(options.lang), options.offload
         if options.selection is not None and options.selection.under == under:
             return options.selection
-        voice = self.named(options.voice, offload) if options.voice else self.for_text(text, language, offload)
+        voice = (
+            self.named(options.voice, offload) if options.voice else self.for_text(text, language, offload)
+        )
         if language is None and voice.languages == ("en",) and HAN_CHARACTER.search(text):
             language = None if _LATIN_WORD.search(text) else "zh"
         if language is not None and language not in voice.languages:

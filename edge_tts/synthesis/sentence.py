@@ -81,7 +81,9 @@ class SentenceSynthesis:
         asked = self._options
         lang = asked.lang or self._reader.foreign_language()
         for voice, language in ((None, lang), (asked.voice, asked.lang), (None, asked.lang)):
-            self._options = dataclasses.replace(asked, voice=voice, lang=language, offload=False, selection=None)
+            self._options = dataclasses.replace(
+                asked, voice=voice, lang=language, offload=False, selection=None
+            )
             self._reader.restart(self._options)
             try:
                 self._reader.read(sentence)

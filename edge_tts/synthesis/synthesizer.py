@@ -76,7 +76,9 @@ class Synthesizer:
         """Audio in small chunks, as it is made. Dropping the iterator stops the work."""
         check_text(text)
         check_speed(speed)
-        options = SynthesisOptions(self._voice, lang, speed, exact=self._exact, cache=self._cache, even_loudness=True)
+        options = SynthesisOptions(
+            self._voice, lang, speed, exact=self._exact, cache=self._cache, even_loudness=True
+        )
         return self._stream(replace(options, selection=self._runtime.selector.select(text, options)), text)
 
     def synthesize(self, text: str, speed: float = 1.0, lang: str | None = None) -> Audio:

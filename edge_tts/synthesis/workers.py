@@ -13,7 +13,7 @@ from edge_tts.synthesis.pipeline import Sentences
 from edge_tts.synthesis.scheduler import Lane
 from edge_tts.synthesis.types import Chunk, SynthesisOptions, Urgency
 from edge_tts.text.cleanup import readable
-from edge_tts.text.language import detect_language
+from edge_tts.text.languages import detect_language
 from edge_tts.text.types import Sentence
 
 _KEPT_BYTES, _KEPT_SENTENCES = 6 << 20, 256  # for repeats: over two minutes of speech

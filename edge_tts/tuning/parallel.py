@@ -13,7 +13,7 @@ from edge_tts.profile.measurements import TIE, Measurement
 from edge_tts.profile.types import Profile
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions, Urgency
-from edge_tts.text.languages import sample_phrases
+from edge_tts.text.languages import phrases_for
 from edge_tts.tuning.trial import time_speech
 
 _log = logging.getLogger(__name__)
@@ -68,9 +68,9 @@ def measure(runtime: Runtime, voice: Voice, layout: Layout, seconds: float) -> M
     """The workers together, over as many rounds of a sentence each as fit in `seconds`."""
     exact = wants_exact(runtime.config)
     options = SynthesisOptions(voice.name, urgency=Urgency.FILE, exact=exact, cache=False, offload=False)
-    one_round = [sample_phrases(voice.languages[0]).file] * layout.workers
+    one_round = [phrases_for(voice.languages[0]).file] * layout.workers
     with layout.runtime(runtime) as working:
-        time_speech(working, options, *[sample_phrases(voice.languages[0]).short[0]] * layout.workers)
+        time_speech(working, options, *[phrases_for(voice.languages[0]).short[0]] * layout.workers)
         first = whole = time_speech(working, options, *one_round)
         if (rounds := min(int(seconds / first.total_s) - 1, _MAX_ROUNDS)) > 0:
             whole = time_speech(working, options, *one_round * rounds)

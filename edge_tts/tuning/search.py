@@ -85,7 +85,9 @@ class Search:
             int8_flavour=self._config.profile.int8_flavour,
         )
         try:
-            self._voice.model.family.prepare(self._voice.model, profile)  # done once, so not charged to the search
+            self._voice.model.family.prepare(
+                self._voice.model, profile
+            )  # done once, so not charged to the search
             started = time.monotonic()
             config = dataclasses.replace(self._config, profile=overrides)
             trial = self._trial(config, self._voice.name, self._seconds_left / trials_left / 2)

@@ -11,7 +11,7 @@ from edge_tts.families.voice import Voice
 from edge_tts.profile.types import Profile
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
-from edge_tts.text.languages import sample_phrases
+from edge_tts.text.languages import phrases_for
 
 _MAX_RUNS = 9
 
@@ -53,9 +53,9 @@ def run_trial(config: Config, voice_name: str, seconds: float) -> Trial:
     started = time.perf_counter()
     with Runtime(on_this_board(config)) as runtime:
         voice = runtime.selector.named(voice_name)
-        time_speech(runtime, options, sample_phrases(voice.languages[0]).short[0])
+        time_speech(runtime, options, phrases_for(voice.languages[0]).short[0])
         load_s = time.perf_counter() - started
-        text = sample_phrases(voice.languages[0]).live
+        text = phrases_for(voice.languages[0]).live
         deadline = time.perf_counter() + seconds
         runs = [time_speech(runtime, options, text)]
         while len(runs) < _MAX_RUNS and time.perf_counter() + runs[-1].total_s < deadline:

@@ -55,7 +55,9 @@ class Contents:
 def voice_files(store: VoiceStore, names: Sequence[str]) -> dict[str, Path]:
     """The published files of these installed voices, by their paths in a bundle."""
     found = store.find()
-    return {path.relative_to(store.dir).as_posix(): path for name in names for path in found[name].files.paths}
+    return {
+        path.relative_to(store.dir).as_posix(): path for name in names for path in found[name].files.paths
+    }
 
 
 def write_bundle(target: Path, voices: Sequence[str], files: Mapping[str, Path]) -> None:

@@ -50,7 +50,9 @@ def unused_files(store: VoiceStore) -> list[Path]:
     found = store.find().values()
     used = {path.name for _, files in found for path in files.paths}  # by name: a second copy is no fault
     # Quantised models are published beside the one in use.
-    shared = {path.parent for each, files in found if each.voices_share_a_model for path in files.model.values()}
+    shared = {
+        path.parent for each, files in found if each.voices_share_a_model for path in files.model.values()
+    }
     return [
         folder / name
         for folder, names in store.folders()

@@ -38,7 +38,7 @@ def pull(store: VoiceStore, name: str) -> list[Entry]:
 
 def published_entries(store: VoiceStore) -> dict[str, Entry]:
     """The catalogue with every voice of the families' indexes, which are downloaded once."""
-    entries = {}
+    entries: dict[str, Entry] = {}
     for family in FAMILIES:
         if index := family.index():
             _install(store, index)
@@ -47,7 +47,9 @@ def published_entries(store: VoiceStore) -> dict[str, Entry]:
 
 
 def _entry(store: VoiceStore, name: str) -> Entry:
-    entries = published_entries(store) if name not in store.catalogue and catalogue.guess(name) else store.catalogue
+    entries = (
+        published_entries(store) if name not in store.catalogue and catalogue.guess(name) else store.catalogue
+    )
     if name not in entries:
         close = difflib.get_close_matches(name, entries, 1)
         hint = f"Did you mean {close[0]}? " if close else ""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from edge_tts.errors import InputError
 from edge_tts.families.voice import Voice
-from edge_tts.text.language import HAN
+from edge_tts.text.scripts import HAN
 from edge_tts.voices.store import VoiceStore
 from fitting.cases import Case, read, some_words
 

@@ -1,4 +1,4 @@
-"""The head in PyTorch. `edge_tts.families.kokoro.build.light.head` emits the same network from its weights."""
+"""The head in PyTorch. Kokoro's `build.light.head` emits the same network from its weights."""
 
 from collections.abc import Mapping
 

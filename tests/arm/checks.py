@@ -9,8 +9,8 @@ import numpy as np
 import soundfile
 
 from edge_tts.config.synthesis import ProfileConfig
+from edge_tts.families import family_named
 from edge_tts.profile.choose import choose_profile
-from edge_tts.profile.data import family_data
 from edge_tts.voices.pull import pull
 from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
@@ -99,7 +99,11 @@ class Speaking:
 
 
 def every_variant() -> list[Speaking]:
-    return [Speaking(family, variant) for family in VOICES for variant in family_data(family).variants]
+    return [
+        Speaking(family, variant)
+        for family in VOICES
+        for variant in family_named(family).profile_data.variants
+    ]
 
 
 def libraries_check(machine: Machine) -> str:
@@ -172,4 +176,4 @@ def _link_voice(family: str, models: Path) -> None:
         link.symlink_to(file)
     if family == "piper":
         settings = {**voice.model.settings, **_NO_NOISE}
-        (models / f"{voice.model.files["model"].name}.json").write_text(json.dumps(settings))
+        (models / f"{voice.model.files['model'].name}.json").write_text(json.dumps(settings))

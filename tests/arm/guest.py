@@ -25,7 +25,9 @@ def speak(models, voice_name, variant):
     voice = VoiceStore(Path(models)).voice(voice_name)
     profile = choose_profile(probe(), voice.model, ProfileConfig(variant=variant, threads=1))
     symbols = _symbols(WORD, "en", voice)
-    utterance = voice.model.family.load(voice.model, profile).begin(symbols, voice, _SPEED[voice.model.family], Abort())
+    utterance = voice.model.family.load(voice.model, profile).begin(
+        symbols, voice, _SPEED[voice.model.family.name], Abort()
+    )
     return {
         "samples": np.concatenate(list(utterance.windows)),
         "rate": voice.model.sample_rate,

@@ -2,16 +2,18 @@
 
 import numpy as np
 
+from edge_tts.families import family_named
 from edge_tts.families.session import Abort
 from edge_tts.profile.board import int8_flavour
-from edge_tts.profile.data import family_data
 from edge_tts.profile.types import Profile
 from hwprobe import probe
 
 
 def profile_for(variant: str, window_frames: int = 48) -> Profile:
     flavour, _ = int8_flavour(probe())
-    return Profile(family_data("kokoro").variants[variant], flavour, 1, (), 250, 250, window_frames, 0.2)
+    return Profile(
+        family_named("kokoro").profile_data.variants[variant], flavour, 1, (), 250, 250, window_frames, 0.2
+    )
 
 
 def render(engine, symbols, voice, speed=1.0, method="begin") -> np.ndarray:

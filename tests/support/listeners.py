@@ -10,13 +10,11 @@ from dataclasses import dataclass
 import pytest
 from wyoming.event import Event, read_event, write_event
 
-from edge_tts.announcer.announcer import Service
 from edge_tts.audio.samples import to_pcm16
 from edge_tts.config import load_config
-from edge_tts.frontends.http import HttpFrontend
-from edge_tts.frontends.shared.gateway import Gateway
-from edge_tts.frontends.wyoming import WyomingFrontend
-from edge_tts.synthesis import engine_pool
+from edge_tts.daemon.daemon import Daemon
+from edge_tts.families.piper.family import Piper
+from edge_tts.frontends.mqtt.login import Login
 from tests.support.broker import PATIENCE_S, free_port, wait_for
 from tests.support.runtimes import GatedEngine, joined, speak
 from tests.support.tiny_piper import write_tiny_piper
@@ -55,17 +53,13 @@ class Listeners:
         self._loop.close()
 
     async def _start(self):
-        self.service = Service(self.config)
-        self.runtime, self.gateway = self.service.runtime, Gateway.of(self.service)
-        await self.service.start()
-        self._frontends = [HttpFrontend(self.service), WyomingFrontend(self.service)]
-        for frontend in self._frontends:
-            await frontend.start()
+        self.daemon = Daemon(self.config)
+        self.runtime, self.gateway = self.daemon.host.runtime, self.daemon.host.gateway
+        await self.daemon.start(Login.read(self.config.mqtt))
 
     async def _stop(self):
-        for frontend in self._frontends:
-            await frontend.stop()
-        await self.service.stop()
+        await self.daemon.stop_frontends()
+        await self.daemon.close()
 
     def _run(self, work):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result(PATIENCE_S)
@@ -186,7 +180,7 @@ def served(tmp_path_factory):
 def gated(tmp_path, tiny_models, monkeypatch):
     """Its `engine` makes a window only when the test allows it. There is room for four requests."""
     engine = GatedEngine()
-    monkeypatch.setattr(engine_pool, "load_engine", lambda model, profile: engine)
+    monkeypatch.setattr(Piper, "load", lambda _, model, profile: engine)
     engine.allow(1000)  # for warming
     with Listeners(tmp_path, tiny_models) as listeners:
         engine.__init__()

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from edge_tts.errors import Error
-from edge_tts.synthesis import engine_pool
+from edge_tts.families.piper.family import Piper
 from edge_tts.synthesis.reading import Reader
 from edge_tts.synthesis.types import SynthesisOptions, Urgency
 from tests.support.runtimes import GatedEngine, joined, runtime_for, speak, wait_until
@@ -16,7 +16,7 @@ RATE = 16000
 @pytest.fixture
 def engine(monkeypatch):
     gated = GatedEngine()
-    monkeypatch.setattr(engine_pool, "load_engine", lambda model, profile: gated)
+    monkeypatch.setattr(Piper, "load", lambda _, model, profile: gated)
     return gated
 
 

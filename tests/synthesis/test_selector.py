@@ -33,7 +33,9 @@ def models(tmp_path_factory):
 
 
 def cast(runtime, text, **speech):
-    return [part["voice"] for row in runtime.explain(text, SynthesisOptions(**speech)) for part in row["parts"]]
+    return [
+        part["voice"] for row in runtime.explain(text, SynthesisOptions(**speech)) for part in row["parts"]
+    ]
 
 
 def test_text_goes_to_its_languages_voice(models):

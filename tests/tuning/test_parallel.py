@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from edge_tts.config import load_config
-from edge_tts.profile.data import family_data
+from edge_tts.families import family_named
 from edge_tts.profile.measurements import Measurement
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.tuning.parallel import Layout, candidates, layout_for, measure, tune_layout
@@ -28,7 +28,7 @@ def board(tiny_models):
 
 def test_candidates_fit_the_cores_and_the_memory(board):
     assert candidates(*board()) == [Layout(1, 4), Layout(2, 2), Layout(4, 1)]
-    room_for_one = family_data("piper").variants["exact"].memory_mb + 1
+    room_for_one = family_named("piper").profile_data.variants["exact"].memory_mb + 1
     assert candidates(*board(models__memory_mb=room_for_one)) == [Layout(1, 4)]
     assert layout_for(*board(profile__threads=3)) == Layout(1, 3)
 

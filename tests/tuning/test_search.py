@@ -3,8 +3,8 @@ import pytest
 from edge_tts.cli.main import main
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
+from edge_tts.families import family_named
 from edge_tts.profile.choose import choose_profile
-from edge_tts.profile.data import family_data
 from edge_tts.profile.measurements import Measurements
 from edge_tts.tuning import search
 from edge_tts.tuning.trial import Trial
@@ -17,7 +17,7 @@ def test_finds_what_the_estimates_would_miss(tiny_models, tmp_path, monkeypatch)
     """On this made-up board only int8 keeps up, and it is fastest on two of the four cores."""
     monkeypatch.setattr(search, "prepare_engine", lambda model, profile: None)
     hardware, voice = probe(write_board("pi5", tmp_path)), VoiceStore(tiny_models).voice("en_US-tiny-low")
-    variants = family_data("piper").variants
+    variants = family_named("piper").profile_data.variants
 
     def trial(config, voice_name, seconds):
         way = config.profile

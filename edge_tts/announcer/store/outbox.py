@@ -37,7 +37,9 @@ class Outbox:
     def __iter__(self) -> Iterator[PendingEvent]:
         return iter(self._ready.values())
 
-    def post(self, event: Event, reply: ReplyRoute, changes: Mapping[str, Any], *, sync: bool = False) -> None:
+    def post(
+        self, event: Event, reply: ReplyRoute, changes: Mapping[str, Any], *, sync: bool = False
+    ) -> None:
         """Saves the event together with the `changes` that it reports, and only then lets it leave."""
         if self.keeps:
             pending = PendingEvent(f"event/{next(self._numbers)}", event, reply)

@@ -46,7 +46,9 @@ class RequestStore:
             unpronounced=progress.get("unpronounced", []),
         )
 
-    def reject(self, error: Error, origin: Origin, given_id: object = None, warnings: Sequence[str] = ()) -> Event:
+    def reject(
+        self, error: Error, origin: Origin, given_id: object = None, warnings: Sequence[str] = ()
+    ) -> Event:
         event = Event.rejection(error, given_id, warnings)
         log.info("%s: rejected %s", event.id, loggable(error))
         self._outbox.post(event, origin.reply, origin.notes)

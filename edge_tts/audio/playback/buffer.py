@@ -71,7 +71,9 @@ class PlaybackBuffer:
         with self._changed:
             for at in range(0, len(samples), step):
                 is_last = at + step >= len(samples)
-                self._segments.append(Segment(samples[at : at + step], rate, sentence, ends_clause and is_last))
+                self._segments.append(
+                    Segment(samples[at : at + step], rate, sentence, ends_clause and is_last)
+                )
             self._changed.notify()
 
     def complete(self) -> None:

@@ -86,11 +86,11 @@ def _speak(config: Config) -> None:
     from edge_tts.cli.playback import Playback
     from edge_tts.synthesis.runtime import Runtime
     from edge_tts.synthesis.types import SynthesisOptions
-    from edge_tts.text.languages import sample_phrases
+    from edge_tts.text.languages import phrases_for
 
     with Runtime(config) as runtime:
         voice = runtime.selector.default()[0]
-        job = runtime.start(SynthesisOptions(voice.name), sample_phrases(voice.languages[0]).check)
+        job = runtime.start(SynthesisOptions(voice.name), phrases_for(voice.languages[0]).sound_check)
         with Playback(config.audio, job, voice.model.sample_rate) as playback:
             for chunk in job:
                 playback.add(chunk)

@@ -79,9 +79,7 @@ def check_choices(config: Config, hardware: Hardware, chosen: dict[str, Any]) ->
         cast: dict[str, tuple[Voice, str]] = {}
         yield from _cast(runtime, cast)
         chosen["voices"] = {role: _choice(voice.name, why) for role, (voice, why) in cast.items()}
-        models = distinct_models(
-            voice.model for voice, _ in cast.values() if not voice.model.is_remote
-        )
+        models = distinct_models(voice.model for voice, _ in cast.values() if not voice.model.is_remote)
         for model in models:
             profile = runtime.profiles.live(model)
             chosen[model.name] = _profile_choices(profile)
@@ -91,7 +89,9 @@ def check_choices(config: Config, hardware: Hardware, chosen: dict[str, Any]) ->
 def _cast(runtime: "Runtime", cast: dict[str, tuple[Voice, str]]) -> Iterator[Finding]:
     selector = runtime.selector
     installed = [info.languages[0] for info in runtime.voices()]
-    for role in dict.fromkeys(["default", *assumptions().preferred_voices, *selector.by_language, *installed]):
+    for role in dict.fromkeys(
+        ["default", *assumptions().preferred_voices, *selector.by_language, *installed]
+    ):
         try:
             cast[role] = selector.default() if role == "default" else selector.for_language(role)
         except Error as error:

@@ -100,7 +100,9 @@ class Kokoro(LocalFamily[KokoroFiles]):
         return {
             name: Entry(self._info(name, hub["licence"]), tuple(_published(name, pin, folder, hub)))
             for folder, hub in _hubs().items()
-            for name, pin in (hub.get("voices") or dict.fromkeys(hub["unpinned_voices"], (None, None))).items()
+            for name, pin in (
+                hub.get("voices") or dict.fromkeys(hub["unpinned_voices"], (None, None))
+            ).items()
         }
 
     def prepare(self, model: Model, profile: Profile) -> list[Path]:

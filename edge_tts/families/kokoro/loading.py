@@ -25,7 +25,10 @@ def load(model: Model, profile: Profile) -> Engine:
 
 
 def prepare(model: Model, profile: Profile) -> list[Path]:
-    return [prepared_folder(model.files["model"], model.prepared_dir, recipe) for recipe in _recipes(model, profile)]
+    return [
+        prepared_folder(model.files["model"], model.prepared_dir, recipe)
+        for recipe in _recipes(model, profile)
+    ]
 
 
 def _recipes(model: Model, profile: Profile) -> list[Recipe]:
@@ -34,7 +37,9 @@ def _recipes(model: Model, profile: Profile) -> list[Recipe]:
     if variant.name == "exact":
         return [Recipe(f"{_BUILD}.whole", "whole", 2)]
     if variant.name == "light":
-        return [Recipe(f"{_BUILD}.light.variant", "light", 1, _file("trained", head_path(model.sha256)) | flavour)]
+        return [
+            Recipe(f"{_BUILD}.light.variant", "light", 1, _file("trained", head_path(model.sha256)) | flavour)
+        ]
     fitted = _file("calibration", calibration_path(model.sha256))
     return [
         Recipe(f"{_BUILD}.common", "common", 2, fitted),

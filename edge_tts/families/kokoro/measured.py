@@ -11,9 +11,9 @@ from edge_tts.families.engine import Utterance
 from edge_tts.families.kokoro.prosody import Prosody, ProsodyModel, run_by_name
 from edge_tts.families.kokoro.silence import FRAME
 from edge_tts.families.kokoro.source import Source, SourceWeights
+from edge_tts.families.memory import return_free_memory
 from edge_tts.families.session import Abort, Session
 from edge_tts.families.voice import Voice
-from edge_tts.synthesis.memory import return_free_memory
 
 MAX_FRAMES = 400  # 5 s, which take about 190 MB; a longer text is spoken in parts
 _PAUSES = {**dict.fromkeys(".!?…;:,—", 16), " ": 2}  # frames between two parts, by the symbol there

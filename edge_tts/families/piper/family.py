@@ -75,7 +75,9 @@ class Piper(LocalFamily[VoiceFiles]):
         clusters = filter(None, [settings.get("vowel_clusters")])
         sound = speaker_id, settings.get("inference"), settings.get("phoneme_map"), *clusters
         name = f"{name}#{speaker}" if speaker else name
-        return Voice(name, model, (language,), locale, espeak_voice, digest_of(model.sha256, *sound), speaker_id)
+        return Voice(
+            name, model, (language,), locale, espeak_voice, digest_of(model.sha256, *sound), speaker_id
+        )
 
     def catalogue(self) -> dict[str, Entry]:
         return {

@@ -60,7 +60,7 @@ def scales(model: Model, speed: float = 1.0) -> tuple[float, float, float]:
         noise = length = duration_noise = -1
     if not (0 <= noise <= 10 and 0 < length <= 10 and 0 <= duration_noise <= 10):
         raise ModelError(
-            f'"inference" in {model.files['model']}.json needs numbers from 0 to 10, '
+            f'"inference" in {model.files["model"]}.json needs numbers from 0 to 10, '
             f"such as {json.dumps(_DEFAULT_SCALES)}."
         )
     return noise, length / speed, duration_noise

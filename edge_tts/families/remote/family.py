@@ -143,7 +143,9 @@ class Upstreams(Family):
     def _describe(self, server: _Server) -> None:
         with self._connect(server.address[0], server) as connection:
             host, _ = socket.getnameinfo(connection.getpeername(), _NUMERIC)  # keeps an IPv6 scope
-            events = ask(connection, encode("describe", {"edgetts": {"forwarded": True}}), self._timeout_s, Abort())
+            events = ask(
+                connection, encode("describe", {"edgetts": {"forwarded": True}}), self._timeout_s, Abort()
+            )
             programs = next(event for event in events if event.type == "info").data.get("tts") or ()
             server.is_edgetts = any(program.get("name") == "edgetts" for program in programs)
             server.voices = voices_of(programs)

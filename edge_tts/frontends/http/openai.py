@@ -55,7 +55,10 @@ class OpenAiApi:
         else:
             stream = Stream(request, FORMATS[order.format].media_type)
         async with stream:
-            with _blaming(), self._gateway.speaking("openai", order.request, stream.abort, urgency=order.urgency) as reply:
+            with (
+                _blaming(),
+                self._gateway.speaking("openai", order.request, stream.abort, urgency=order.urgency) as reply,
+            ):
                 reply.job.warnings += order.warnings
                 rate = _PCM_RATE if order.format == "pcm" else None
                 async for data in encoded(reply, _audio(reply), order.format, rate):
@@ -87,7 +90,9 @@ def _order(fields: dict[str, Any], offer: Offer) -> _Order:
     with _blaming("input"):
         if "input" not in given:
             raise InputError('The request has no "input". Send {"input": "..."}.')
-        check_text(text := given["input"], MAX_TEXT_CHARS, text != "")  # a blank line is part of a chat reply too
+        check_text(
+            text := given["input"], MAX_TEXT_CHARS, text != ""
+        )  # a blank line is part of a chat reply too
     with _blaming("voice"):
         voice = None
         if asked := given.get("voice"):
@@ -102,7 +107,13 @@ def _order(fields: dict[str, Any], offer: Offer) -> _Order:
             raise InputError('stream_format must be "audio" or "sse".')
     # Those who play as it comes ask for samples or events; a compressed body is usually saved first.
     urgency = Urgency.FILE if is_compressed(format) and framing == "audio" else Urgency.LIVE
-    return _Order(Request(text, voice=voice, speed=speed), urgency, format, framing == "sse", unknown_fields(given, _FIELDS))
+    return _Order(
+        Request(text, voice=voice, speed=speed),
+        urgency,
+        format,
+        framing == "sse",
+        unknown_fields(given, _FIELDS),
+    )
 
 
 async def _audio(reply: Reply) -> AsyncIterator[Samples]:

@@ -2,7 +2,7 @@
 
 from edge_tts.families.voice import base_name
 from edge_tts.frontends.shared.voice_list import Offer
-from edge_tts.text.language import detect_language
+from edge_tts.text.languages import detect_language
 
 # The voice of that name where there is one, otherwise a voice of the same sex.
 COUNTERPARTS = {

@@ -45,7 +45,9 @@ class MqttFrontend:
 
     async def start(self) -> None:
         host, root = self._host, self._root
-        self._problems.set("mqtt", f"Not connected to the MQTT broker at {self._login.address} yet.", logging.DEBUG)
+        self._problems.set(
+            "mqtt", f"Not connected to the MQTT broker at {self._login.address} yet.", logging.DEBUG
+        )
         link = self._link = MqttLink(self._login, self._client_id, self, will=f"{root}/status")
         self._alarms: AlarmLink | None = AlarmLink(self._login, f"{self._client_id}-a", link, self)
         self._state = StatePublisher(host, link, root)
@@ -53,7 +55,9 @@ class MqttFrontend:
             host, link, root, self._state.publish_all, self._discovered, lambda: self._access.may_announce
         )
         self._hermes = Hermes(host, link)
-        self._events = EventPublisher(host.announcer.outbox, link, f"{root}/event", self._hermes.answer, self._event_taken)
+        self._events = EventPublisher(
+            host.announcer.outbox, link, f"{root}/event", self._hermes.answer, self._event_taken
+        )
         self._access: AccessCheck = AccessCheck(
             link, self._problems, f"{root}/status", self._homeassistant.announce
         )

@@ -153,7 +153,9 @@ class Hermes:
         if buffer is None:
             raise Error("The service is stopping. Try again in a moment.", reason="closed")
         # The board's own volume is that of its own speaker.
-        buffer.volume = controls.volume_for(dataclasses.replace(request, volume=1 if request.volume is None else request.volume))
+        buffer.volume = controls.volume_for(
+            dataclasses.replace(request, volume=1 if request.volume is None else request.volume)
+        )
         return await asyncio.to_thread(_wav, buffer)
 
     def _on_play_finished(self, message: Message) -> None:

@@ -42,7 +42,7 @@ class Gateway:
         slot = Slot(urgency, drop)
         try:
             self.admission.admit(slot)
-            yield place
+            yield slot
         except BaseException as error:
             self.stats.note_end(frontend, error)
             raise

@@ -45,9 +45,9 @@ async def advertise(address: Address, site: str, board_id: str) -> None:
 
 
 async def _announce(responders: contextlib.AsyncExitStack, service: zeroconf.ServiceInfo) -> None:
-    responder = await responders.enter_async_context(AsyncZeroconf(host.parsed_addresses()))
-    await responder.async_register_service(host)
-    log.info("Announced to Home Assistant as %s", host.name)
+    responder = await responders.enter_async_context(AsyncZeroconf(service.parsed_addresses()))
+    await responder.async_register_service(service)
+    log.info("Announced to Home Assistant as %s", service.name)
 
 
 def reachable_at(host: str) -> list[str]:

@@ -72,7 +72,7 @@ class Answer:
         text = "" if self._streamed else self._counted(text_of(self._data))
         root = "<speak>" if self._data.get("text_format") == "ssml" else ""  # a client may leave it out
         request = request_of(self._data, text and root + text)
-        # After an error Home Assistant discards all of a reply, whereas another instance tries its own voices.
+        # After an error Home Assistant discards all of a reply, but another instance tries its own voices.
         lenient = dict.fromkeys(("offload", "partial", "keep_going"), not is_forwarded(self._data))
         with self._gateway.speaking("wyoming", request, self._drop, self._streamed, **lenient) as reply:
             self._reply = reply

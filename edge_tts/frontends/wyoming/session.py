@@ -63,7 +63,8 @@ class Session:
             case "describe":
                 offer = await self._gateway.voices.get()
                 await self._send(
-                    "info", info(offer, self._gateway.runtime.config.site, own_voices_only=is_forwarded(event.data))
+                    "info",
+                    info(offer, self._gateway.runtime.config.site, own_voices_only=is_forwarded(event.data)),
                 )
             case "ping":
                 await self._send("pong", {"text": event.data.get("text")})

@@ -8,8 +8,6 @@ import numpy as np
 import pytest
 
 from bench.sound.quality import harmonic_contrast, level_difference, log_mel, mel_distance
-from edge_tts.engines import kokoro
-from edge_tts.engines.session import Abort
 from edge_tts.errors import AbortedError
 from edge_tts.families import kokoro
 from edge_tts.families.kokoro.trained import head_path

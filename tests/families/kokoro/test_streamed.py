@@ -7,9 +7,6 @@ import numpy as np
 import pytest
 
 from bench.sound.quality import level_difference, mel_distance
-from edge_tts.engines import kokoro
-from edge_tts.engines.kokoro import exact, measured
-from edge_tts.engines.session import Abort
 from edge_tts.errors import AbortedError
 from edge_tts.families import kokoro
 from edge_tts.families.kokoro import exact, measured

@@ -7,13 +7,8 @@ import onnxruntime as ort
 import pytest
 
 from bench.sound.quality import mel_distance
-from edge_tts.engines import piper
-from edge_tts.engines.piper.inputs import scales, symbol_ids
-from edge_tts.engines.piper.streamed import StreamedEngine
-from edge_tts.engines.piper.uncut import UncutEngine
-from edge_tts.engines.session import Abort
 from edge_tts.errors import AbortedError, ModelError
-from edge_tts.families import piper
+from edge_tts.families import family_named, piper
 from edge_tts.families.piper.build import voice as build
 from edge_tts.families.piper.build.plan import read_plan
 from edge_tts.families.piper.build.rendering import voice_inputs
@@ -22,7 +17,6 @@ from edge_tts.families.piper.streamed import StreamedEngine
 from edge_tts.families.piper.uncut import UncutEngine
 from edge_tts.families.session import Abort
 from edge_tts.graph.edit import load_graph, to_model
-from edge_tts.profile.data import family_data
 from edge_tts.voices.store import VoiceStore
 from tests.support.engines import make_profile, snr_db
 from tests.support.tiny_piper import write_tiny_piper
@@ -119,7 +113,9 @@ def test_int8_is_close_for_every_speaker(store, flavour):
 
 
 def in_fp16(**options):
-    return dataclasses.replace(make_profile(**options), variant=family_data("piper").variants["fp16"])
+    return dataclasses.replace(
+        make_profile(**options), variant=family_named("piper").profile_data.variants["fp16"]
+    )
 
 
 def has_fp16_weights(folder):

@@ -11,14 +11,14 @@ import pytest
 from wyoming.event import Event, read_event, write_event
 
 from edge_tts.config import load_config
-from edge_tts.families.remote import engine as upstream as upstream_module
 from edge_tts.errors import VoiceError
+from edge_tts.families.remote import family as upstream_module
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
 from hwprobe import probe
-from tests.support.home import Home
 from tests.support.boards import write_board
 from tests.support.broker import PATIENCE_S, free_port
+from tests.support.home import Home
 from tests.support.listeners import Listeners
 from tests.support.runtimes import joined, runtime_for, speak, wait_until
 from tests.support.service_process import ServiceProcess
@@ -128,7 +128,7 @@ def test_only_voices_that_the_board_cannot_keep_up_with_are_sent(server, big_mod
     config = load_config(None, {"models.dir": big_models, "offload.upstreams": [server.address]})
     with Runtime(config, hardware=probe(write_board(name, tmp_path / name))) as runtime:
         wait_until(runtime.selector.upstreams.all_described)
-        assert runtime.selector.named(BIG).model.family == family
+        assert runtime.selector.named(BIG).model.family.name == family
         with pytest.raises(VoiceError):
             runtime.selector.named("nobody")
 

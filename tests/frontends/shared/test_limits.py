@@ -76,7 +76,7 @@ def test_a_stalled_client_blocks_nobody_and_gives_way_when_its_place_is_needed(s
     else:
         stalled = begin(served, way, LONG_TEXT, speed=0.5)
     places = served.gateway.admission._slots
-    wait_for(lambda: any(slot.stalled_s > 0.2 for place in list(places)), "the client to stall")
+    wait_for(lambda: any(slot.stalled_s > 0.2 for slot in list(places)), "the client to stall")
 
     assert served.post("/tts/stream", {"text": "Beside it."}).events[-1]["type"] == "done"
     served.wait_for_requests(1)

@@ -6,8 +6,7 @@ import { language, t } from "./strings.js";
 const [first, speaker, second, share] = ["voice", "speaker", "blend", "share"].map(byId);
 let voices = [];
 
-// Kokoro's names start with a language and a sex, also when they come from an upstream server.
-const canBlend = (voice) => voice?.family === "kokoro" || (voice?.family === "upstream" && /^.[fm]_/.test(voice.name));
+const canBlend = (voice) => voice?.blendable;
 const picked = () => voices.find((voice) => voice.name === first.value);
 
 function localeName(locale) {
