@@ -17,7 +17,7 @@ from bench.harness import ROOT, table
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import ConfigError, Error
-from edge_tts.families import FAMILIES, family_named
+from edge_tts.families import family_named
 from edge_tts.families.voice import Voice
 from edge_tts.profile.types import Precision
 from edge_tts.voices.store import VoiceStore
@@ -65,10 +65,10 @@ def main() -> None:
 def _arguments() -> argparse.Namespace:
     variants = [
         PUBLISHED,
-        *dict.fromkeys(name for each in FAMILIES for name in family_named(each).profile_data.variants),
+        *dict.fromkeys(name for each in VOICES for name in family_named(each).profile_data.variants),
     ]
     parser = argparse.ArgumentParser("script/bench arm/instructions", description=__doc__)
-    choices = {"family": FAMILIES, "variant": variants, "precision": _PRECISIONS, "cpu": CPUS}
+    choices = {"family": list(VOICES), "variant": variants, "precision": _PRECISIONS, "cpu": CPUS}
     for name, every in choices.items():
         parser.add_argument(f"--{name}", nargs="+", choices=every, default=every)
     action = parser.add_mutually_exclusive_group()
@@ -121,7 +121,7 @@ def report(rows: list[Row], counts: dict[Row, Count]) -> str:
             lines.append([row.name, core, *millions, *([f"{x:.3f}" for x in shares] or "--"), each.method])
     header = ["Millions of instructions", "Core", "A second of speech", "First sound", "cost", "first_audio"]
     counted = table([*header, "Method"], lines)
-    if set(published) != set(FAMILIES):
+    if set(published) != set(VOICES):
         return f"{counted}\n\nThe estimates need both published graphs: run with --variant {PUBLISHED}."
     return "\n\n".join([counted, _estimates(known, published), _anchors(published)])
 
@@ -139,7 +139,7 @@ def _estimates(known: dict[Row, Count], published: dict[str, Count]) -> str:
 
 def _anchors(published: dict[str, Count]) -> str:
     rates = [board.rates(published) for board in BOARDS]
-    lines = [[f"by {family}", *(f"{each[family] / 1e9:.2f}" for each in rates)] for family in FAMILIES]
+    lines = [[f"by {family}", *(f"{each[family] / 1e9:.2f}" for each in rates)] for family in VOICES]
     lines.append(["apart by", *(f"{max(each.values()) / min(each.values()) - 1:.0%}" for each in rates)])
     return table(["Billions of instructions a second", *(board.name for board in BOARDS)], lines)
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pytest
 
 from edge_tts.errors import ModelError
-from edge_tts.synthesis import engine_pool
 from edge_tts.synthesis.engine_pool import EnginePool
 from tests.support.engines import make_profile
 from tests.support.runtimes import wait_until
@@ -16,6 +15,7 @@ PROFILE = make_profile()  # needs 100 MB
 
 class Model(NamedTuple):
     name: str
+    family = SimpleNamespace(load=None)
 
 
 SLOW, QUICK, OTHER = Model("slow"), Model("quick"), Model("other")
@@ -49,7 +49,7 @@ class Loader:
 @pytest.fixture
 def loader(monkeypatch):
     with ThreadPoolExecutor(4) as threads:
-        monkeypatch.setattr(engine_pool, "load_engine", loader := Loader(threads))
+        monkeypatch.setattr(Model.family, "load", loader := Loader(threads))
         yield loader
         loader.built.set()
 
