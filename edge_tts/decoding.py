@@ -28,6 +28,7 @@ print(json.dumps({names.get(f["encoding"], f["encoding"]): f["confidence"] for f
 """
 _TIMEOUT_S = 20
 _SAMPLE_BYTES, _SAMPLE_WORDS, _CONTEXT_BYTES = 16384, 2000, 3
+_ONE_WORD_BYTES = 4
 _UTF8_CONFIDENCE = 0.025  # chardet does not rate UTF-8; this is what it gives an uncommon Chinese word
 # How far the best reading must lead the next, in square roots of confidence. A refused config stops the
 # service, whereas a command only needs an option.
@@ -90,9 +91,14 @@ def _readings(data: bytes, has_option: bool) -> dict[str, float]:
     readings = {codec: rated.get(codec, 0) for codec in (*rated, *_NAMES) if _fits(data, codec)}
     if sound := _beyond_ascii(data.decode("utf-8", "ignore").encode()):
         readings["utf-8"] = _UTF8_CONFIDENCE * (len(sound) / len(high)) ** 4  # falls fast with damage
-    if len(set(high)) == 1:  # one sign, however often, is no proof of Chinese: °C is 蚓
+    if 0 < len(high) == data.count(b"\xb0C") + data.count(b"\xb0F") and b"\0" not in data:
+        return {"cp1252": 1}  # a sensor's degrees, which are also two rare characters of Big5
+    if len(set(high)) == 1:  # one sign, however often, is no proof of Chinese
         limit = readings.get("cp1252", 0) if has_option else 0
         readings |= {codec: min(readings[codec], limit) for codec in readings.keys() & {"gb18030", "cp950"}}
+    if has_option and len(high) <= _ONE_WORD_BYTES and {"cp950", "gb18030"} <= readings.keys():
+        # chardet knows GBK's traditional characters too little to rule them out.
+        readings["gb18030"] = max(readings["gb18030"], readings["cp950"])
     return readings
 
 

@@ -69,9 +69,9 @@ def test_refuses_a_binary_file():
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [
-        ("gbk", "錯誤|十"),
+        ("gbk", "錯誤|確認|萬|十"),
         ("big5", "點|是|一|您好|臥室|對不起|再見"),
-        ("cp1252", "±½ inch|20 °C|21°C, 70°F|5 µs|©Acme"),
+        ("cp1252", "±½ inch|5 µs|©Acme"),
         ("utf-8", "да"),
     ],
 )
@@ -99,7 +99,11 @@ def test_a_config_in_doubt_is_to_be_saved_as_utf8():
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize(
     ("encoding", "words"),
-    [("gbk", "您好|请稍候|再见|一楼"), ("big5", "歡迎致電"), ("cp1252", "Es él|élève|Olé|Två år")],
+    [
+        ("gbk", "您好|请稍候|再见|一楼"),
+        ("big5", "歡迎致電"),
+        ("cp1252", "Es él|élève|Olé|Två år|20 °C|21°C, 70°F"),
+    ],
 )
 def test_an_ordinary_word_raises_no_doubt(layout, encoding, words):
     for text in map(layout.format, words.split("|")):

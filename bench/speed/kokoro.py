@@ -64,7 +64,7 @@ def contenders(args: argparse.Namespace, scratch: Path) -> list[Contender]:
             options = for_sherpa(voice.model, scratch) | peer
             chosen.append(Contender(name, "bench.speed.kokoro_peers:sherpa_onnx", options, PEER_PYTHON))
         elif name == "piper-tts" and args.lang == "en":
-            options = {"model": str(store.voice("en_US-ljspeech-medium").model.path), **threads}
+            options = {"model": str(store.voice("en_US-ljspeech-medium").model.files["model"]), **threads}
             chosen.append(Contender(name, "bench.speed.piper_peers:piper_tts", options, PEER_PYTHON))
         elif name == "default":
             chosen.append(Contender(name, "bench.harness:synthesizer", ours))

@@ -70,7 +70,9 @@ class Pipeline:
             yield from self._text
             return
         splitter = SentenceSplitter()
-        for fragment in iter(self._job.next_fragment, None) if self._text is None else [self._text]:
+        for fragment in (
+            iter(self._job.next_fragment, None) if self._text is None else filter(None, [self._text])
+        ):
             yield from splitter.feed(fragment) if fragment else [None]
         yield from splitter.finish()
 

@@ -77,7 +77,7 @@ class Workers:
         try:
             for chunk in started.chunks():
                 self._job.own_real_time_factor = started.job.own_real_time_factor
-                self._room = 2 * self._options.workers + 1
+                self._room = 2 * self._options.workers + 2
                 yield chunk
                 self._start_more()
         except Error as error:

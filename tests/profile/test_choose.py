@@ -3,20 +3,22 @@ from types import SimpleNamespace
 
 import pytest
 
+from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import ConfigError, Error
 from edge_tts.families import family_named
-from edge_tts.profile import board, choose
+from edge_tts.profile import board
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.data import FamilyData
 from edge_tts.profile.measurements import Measurement, Measurements
 from edge_tts.profile.types import Variant
 from edge_tts.profile.voices import Contender, choose_voice, voices_for_board
+from edge_tts.synthesis.profiles import Profiles
 from hwprobe import probe
 from tests.support.boards import write_board
 
-PIPER = SimpleNamespace(family="piper", settings={}, lacks=frozenset())
-KOKORO = SimpleNamespace(family="kokoro", settings={}, lacks=frozenset())
+PIPER = SimpleNamespace(profile_data=family_named("piper").profile_data, size=None, lacks=frozenset())
+KOKORO = SimpleNamespace(profile_data=family_named("kokoro").profile_data, size=None, lacks=frozenset())
 AUTO = ProfileConfig()
 
 
@@ -32,8 +34,8 @@ def three_variants(monkeypatch):
         Variant("stream", "fp32", 0.6, 500, 0.5, 0.15),
         Variant("int8", "int8", 1.2, 300, 0.3, 0.1),
     ]
-    data = FamilyData({row.name: row for row in rows}, 250, 64, 8, 128)
-    monkeypatch.setattr(choose, "family_data", lambda family: data)
+    data = FamilyData({row.name: row for row in rows}, 250, 64, 8, 128, 9.65)
+    monkeypatch.setattr(KOKORO, "profile_data", data)
 
 
 def measured(**factors):
@@ -104,8 +106,8 @@ def test_each_choice_can_be_overridden_and_says_so(hardware):
     )
     assert chosen == ("int8", "u8s7", 1, 99, 20)
     assert sum("set in the config" in why for why in profile.reasons.values()) == 5
-    with pytest.raises(ConfigError, match="Its variants are exact"):
-        choose_profile(hardware("pi5"), KOKORO, ProfileConfig(variant="turbo"))
+    with pytest.raises(ConfigError, match=r"no variant turbo\. Choose from exact"):
+        Profiles(load_config(None, {"profile.variant": "turbo"}), hardware("pi4"))
 
 
 @pytest.mark.parametrize("family", ["piper", "kokoro"])
@@ -122,7 +124,11 @@ def test_every_family_has_one_exact_variant_and_an_int8_one(family):
 def test_every_pi_gets_a_bilingual_voice_that_keeps_up(hardware, name, ram_mb, variant):
     found = hardware(name, ram_mb=ram_mb)
     families = {"af_heart": "kokoro", "zf_xiaoxiao": "kokoro", "en_US-ljspeech-medium": "piper"}
-    suited, offered = voices_for_board(found, board.memory_budget_mb(found), families)
+    suited, offered = voices_for_board(
+        found,
+        board.memory_budget_mb(found),
+        {name: family_named(each).profile_data for name, each in families.items()},
+    )
     assert {"af_heart", "zf_xiaoxiao"} <= set(suited)
     assert not offered
     profile = choose_profile(found, KOKORO, AUTO)
@@ -141,7 +147,9 @@ def test_every_pi_gets_a_bilingual_voice_that_keeps_up(hardware, name, ram_mb, v
     ],
 )
 def test_light_takes_a_precision_and_leaves_voices_that_it_has_not_learnt(hardware, overrides, lacks, chosen):
-    model = SimpleNamespace(family="kokoro", settings={}, lacks=frozenset(lacks))
+    model = SimpleNamespace(
+        profile_data=family_named("kokoro").profile_data, size=None, lacks=frozenset(lacks)
+    )
     variant = choose_profile(hardware("pi4", ram_mb=3800), model, overrides).variant
     assert (variant.name, variant.precision) == chosen
 

@@ -22,6 +22,14 @@ def speak(runtime, text, **speech):
     return list(runtime.start(SynthesisOptions(**speech), text))
 
 
+def select(runtime, request):
+    return runtime.selector.select(request.text, SynthesisOptions.of(request))
+
+
+def loaded_models(pool):
+    return tuple(f"{key.model.name} ({key.variant})" for key in pool._loaded)
+
+
 def joined(chunks):
     return np.concatenate([chunk.samples for chunk in chunks])
 

@@ -8,7 +8,7 @@ import pytest
 from edge_tts.errors import ModelError
 from edge_tts.synthesis.engine_pool import EnginePool
 from tests.support.engines import make_profile
-from tests.support.runtimes import wait_until
+from tests.support.runtimes import loaded_models, wait_until
 
 PROFILE = make_profile()  # needs 100 MB
 
@@ -59,10 +59,10 @@ def test_another_voice_loads_while_a_graph_is_built(loader):
     slow = loader.start(pool, SLOW)
     assert loader.start(pool, QUICK).result(30) == "quick"
     assert loader.start(pool, OTHER).result(30) == "other"
-    assert pool.names() == ("other (exact)",)  # half of the memory is set aside
+    assert loaded_models(pool) == ("other (exact)",)  # half of the memory is set aside
     loader.built.set()
     assert slow.result(30) == "slow"
-    assert pool.names() == ("other (exact)", "slow (exact)")
+    assert loaded_models(pool) == ("other (exact)", "slow (exact)")
 
 
 def test_without_memory_for_both_the_second_waits(loader):
@@ -71,7 +71,7 @@ def test_without_memory_for_both_the_second_waits(loader):
     assert loader.begun == ["slow"]
     loader.built.set()
     assert [load.result(30) for load in loads] == ["slow", "quick"]
-    assert pool.names() == ("quick (exact)",)
+    assert loaded_models(pool) == ("quick (exact)",)
 
 
 def test_requests_for_one_engine_share_its_load(loader):

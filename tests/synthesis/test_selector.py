@@ -14,7 +14,7 @@ from edge_tts.request import Request
 from edge_tts.synthesis.rendering import Renderer
 from edge_tts.synthesis.types import SynthesisOptions
 from tests.support.loudness import lufs
-from tests.support.runtimes import joined, runtime_for, speak, wait_until
+from tests.support.runtimes import joined, loaded_models, runtime_for, select, speak, wait_until
 from tests.support.tiny_piper import write_tiny_piper
 
 ENGLISH, MANDARIN, GERMAN = "en_US-tiny-low", "zh_CN-tiny-low", "de_DE-tiny-low"
@@ -84,7 +84,7 @@ def test_even_loudness_brings_new_voices_to_one_level_without_measuring_first(mo
 @pytest.mark.parametrize("voice", [None, ENGLISH])
 def test_the_part_of_a_text_that_has_a_voice_is_spoken(tiny_models, voice):
     with runtime_for(tiny_models) as runtime:
-        runtime.check(Request("晚安。客厅 is at 21 degrees.", voice=voice))
+        select(runtime, Request("晚安。客厅 is at 21 degrees.", voice=voice))
         job = runtime.start(SynthesisOptions(voice), "晚安。客厅 is at 21 degrees.")
         assert {chunk.sentence_index for chunk in job} == {1}
         assert job.unpronounced == ["晚安。", "客厅"]
@@ -107,7 +107,7 @@ def test_the_part_of_a_text_that_has_a_voice_is_spoken(tiny_models, voice):
 )
 def test_what_cannot_be_spoken_is_refused_up_front_with_the_cure(tiny_models, fields, cure):
     with runtime_for(tiny_models) as runtime, pytest.raises(VoiceError, match=cure):
-        runtime.check(Request(**fields))
+        select(runtime, Request(**fields))
 
 
 def test_pauses_come_between_sentences_and_follow_ssml(tiny_models):
@@ -128,12 +128,12 @@ def test_unused_voices_unload_under_the_budget_and_the_default_stays(models):
         runtime.warm()
         speak(runtime, "门开了。")
         speak(runtime, "Hallo.", voice=GERMAN)
-        assert [name.split()[0] for name in runtime.stats().loaded_models] == [ENGLISH, GERMAN]
+        assert [name.split()[0] for name in loaded_models(runtime._pool)] == [ENGLISH, GERMAN]
 
 
 def test_a_voice_that_does_not_fit_in_memory_is_refused(models):
     with runtime_for(models, models__memory_mb=10) as runtime, pytest.raises(VoiceError, match="memory_mb"):
-        runtime.check(Request("Hello.", voice=ENGLISH))
+        select(runtime, Request("Hello.", voice=ENGLISH))
 
 
 def test_the_default_voice_is_loaded_again_after_idle_work_displaced_it(models, tmp_path):
@@ -145,7 +145,7 @@ def test_the_default_voice_is_loaded_again_after_idle_work_displaced_it(models, 
         runtime.warm()
         runtime.warm_phrases()
         wait_until(lambda: list(runtime.config.cache.dir.rglob("*.pcm")))
-        wait_until(lambda: runtime.stats().loaded_models == (f"{ENGLISH} (exact)",))
+        wait_until(lambda: loaded_models(runtime._pool) == (f"{ENGLISH} (exact)",))
 
 
 def test_a_bad_new_config_leaves_the_old_one_running(models):

@@ -67,7 +67,13 @@ def test_the_wheel_holds_every_file_of_the_product(wheel):
         if path.is_file() and "__pycache__" not in path.parts
     }
     assert {name for name in packed if ".dist-info/" not in name} == wanted
-    for kind in ("configs/profiles/", "configs/phrases/", "configs/calibration/", "page/index.html"):
+    for kind in (
+        "configs/profiles/",
+        "families/piper/profile.toml",
+        "configs/phrases/",
+        "configs/calibration/",
+        "page/index.html",
+    ):
         assert any(kind in name for name in packed)
 
 

@@ -4,6 +4,7 @@ from edge_tts.cli.main import main
 from edge_tts.config import load_config
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.families import family_named
+from edge_tts.families.piper.family import Piper
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.measurements import Measurements
 from edge_tts.tuning import search
@@ -15,7 +16,7 @@ from tests.support.boards import write_board
 
 def test_finds_what_the_estimates_would_miss(tiny_models, tmp_path, monkeypatch):
     """On this made-up board only int8 keeps up, and it is fastest on two of the four cores."""
-    monkeypatch.setattr(search, "prepare_engine", lambda model, profile: None)
+    monkeypatch.setattr(Piper, "prepare", lambda _, model, profile: None)
     hardware, voice = probe(write_board("pi5", tmp_path)), VoiceStore(tiny_models).voice("en_US-tiny-low")
     variants = family_named("piper").profile_data.variants
 
@@ -34,7 +35,7 @@ def test_finds_what_the_estimates_would_miss(tiny_models, tmp_path, monkeypatch)
 
 
 def test_fp16_is_not_tried_on_a_core_without_it(tiny_models, tmp_path, monkeypatch):
-    monkeypatch.setattr(search, "prepare_engine", lambda model, profile: None)
+    monkeypatch.setattr(Piper, "prepare", lambda _, model, profile: None)
     hardware, voice = probe(write_board("pi4", tmp_path)), VoiceStore(tiny_models).voice("en_US-tiny-low")
     measured = search.Search(load_config(), hardware, voice, 60, lambda *_: Trial(None, 0, 0.1, 0.4, 1)).run()
     assert {row.variant for row in measured} == {"exact", "int8"}

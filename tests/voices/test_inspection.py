@@ -53,9 +53,9 @@ def test_rot_in_a_style_or_in_settings(store):
 
 def test_files_that_lack_their_other_half(store):
     store.voice("af_low").model.files["model"].with_name("model_q8.onnx").touch()
-    assert inspection.unused_files(store.dir) == []
+    assert inspection.unused_files(VoiceStore(store.dir)) == []
     misnamed = (store.dir / "en_US-tiny-low.onnx.json").rename(store.dir / "en_en_US-tiny-low.onnx.json")
-    assert inspection.unused_files(store.dir) == [store.dir / "en_US-tiny-low.onnx", misnamed]
+    assert inspection.unused_files(VoiceStore(store.dir)) == [store.dir / "en_US-tiny-low.onnx", misnamed]
 
 
 def test_a_damaged_archive_of_styles_does_not_hide_the_other_voices(store):
@@ -65,4 +65,4 @@ def test_a_damaged_archive_of_styles_does_not_hide_the_other_voices(store):
         np.savez(file, bf_three=np.zeros(256))
     flip_a_bit(archive, archive.read_bytes().rindex(b"PK\1\2"))
     assert [info.name for info in store.installed()] == ["af_high", "af_low", "en_US-tiny-low"]
-    assert archive in inspection.unused_files(store.dir)
+    assert archive in inspection.unused_files(VoiceStore(store.dir))

@@ -14,7 +14,9 @@ from types import SimpleNamespace
 import pytest
 
 from edge_tts.errors import ModelError, VoiceError
-from edge_tts.voices import catalogue, download
+from edge_tts.families.kokoro import family as kokoro_family
+from edge_tts.families.piper import family as piper_family
+from edge_tts.voices import download
 from edge_tts.voices.pull import pull
 from edge_tts.voices.store import VoiceStore
 from tests.support.tiny_piper import write_tiny_piper
@@ -108,7 +110,8 @@ def hub(tmp_path, monkeypatch):
             "kokoro-zh": kokoro | {"unpinned_voices": ["zf_001"]},
         },
     }
-    monkeypatch.setattr(catalogue, "_document", lambda: document)
+    monkeypatch.setattr(piper_family, "_hub", lambda: document["piper"])
+    monkeypatch.setattr(kokoro_family, "_hubs", lambda: document["kokoro"])
     monkeypatch.setenv("HF_ENDPOINT", url)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield server
@@ -169,7 +172,7 @@ def test_other_piper_voices_come_through_the_index(store):
 
 def test_a_kokoro_voice_comes_from_the_second_source_if_the_hub_lacks_it(store):
     pull(store, "af_one")
-    assert store.voice("af_one").styles[0][0].read_bytes() == STYLE
+    assert store.voice("af_one").data[0][0].read_bytes() == STYLE
 
 
 def test_unpinned_files_are_held_to_the_hubs_checksum(hub, store):
@@ -189,7 +192,7 @@ def test_a_mirrors_xet_hash_is_not_taken_for_a_checksum(hub, store):
         pull(store, "zf_001")
     del hub.files[pointer]
     pull(store, "zf_001")
-    assert store.voice("zf_001").styles[0][0].read_bytes() == STYLE
+    assert store.voice("zf_001").data[0][0].read_bytes() == STYLE
 
 
 def test_a_busy_server_is_waited_for(hub, store, monkeypatch):
@@ -220,8 +223,8 @@ def test_a_network_fault_in_mid_file_is_retried_and_never_blamed_on_the_folder(s
 
 def test_a_voice_with_phonemes_that_we_lack_is_refused_before_its_model_comes(hub, store):
     settings = hub.files[f"{MODEL_PATH}.json"] = b'{"phoneme_type": "hebrew"}'
-    catalogue._document()["piper"]["voices"][NAME]["config"] = pin(settings)
+    piper_family._hub()["voices"][NAME]["config"] = pin(settings)
     with pytest.raises(VoiceError, match="'hebrew' phonemes"):
-        pull(store, NAME)
+        pull(VoiceStore(store.dir), NAME)
     assert [path for path, _ in hub.served] == [f"{MODEL_PATH}.json"]
     assert not list(store.dir.glob("*.json"))

@@ -36,7 +36,7 @@ def test_finds_voices_in_the_published_layouts(store):
         ("zf_one", "zh_CN", ()),
     ]
     assert store.voice("zf_one").model.files["model"].name == "model.onnx"
-    assert store.voice("bf_three").styles[0][0].read_bytes() == STYLE.tobytes()
+    assert store.voice("bf_three").data[0][0].read_bytes() == STYLE.tobytes()
 
 
 @pytest.mark.parametrize("field", [{"num_speakers": None}, {"espeak": None}, {"audio": {"sample_rate": 0}}])
@@ -72,7 +72,7 @@ def test_blend_weights(name, weights):
     [
         ("zf_one+", "not a blend"),
         ("zf_one.0+am_two.0", "not a blend"),
-        ("zf_one+en_US-duo-low", "only Kokoro"),
+        ("zf_one+en_US-duo-low", "different models"),
         ("zf_one+bf_three", "different models"),
         ("en_US-duo-low#cy", "ann, bob"),
         ("/some/model.onnx", "models.dir"),

@@ -97,6 +97,7 @@ def test_an_alarm_that_crashes_or_stalls_synthesis_still_chimes(tmp_path, tiny_m
     poison = """
 import os
 from edge_tts.announcer.attempt import Attempt
+from edge_tts.errors import Error
 from edge_tts.synthesis.runtime import Runtime
 start = Runtime.start
 def poisoned(self, speech, text):
@@ -104,7 +105,8 @@ def poisoned(self, speech, text):
         os._exit(70)
     return start(self, speech, None if text == "Stall." else text)  # None: it waits for a text
 Runtime.start = poisoned
-Attempt.is_overdue = lambda self: not self.synthesised and self.announcement.request.text == "Stall."
+late = Error("Late.", reason="timeout")
+Attempt.overdue = lambda self: not self.synthesised and self.announcement.request.text == "Stall." and late
 """
     with Home(tmp_path, tiny_models, prelude=poison) as home:
         home.client.publish("/alarm", {"text": "Poison.", "id": "alarm", "chime": False})

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from edge_tts.announcer.events import Event
+from edge_tts.announcer.events import Event, Subscribers
 from edge_tts.announcer.store import journal as journal_module
 from edge_tts.announcer.store.journal import Journal
 from edge_tts.announcer.store.outbox import Outbox
@@ -89,7 +89,7 @@ def test_a_failing_disk_is_reported_holds_nothing_up_and_is_caught_up_with(tmp_p
 def test_a_full_outbox_gives_up_outcomes_last_and_survives_a_restart(tmp_path):
     async def scenario():
         journal = Journal(tmp_path / "journal")
-        outbox = Outbox(journal, capacity=3)
+        outbox = Outbox(journal, Subscribers(), True, capacity=3)
         for name in "abc":
             for state in ("queued", "started", "finished"):
                 outbox.post(Event(name, state), {}, {})
@@ -99,5 +99,5 @@ def test_a_full_outbox_gives_up_outcomes_last_and_survives_a_restart(tmp_path):
         return outbox.dropped
 
     assert asyncio.run(scenario()) == 6
-    kept = [letter.event for letter in Outbox(Journal(tmp_path / "journal"))]
+    kept = [pending.event for pending in Outbox(Journal(tmp_path / "journal"), Subscribers(), True)]
     assert kept == [Event(name, "finished") for name in "abc"]

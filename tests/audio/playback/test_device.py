@@ -56,13 +56,14 @@ def test_without_a_card_it_says_so_fails_clearly_and_can_record_instead(tmp_path
 _PLAYED_AND_CUT = """
 import queue, sys, time, numpy as np
 from edge_tts.config.announcer import AudioConfig
+from edge_tts.audio.playback.device import Device
 from edge_tts.audio.playback.player import Player
 from edge_tts.audio.playback.buffer import PlaybackBuffer
-player, events = Player(AudioConfig("paced", buffer_ms=int(sys.argv[1]))), queue.SimpleQueue()
+player, events = Player(Device(AudioConfig("paced", buffer_ms=int(sys.argv[1])))), queue.SimpleQueue()
 player.start(22050)
-speech, alarm = (PlaybackBuffer(22050, 0, lambda: events.put(None), events.put) for _ in range(2))
+speech, alarm = (PlaybackBuffer(22050, events.put, lambda: events.put(None)) for _ in range(2))
 for track, samples in ((speech, np.full(99_000, 0.1)), (alarm, np.full(2205, -0.5))):
-    track.put(samples.astype(np.float32), 0)
+    track.put(samples.astype(np.float32), 22050, 0)
     track.complete()
 player.play(speech)
 events.get()

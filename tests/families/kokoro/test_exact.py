@@ -6,7 +6,7 @@ import pytest
 from edge_tts import Synthesizer
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.errors import InputError, ModelError
-from edge_tts.families import kokoro
+from edge_tts.families.kokoro import loading
 from edge_tts.families.kokoro.inputs import style_of
 from edge_tts.families.session import Abort
 from edge_tts.profile.choose import choose_profile
@@ -22,7 +22,7 @@ BEFORE, AFTER = 600, 900
 def load(folder, **shape):
     write_tiny_kokoro(folder / "tiny", **shape)
     store = VoiceStore(folder)
-    return store, kokoro.load(store.voice("af_low").model, profile_for("exact"))
+    return store, loading.load(store.voice("af_low").model, profile_for("exact"))
 
 
 @pytest.fixture(scope="module")
@@ -88,9 +88,9 @@ def test_an_unknown_model_runs_exact_whatever_the_variant(tiny, variant):
 
 def test_a_model_of_another_kind_is_refused(tmp_path, tiny, tiny_models):
     piper = VoiceStore(tiny_models).voice("en_US-tiny-low").model
-    model = dataclasses.replace(tiny[0].voice("af_low").model, path=piper.path, prepared_dir=tmp_path)
+    model = dataclasses.replace(tiny[0].voice("af_low").model, files=piper.files, prepared_dir=tmp_path)
     with pytest.raises(ModelError, match="not a Kokoro model"):
-        kokoro.load(model, profile_for("exact"))
+        loading.load(model, profile_for("exact"))
 
 
 def test_a_zhuyin_model_speaks_mandarin_through_its_own_vocabulary(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 
 from bench.sound.quality import harmonic_contrast, level_difference, log_mel, mel_distance
 from edge_tts.errors import AbortedError
-from edge_tts.families import kokoro
+from edge_tts.families.kokoro import loading
 from edge_tts.families.kokoro.trained import head_path
 from edge_tts.families.session import Abort
 from edge_tts.voices.store import VoiceStore
@@ -34,7 +34,7 @@ def engines(store):
     def engine(variant="light", window_frames=192, fp32=False):
         profile = profile_for(variant, window_frames)
         profile = dataclasses.replace(profile, variant=profile.variant.in_fp32) if fp32 else profile
-        return kokoro.load(store.voice("af_heart").model, profile)
+        return loading.load(store.voice("af_heart").model, profile)
 
     yield engine
     engine.cache_clear()

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 import pytest
 
-from edge_tts.families import kokoro
+from edge_tts.families.kokoro import loading
 from edge_tts.families.kokoro.short_words import carried
 from edge_tts.synthesis.cache.phrases import phrase_key
 from edge_tts.text.phonemes import phonemize
@@ -27,7 +27,7 @@ def store(real_models):
 @pytest.fixture(scope="module")
 def speak(store):
     voice = store.voice("zf_xiaoxiao")
-    engine = functools.cache(lambda variant: kokoro.load(voice.model, profile_for(variant)))
+    engine = functools.cache(lambda variant: loading.load(voice.model, profile_for(variant)))
     yield lambda variant, text, speed: render(engine(variant), symbols_of(text, voice), voice, speed)
     engine.cache_clear()
 

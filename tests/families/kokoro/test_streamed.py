@@ -8,8 +8,7 @@ import pytest
 
 from bench.sound.quality import level_difference, mel_distance
 from edge_tts.errors import AbortedError
-from edge_tts.families import kokoro
-from edge_tts.families.kokoro import exact, measured
+from edge_tts.families.kokoro import exact, loading, measured
 from edge_tts.families.session import Abort
 from edge_tts.voices.store import VoiceStore
 from tests.support.kokoro_engines import profile_for, render
@@ -31,7 +30,7 @@ def store(real_models):
 def engines(store):
     @functools.cache
     def engine(variant, window_frames=48):
-        return kokoro.load(store.voice("af_heart").model, profile_for(variant, window_frames))
+        return loading.load(store.voice("af_heart").model, profile_for(variant, window_frames))
 
     yield engine
     engine.cache_clear()
@@ -105,10 +104,10 @@ def test_a_stop_takes_effect_at_the_next_window(store, engines):
 
 def test_a_voice_unlike_any_fitted_takes_the_exact_path(store, engines, tmp_path):
     known = store.voice("af_heart")
-    table = np.fromfile(known.styles[0][0], np.float32).reshape(-1, 256)
+    table = np.fromfile(known.data[0][0], np.float32).reshape(-1, 256)
     table[:, :128] += np.random.default_rng(0).normal(0, 0.1, 128).astype(np.float32)
     table.tofile(tmp_path / "af_odd.bin")
-    voice = dataclasses.replace(known, styles=((tmp_path / "af_odd.bin", 1.0),))
+    voice = dataclasses.replace(known, data=((tmp_path / "af_odd.bin", 1.0),))
     engine = engines("int8")
     assert np.array_equal(
         render(engine, ENGLISH[0], voice), render(engine, ENGLISH[0], voice, method="begin_exact")

@@ -8,7 +8,8 @@ import pytest
 
 from bench.sound.quality import mel_distance
 from edge_tts.errors import AbortedError, ModelError
-from edge_tts.families import family_named, piper
+from edge_tts.families import family_named
+from edge_tts.families.piper import loading
 from edge_tts.families.piper.build import voice as build
 from edge_tts.families.piper.build.plan import read_plan
 from edge_tts.families.piper.build.rendering import voice_inputs
@@ -59,7 +60,7 @@ def match_db(engine, voice, symbols=HELLO, speed=1.0):
 @pytest.mark.parametrize("speaker", ["ann", "cy"])
 def test_windows_equal_the_whole(store, speaker, threads, window_frames):
     voice = store.voice(f"en_US-many-low#{speaker}")
-    engine = piper.load(voice.model, make_profile(threads=threads, window_frames=window_frames))
+    engine = loading.load(voice.model, make_profile(threads=threads, window_frames=window_frames))
     assert isinstance(engine, StreamedEngine)
     assert match_db(engine, voice) > 80
 
@@ -68,14 +69,14 @@ def test_windows_equal_the_whole(store, speaker, threads, window_frames):
 @pytest.mark.parametrize("symbols", [("Ø", "a", "1"), ("n", "i", "2", "h", "ao", "3", "。") * 5])
 def test_any_length_and_speed_with_four_stages(store, symbols, speed):
     voice = store.voice("zh_CN-deep-high")
-    engine = piper.load(voice.model, make_profile(threads=2))
+    engine = loading.load(voice.model, make_profile(threads=2))
     assert isinstance(engine, StreamedEngine)
     assert match_db(engine, voice, symbols, speed) > 80
 
 
 def test_utterances_interleave_and_speakers_differ(store):
     ann, bob = store.voice("en_US-many-low#ann"), store.voice("en_US-many-low#bob")
-    engine = piper.load(ann.model, make_profile(window_frames=16))
+    engine = loading.load(ann.model, make_profile(window_frames=16))
     pairs = list(zip(*(engine.begin(HELLO, voice, 1, Abort()).windows for voice in (ann, bob)), strict=True))
     first, second = (np.concatenate(each) for each in zip(*pairs, strict=True))
     assert len(pairs) > 3
@@ -88,7 +89,7 @@ def test_noise_is_drawn_as_the_published_graph_draws_it(store):
     quiet = store.voice("en_US-many-low")
     settings = {**quiet.model.settings, "inference": {"noise_scale": 0.5}}
     noisy = dataclasses.replace(quiet, model=dataclasses.replace(quiet.model, settings=settings))
-    engine, symbols = piper.load(quiet.model, make_profile()), HELLO * 9
+    engine, symbols = loading.load(quiet.model, make_profile()), HELLO * 9
     clean = published(quiet, symbols)
     ours, theirs = snr_db(clean, speak(engine, noisy, symbols)), snr_db(clean, published(noisy, symbols))
     assert ours == pytest.approx(theirs, abs=1.5)
@@ -96,7 +97,7 @@ def test_noise_is_drawn_as_the_published_graph_draws_it(store):
 
 def test_symbol_edges_follow_the_durations(store):
     voice = store.voice("en_US-many-low")
-    engine = piper.load(voice.model, make_profile())
+    engine = loading.load(voice.model, make_profile())
     utterance = engine.begin(("a", "☃", "b", "."), voice, 1, Abort())
     frames = np.diff(utterance.symbol_edges) / 256
     assert frames[1] == 0  # the voice lacks that symbol
@@ -109,7 +110,7 @@ def test_int8_is_close_for_every_speaker(store, flavour):
     for speaker in ("ann", "bob"):
         voice = store.voice(f"en_US-many-low#{speaker}")
         floor = 20 if flavour == "u8s7" else 6  # eight bits saturate on x86 without VNNI
-        assert floor < match_db(piper.load(voice.model, make_profile("int8", flavour)), voice) < 80
+        assert floor < match_db(loading.load(voice.model, make_profile("int8", flavour)), voice) < 80
 
 
 def in_fp16(**options):
@@ -126,8 +127,8 @@ def has_fp16_weights(folder):
 @pytest.mark.parametrize("window_frames", [1, 32])
 def test_fp16_is_close(store, window_frames):
     voice, profile = store.voice("en_US-many-low#bob"), in_fp16(window_frames=window_frames)
-    assert has_fp16_weights(piper.prepare(voice.model, profile))
-    assert match_db(piper.load(voice.model, profile), voice) > 40
+    assert has_fp16_weights(loading.prepare(voice.model, profile))
+    assert match_db(loading.load(voice.model, profile), voice) > 40
 
 
 def test_a_voice_that_would_overflow_fp16_stays_in_fp32(tmp_path):
@@ -139,9 +140,9 @@ def test_a_voice_that_would_overflow_fp16_stays_in_fp32(tmp_path):
         graph.constants[node.inputs[1]] = graph.constants[node.inputs[1]] * factor
     onnx.save(to_model(graph), path)
     voice = VoiceStore(tmp_path).voice("en_US-vits-low")
-    engine = piper.load(voice.model, in_fp16())
+    engine = loading.load(voice.model, in_fp16())
     assert isinstance(engine, StreamedEngine)
-    assert not has_fp16_weights(piper.prepare(voice.model, in_fp16()))
+    assert not has_fp16_weights(loading.prepare(voice.model, in_fp16()))
     assert match_db(engine, voice) > 80
 
 
@@ -149,7 +150,7 @@ def test_a_voice_that_would_overflow_fp16_stays_in_fp32(tmp_path):
 @pytest.mark.parametrize("precision", ["fp32", "int8"])
 def test_an_unfamiliar_graph_runs_uncut(store, name, precision):
     voice = store.voice(name)
-    engine = piper.load(voice.model, make_profile(precision))
+    engine = loading.load(voice.model, make_profile(precision))
     assert isinstance(engine, UncutEngine)
     assert match_db(engine, voice, speed=1.5) > 80
 
@@ -169,12 +170,12 @@ def test_a_damaged_model_is_named(tmp_path):
     path = write_tiny_vits(tmp_path)
     path.write_bytes(path.read_bytes()[:5000])
     with pytest.raises(ModelError, match=r"en_US-vits-low\.onnx.*edgetts voices pull"):
-        piper.load(VoiceStore(tmp_path).voice("en_US-vits-low").model, make_profile())
+        loading.load(VoiceStore(tmp_path).voice("en_US-vits-low").model, make_profile())
 
 
 def test_an_abort_ends_it_at_the_next_window(store):
     voice, abort = store.voice("en_US-many-low"), Abort()
-    engine = piper.load(voice.model, make_profile(threads=2))
+    engine = loading.load(voice.model, make_profile(threads=2))
     windows = engine.begin(HELLO, voice, 1, abort).windows
     next(windows)
     abort.set()
@@ -186,7 +187,7 @@ def test_an_abort_ends_it_at_the_next_window(store):
 
 def test_helper_threads_end_with_the_engine(store):
     voice, before = store.voice("en_US-many-low"), set(threading.enumerate())
-    engine = piper.load(voice.model, make_profile(threads=2))
+    engine = loading.load(voice.model, make_profile(threads=2))
     speak(engine, voice)
     (helper,) = set(threading.enumerate()) - before
     del engine
@@ -204,7 +205,7 @@ def ljspeech(real_models):
 @pytest.mark.real_models
 def test_a_published_voice_equals_its_uncut_self(ljspeech):
     model, noiseless = ljspeech
-    engine = piper.load(model, make_profile(threads=2))
+    engine = loading.load(model, make_profile(threads=2))
     assert isinstance(engine, StreamedEngine)
     assert match_db(engine, noiseless) > 80
     assert match_db(engine, noiseless, ("ə",), speed=2) > 80
@@ -214,7 +215,8 @@ def test_a_published_voice_equals_its_uncut_self(ljspeech):
 def test_a_published_voice_in_int8_keeps_its_spectrum(ljspeech):
     model, noiseless = ljspeech
     exact, rounded = (
-        speak(piper.load(model, make_profile(precision, "u8s7")), noiseless) for precision in ("fp32", "int8")
+        speak(loading.load(model, make_profile(precision, "u8s7")), noiseless)
+        for precision in ("fp32", "int8")
     )
     shared = min(len(exact), len(rounded))
     assert 0.1 < mel_distance(exact[:shared], rounded[:shared], model.sample_rate) < 1.3
@@ -222,7 +224,7 @@ def test_a_published_voice_in_int8_keeps_its_spectrum(ljspeech):
 
 @pytest.mark.real_models
 def test_the_cut_needs_no_names(ljspeech, tmp_path):
-    model = onnx.load(ljspeech[0].path)
+    model = onnx.load(ljspeech[0].files["model"])
     names = {"": ""} | {each.name: each.name for each in (*model.graph.input, *model.graph.output)}
     for tensor in model.graph.initializer:
         tensor.name = names.setdefault(tensor.name, str(len(names)))

@@ -20,7 +20,7 @@ from tests.support.boards import write_board
 from tests.support.broker import PATIENCE_S, free_port
 from tests.support.home import Home
 from tests.support.listeners import Listeners
-from tests.support.runtimes import joined, runtime_for, speak, wait_until
+from tests.support.runtimes import joined, loaded_models, runtime_for, speak, wait_until
 from tests.support.service_process import ServiceProcess
 from tests.support.tiny_piper import write_tiny_piper
 
@@ -155,7 +155,7 @@ def test_a_local_voice_of_the_same_language_stands_in(tmp_path):
     write_tiny_piper(tmp_path, "de_DE-tiny-low", espeak_voice="de")
     with board(tmp_path, f"127.0.0.1:{free_port()}") as runtime:
         speak(runtime, "Die Tür ist offen.", voice="de_DE-thorsten-high")
-        assert runtime.stats().loaded_models == ("de_DE-tiny-low (exact)",)
+        assert loaded_models(runtime._pool) == ("de_DE-tiny-low (exact)",)
 
 
 def test_the_event_says_that_the_local_voice_spoke(server, tiny_models, tmp_path):

@@ -30,7 +30,7 @@ def locked(tmp_path_factory, tiny_models):
 )
 def test_a_foreign_page_cannot_make_the_speaker_talk(served, monkeypatch, headers, reason):
     said = []
-    monkeypatch.setattr(served.service, "say", said.append)
+    monkeypatch.setattr(served.daemon.host.announcer, "submit", said.append)
     headers = {name: value.format(port=served.http_port) for name, value in headers.items()}
     for method in ("POST", "OPTIONS"):
         answer = served.request(method, "/say", b"Hello.", {"Content-Type": "text/plain", **headers})
@@ -73,7 +73,7 @@ def test_a_trusted_origin_may_call_and_may_be_a_proxy_in_front(tmp_path, tiny_mo
 @pytest.mark.parametrize("given", [None, "Bearer", "Bearer s3cre", "Basic s3cret", "Bearer s3cret\xe9"])
 def test_every_route_but_the_pages_files_needs_the_token(locked, given):
     headers = {"Authorization": given} if given else {}
-    routes = locked._frontends[0]._runner.app.router.routes()
+    routes = locked.daemon._listeners["http"]._runner.app.router.routes()
     paths = {(route.method, route.resource.canonical) for route in routes if route.method != "HEAD"}
     unguarded = {path for method, path in paths if locked.request(method, path, None, headers).status != 401}
     assert "/" in unguarded

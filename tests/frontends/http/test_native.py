@@ -144,7 +144,7 @@ def test_wrong_routes_and_protocols(served, caplog):
 
 
 def test_say_queues_for_the_speaker_until_the_queue_is_full(gated):
-    gated.service.speaker.queue.size = 1
+    gated.daemon.host.announcer._sequencer.queue.size = 1
     answer = gated.post("/say", {"text": "Hello.", "id": "first"})
     assert (answer.status, answer.json) == (202, {"id": "first", "state": "queued"})
     assert gated.post("/say", {"text": "Hello.", "id": "first"}).status == 409
@@ -168,7 +168,7 @@ def test_voices(served):
 
 def test_health_is_503_when_the_service_is_stuck(served, monkeypatch):
     assert served.get("/health").status == 200
-    monkeypatch.setattr(served.service.monitor, "stuck", lambda: "Stuck.")
+    monkeypatch.setattr(served.daemon.host.health, "stuck", lambda: "Stuck.")
     answer = served.get("/health")
     assert (answer.status, answer.json["problems"]) == (503, ["Stuck."])
 

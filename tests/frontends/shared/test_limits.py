@@ -108,14 +108,14 @@ def test_idle_connections_make_room_and_one_that_is_being_served_stays(gated, mo
 
 
 def test_a_request_that_is_never_completed_is_closed(served, monkeypatch):
-    monkeypatch.setattr(served._frontends[0]._listener, "_idle_limit_s", 0.1)
+    monkeypatch.setattr(served.daemon._listeners["http"]._listener, "_idle_limit_s", 0.1)
     with socket.create_connection(("127.0.0.1", served.http_port), PATIENCE_S) as client:
         client.sendall(b"POST /tts HTTP/1.1\r\nHost: localhost\r\nContent-Length: 50\r\n\r\nHalf")
         assert client.recv(1) == b""
 
 
 def test_a_listener_who_pauses_near_the_end_is_not_taken_for_idle(served, monkeypatch):
-    listening = served._frontends[0]._listener
+    listening = served.daemon._listeners["http"]._listener
     before = set(listening._open)
     connection = http.client.HTTPConnection("127.0.0.1", served.http_port)
     connection.sock = socket.socket()
