@@ -8,6 +8,7 @@ import itertools
 import json
 import logging
 import math
+import re
 import subprocess
 import sys
 
@@ -29,6 +30,7 @@ print(json.dumps({names.get(f["encoding"], f["encoding"]): f["confidence"] for f
 _TIMEOUT_S = 20
 _SAMPLE_BYTES, _SAMPLE_WORDS, _CONTEXT_BYTES = 16384, 2000, 3
 _ONE_WORD_BYTES = 4
+_LONE_PAIR = re.compile(rb"(?m)(?:^|[,;:\t] ?)[\x81-\xfe][@-~](?:[,;\t]|\r?$)")  # a cell: Èf is GBK 萬
 _UTF8_CONFIDENCE = 0.025  # chardet does not rate UTF-8; this is what it gives an uncommon Chinese word
 # How far the best reading must lead the next, in square roots of confidence. A refused config stops the
 # service, whereas a command only needs an option.
@@ -96,6 +98,8 @@ def _readings(data: bytes, has_option: bool) -> dict[str, float]:
     if len(set(high)) == 1:  # one sign, however often, is no proof of Chinese
         limit = readings.get("cp1252", 0) if has_option else 0
         readings |= {codec: min(readings[codec], limit) for codec in readings.keys() & {"gb18030", "cp950"}}
+    if has_option and len(high) == 1 and "gb18030" in readings and _LONE_PAIR.search(data):
+        readings["gb18030"] = readings.get("cp1252", 0)
     if has_option and len(high) <= _ONE_WORD_BYTES and {"cp950", "gb18030"} <= readings.keys():
         # chardet knows GBK's traditional characters too little to rule them out.
         readings["gb18030"] = max(readings["gb18030"], readings["cp950"])

@@ -69,7 +69,7 @@ def test_refuses_a_binary_file():
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [
-        ("gbk", "錯誤|確認|萬|十"),
+        ("gbk", "錯誤|確認|萬|點|十"),
         ("big5", "點|是|一|您好|臥室|對不起|再見"),
         ("cp1252", "±½ inch|5 µs|©Acme"),
         ("utf-8", "да"),
