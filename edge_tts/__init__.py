@@ -13,7 +13,8 @@ from edge_tts.errors import Error
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from edge_tts.synthesis.synthesizer import Audio, Synthesizer
+    from edge_tts.synthesis.audio_stream import Audio
+    from edge_tts.synthesis.synthesizer import Synthesizer
 
 __all__ = ["Audio", "Error", "Synthesizer"]
 __version__ = "0.1.0"

@@ -22,6 +22,8 @@ MAX_NAME_CHARS = 200
 MIN_SPEED, MAX_SPEED = 0.25, 4.0
 MIN_ALARM_VOLUME = 0.05
 _MAX_TTL_S = 365 * 86_400
+_MAX_REPEATS = 1000
+_SWITCHES = ("more", "interrupt", "replace")
 _MAX_UNKNOWN_FIELDS = 10  # that are named
 
 _LANGUAGE_TAG = re.compile(r"([A-Za-z]{2,3})([-_][A-Za-z0-9]{1,8})*")
@@ -43,9 +45,15 @@ class Request:
     chime: str | bool | None = None  # a name; True for the default chime, False for none
     ttl: float | None = None  # seconds from receipt to the start of playback
     expires_at: datetime | None = None
+    more: bool = False  # more text follows under this id
+    interrupt: bool = False  # what is playing, if that has a lower priority
+    replace: bool = False  # the pending request with this id
+    repeat: int | bool = 1  # how many times in all; True until it is stopped or expires
+    repeat_every: float = 5.0  # seconds from one end to the next start
 
     def _check(self, may_be_blank: bool) -> None:
-        check_text(self.text, MAX_TEXT_CHARS, may_be_blank or (self.text, self.priority) == ("", "alarm"))
+        only_chimes = self.text == "" and (bool(self.chime) or self.priority == "alarm")
+        check_text(self.text, MAX_TEXT_CHARS, may_be_blank or only_chimes or self.more)
         check_name("id", self.id)
         if self.voice is not None:
             check_name("voice", self.voice)
@@ -57,6 +65,14 @@ class Request:
             check_number("volume", self.volume, 0, 1)
         if self.ttl is not None:
             check_number("ttl", self.ttl, 0, _MAX_TTL_S)
+        for name in _SWITCHES:
+            if not isinstance(value := getattr(self, name), bool):
+                raise InputError(f"{name} must be true or false, not {_shown(value)}.")
+        if self.repeat is not True and (type(self.repeat) is not int or not 0 < self.repeat <= _MAX_REPEATS):
+            raise InputError(
+                f"repeat must be a count from 1 to {_MAX_REPEATS:,}, or true, not {_shown(self.repeat)}."
+            )
+        check_number("repeat_every", self.repeat_every, 0, _MAX_TTL_S)
         if self.priority not in PRIORITIES:
             raise InputError(f"priority must be one of {', '.join(PRIORITIES)}, not {_shown(self.priority)}.")
 
@@ -66,17 +82,19 @@ class Request:
         given = {name: fields[name] for name in FIELDS if fields.get(name) is not None}
         # Templates leave an unset option empty.
         given = {name: value for name, value in given.items() if value != "" or name == "text"}
-        if "text" not in given:
+        if "text" not in given and not (may_be_blank or given.get("chime") or given.get("more")):
             raise InputError('The request has no "text". Send {"text": "..."} or plain text.')
+        given.setdefault("text", "")
         # Templates turn a sensor's value or a counter into a JSON number.
         for name in ("text", "id"):
             if type(given.get(name)) in (int, float):
                 given[name] = str(given[name])
-        # And they put a number in quotes.
-        for name in ("speed", "volume", "ttl"):
+        # And they put a number or a truth in quotes.
+        for name in ("speed", "volume", "ttl", "repeat", "repeat_every", *_SWITCHES):
             if isinstance(given.get(name), str):
-                with contextlib.suppress(ValueError):
-                    given[name] = float(given[name])
+                given[name] = _unquoted(given[name])
+        if (repeat := given.get("repeat")) is False or (isinstance(repeat, float) and repeat.is_integer()):
+            given["repeat"] = 1 if repeat is False else int(repeat)
         if isinstance(given.get("priority"), str):
             given["priority"] = given["priority"].strip().lower()
         if "expires_at" in given:
@@ -189,6 +207,12 @@ def locale_of(tag: object) -> str | None:
 def check_name(name: str, value: object) -> None:
     if not isinstance(value, str) or not 0 < len(value) <= MAX_NAME_CHARS or not value.isprintable():
         raise InputError(f"{name} must be text of 1 to {MAX_NAME_CHARS} characters, not {_shown(value)}.")
+
+
+def _unquoted(value: str) -> object:
+    with contextlib.suppress(ValueError):
+        return float(value)
+    return {"true": True, "false": False}.get(value.strip().lower(), value)
 
 
 def _moment(value: Any) -> datetime:

@@ -3,16 +3,23 @@
 import enum
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from edge_tts.announcer.crashes import Crashes
 from edge_tts.announcer.events import ReplyRoute
 from edge_tts.announcer.store.clock import Moment
+from edge_tts.audio.samples import Samples
+from edge_tts.errors import Error
 from edge_tts.request import Request
 from edge_tts.synthesis.omissions import abridged
 from edge_tts.synthesis.types import Selection
+
+_LEAST_REST_S = 0.2
+
+# Recorded sound in place of a text: blocks with their rate, from its start at each call. It raises `Error`.
+Media = Callable[[], AsyncGenerator[tuple[Samples, int], None]]
 
 
 class Stage(enum.Enum):
@@ -42,6 +49,7 @@ class Origin:
     warnings: Sequence[str] = ()  # what was ignored in reading it
     backlog: dict[str, "Announcement"] | None = None  # by text, what else the broker kept during this outage
     on_alarm_topic: bool = False
+    media: Media | None = None
 
 
 @dataclass(eq=False)
@@ -52,15 +60,22 @@ class Announcement:
     received: Moment = field(default_factory=Moment.now)
     number: int = 0  # in order of arrival
     sentence: int = 0  # where it starts or resumes
+    heard: int = 0  # characters of its text
     started: bool = False
+    parts: list[str] = field(default_factory=list)  # of its text, after the first
+    takes_text: bool = False  # more of them are to come
+    rounds: int = 0  # how often it has been played through
+    rested: Moment | None = None  # since the last round
     crashes: Crashes = field(default_factory=Crashes)
     warnings: list[str] = field(default_factory=list)
     unpronounced: list[str] = field(default_factory=list)
     # Not saved:
     stage: Stage = Stage.WAITING
+    media: Media | None = None
+    cut_short: Error | None = None  # why its text ended before its sender ended it
     selection: Selection | None = None
     on_alarm_topic: bool = False
-    has_sounded: bool = False  # since this process started
+    has_sounded: bool = False  # in this round, since this process started
     first_audio_ms: float | None = None
     device_losses: int = 0
 
@@ -68,15 +83,32 @@ class Announcement:
     def is_alarm(self) -> bool:
         return self.request.priority == "alarm"
 
+    @property
+    def text(self) -> str:
+        return "".join([self.request.text, *self.parts])
+
+    @property
+    def has_more_rounds(self) -> bool:
+        """After this one."""
+        return self.request.repeat is True or self.rounds + 1 < self.request.repeat
+
+    @property
+    def rest_s(self) -> float:
+        """Until its next round. However short, it lets another request begin."""
+        if self.rested is None:
+            return 0.0
+        return max(0.0, max(self.request.repeat_every, _LEAST_REST_S) - self.rested.age())
+
     def note(self, warnings: Iterable[str], unpronounced: Iterable[str] = ()) -> None:
         self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))
         self.unpronounced = abridged([*self.unpronounced, *unpronounced])
 
     def time_left(self) -> tuple[float, str]:
-        """The seconds in which playback must start, and the field that says so."""
+        """The seconds in which its round must start, and the field that says so."""
         if self.has_sounded:
             return math.inf, "ttl"
-        limits = [(math.inf if self.ttl is None else self.ttl - self.received.age(), "ttl")]
+        ttl = self.request.ttl if self.rounds else self.ttl  # only its own also ends its repeats
+        limits = [(math.inf if ttl is None else ttl - self.received.age(), "ttl")]
         if self.request.expires_at is not None:
             limits.append((self.request.expires_at.timestamp() - time.time(), "expires_at"))
         return min(limits)

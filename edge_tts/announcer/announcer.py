@@ -3,25 +3,28 @@
 import asyncio
 import dataclasses
 import logging
+import time
 import uuid
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from edge_tts.announcer import intake
-from edge_tts.announcer.announcement import Announcement, Origin
+from edge_tts.announcer.announcement import Announcement, Origin, Stage
 from edge_tts.announcer.controls import Controls, chimes_of
 from edge_tts.announcer.events import Event, Subscribers
+from edge_tts.announcer.history import History, replay_of
 from edge_tts.announcer.sequencer import Sequencer
 from edge_tts.announcer.store.journal import Journal
 from edge_tts.announcer.store.outbox import Outbox
 from edge_tts.announcer.store.requests import RequestStore
+from edge_tts.announcer.streams import Stream, Streams
 from edge_tts.announcer.voice_switch import VoiceSwitch
 from edge_tts.audio.playback.device import Device
 from edge_tts.audio.playback.player import Player
 from edge_tts.config import Config
 from edge_tts.errors import Error, InputError
-from edge_tts.request import unknown_fields
+from edge_tts.request import MAX_TEXT_CHARS, unknown_fields
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
 
@@ -39,7 +42,10 @@ class Announcer:
         self.outbox = Outbox(self.journal, self.events, keeps=bool(config.mqtt.host))
         self.controls = Controls(self.journal, config.speaker, self._controls_changed)
         self._runtime = runtime
-        self._store = RequestStore(self.journal, self.outbox)
+        self._history = History()
+        self.events.add(self._history.note_event)
+        self._store = RequestStore(self.journal, self.outbox, self._history)
+        self._streams = Streams()
         self._player = Player(Device(config.audio))
         self._sequencer = Sequencer(runtime, self._store, self.controls, self._player, self._changed)
         self._voice_switch = VoiceSwitch(runtime, self.controls, self.hold, config.voice.default)
@@ -48,28 +54,59 @@ class Announcer:
     # For the front ends:
 
     async def submit(self, fields: Mapping[str, Any], origin: Origin) -> Event:
-        """`queued` or `rejected`. It is a promise only once the journal has saved it."""
+        """`queued` or `rejected`; for a later part of a text, how that stands. A promise only once saved."""
+        announcement, stream = None, self._streams.continued_by(fields)
         try:
+            if stream is not None:
+                return self._continue(stream, fields, origin)
             announcement = intake.announcement_of(fields, origin, self.controls.config.ttl)
-            if origin.backlog is None and announcement.time_left()[0] > 0:
-                self._sequencer.queue.displaced_by(announcement)  # a flood is refused without more ado
-            await asyncio.to_thread(intake.fit_to_board, announcement, self._runtime, self.controls.chimes)
-            self._check_id(announcement)
-            if (why := self.controls.silenced(announcement.request)) is not None:
-                raise why
-            if self.controls.config.log_text:
-                log.info("%s: %r", announcement.request.id, announcement.request.text)
-            return self._sequencer.add(announcement, origin)
+            event = await self._admit(announcement, origin)
         except Error as error:
-            return self._store.reject(error, origin, fields.get("id"), unknown_fields(fields))
+            event = self._store.reject(error, origin, fields.get("id"), unknown_fields(fields))
+            if announcement is not None:
+                announcement.takes_text = False
+                self._history.note_end(announcement, error.reason)
+        is_first_part = announcement.request.more if announcement else fields.get("more") is True
+        if is_first_part and stream is None:
+            self._streams.begin(event.id, announcement)
+        return event
+
+    async def replay(self, which: str, origin: Origin) -> None:
+        """`last` or `missed`. Each is a new request."""
+        for announcement in self._history.to_replay(which):
+            again = intake.announcement_of(replay_of(announcement), origin, self.controls.config.ttl)
+            await self._admit(again, origin)
+            self._history.note_replayed(announcement)
+
+    def latest(self, request_id: str) -> Event | None:
+        """Of a request that is pending or recent."""
+        return self._history.latest.get(request_id)
+
+    def lineup(self) -> list[dict[str, Any]]:
+        """What is playing and what waits, in order, without their texts."""
+        return [
+            {"id": each.request.id, "priority": each.request.priority, "playing": each.stage is Stage.PLAYING}
+            for each in self._sequencer.lineup
+        ]
 
     def reject(self, error: Error, origin: Origin, given_id: object = None) -> None:
         """Reports a command that a front end could not use."""
         self._store.reject(error, origin, given_id)
 
-    def stop(self, request_id: str | None) -> None:
-        """Stops one request, or with None all of them."""
-        self._sequencer.stop(lambda each: request_id in (None, each.request.id))
+    def stop(self, request_id: str) -> None:
+        self._sequencer.stop(lambda each: each.request.id == request_id)
+
+    def stop_all(self, *, spare_alarms: bool = False) -> None:
+        self._sequencer.stop(lambda each: not (spare_alarms and each.is_alarm))
+
+    def stop_as_told(self, fields: Mapping[str, Any]) -> None:
+        """By the fields of a `stop` message."""
+        if type(fields.get("id")) in (str, int, float):
+            self.stop(str(fields["id"]))
+        elif (word := str(fields.get("text")).strip('"').lower()) in ("all", "speech"):
+            self.stop_all(spare_alarms=word == "speech")
+        else:
+            raise InputError('stop takes the word all or speech, or {"id": "..."}.')
 
     def hold(self, cause: str, seconds: float) -> None:
         """Begins nothing but alarms for so long; 0 ends that."""
@@ -112,10 +149,18 @@ class Announcer:
         if error := await asyncio.to_thread(self._player.start, rate):
             log.error("%s", error)
         await self._refit_alarms()
+        for each in self._store.pending.values():
+            if each.takes_text:
+                self._streams.begin(each.request.id, each)
         self._sequencer.open()
 
     def tick(self) -> None:
         """Call it every second."""
+        seconds = self.controls.config.text_timeout_s
+        for announcement in self._streams.fallen_silent(seconds):
+            cure = "Send its last part without `more`, or raise speaker.text_timeout_s."
+            announcement.cut_short = Error(f"No more text came for {seconds:g} s. {cure}", reason="timeout")
+            self._sequencer.add_text(announcement, "", False, Origin())
         self._sequencer.review()
         if self.journal.error is not None:
             self.journal.flush_soon()
@@ -147,11 +192,47 @@ class Announcer:
         await self.journal.close()
         await asyncio.to_thread(self._player.close)
 
+    async def _admit(self, announcement: Announcement, origin: Origin) -> Event:
+        if origin.backlog is None and announcement.time_left()[0] > 0 and not announcement.request.replace:
+            self._sequencer.queue.displaced_by(announcement)  # a flood is refused without more ado
+        await asyncio.to_thread(intake.fit_to_board, announcement, self._runtime, self.controls.chimes)
+        self._check_id(announcement)
+        if (why := self.controls.silenced(announcement.request)) is not None:
+            raise why
+        if self.controls.config.log_text:
+            log.info("%s: %r", announcement.request.id, announcement.request.text)
+        return self._sequencer.add(announcement, origin)
+
+    def _continue(self, stream: Stream, fields: Mapping[str, Any], origin: Origin) -> Event:
+        name, announcement, (text, more) = str(fields["id"]), stream.announcement, intake.part_of(fields)
+        stream.last_part_at = time.monotonic()
+        if not more:
+            self._streams.end(name)
+        room = MAX_TEXT_CHARS - len(announcement.text) if announcement else 0
+        if announcement is not None and announcement.takes_text:
+            if len(text) > room:
+                why = f"The text was cut at the limit of {MAX_TEXT_CHARS:,} characters. Send it as several."
+                announcement.cut_short, more = Error(why, reason="too_long"), False
+            self._sequencer.add_text(announcement, text[:room], more, origin)
+            return Event(name, "started" if announcement.started else "queued")
+        if announcement is not None and name not in self._store.pending:
+            announcement.parts += filter(None, [text[:room]])  # so that a replay has all of it
+        ended = Error(
+            "The request with this id has ended, so the rest of its text is not spoken.", reason="ended"
+        )
+        if text.strip() and not (more and stream.is_told):  # once, and not for each token
+            stream.is_told = True
+            raise ended
+        return Event.rejection(ended, name)
+
     def _check_id(self, announcement: Announcement) -> None:
         request = announcement.request
-        if (namesake := self._store.pending.get(request.id)) is not None:
+        if not request.replace and (namesake := self._store.pending.get(request.id)) is not None:
             if not announcement.is_alarm or (namesake.is_alarm and namesake.request.text == request.text):
-                raise InputError("A request with this id is still pending. Wait for it.", reason="duplicate")
+                raise InputError(
+                    "A request with this id is still pending. Wait for it, or send `replace`.",
+                    reason="duplicate",
+                )
             announcement.request = dataclasses.replace(request, id=uuid.uuid4().hex)
             announcement.note([f"The id {request.id!r} is still pending, so this alarm was given another."])
 

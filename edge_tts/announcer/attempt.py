@@ -1,12 +1,15 @@
 """One go at speaking an announcement: its synthesis job, feeding its playback buffer."""
 
 import asyncio
+import contextlib
 import logging
 import time
+from collections.abc import AsyncIterator
 from typing import Protocol
 
-from edge_tts.announcer.announcement import Announcement, Stage
+from edge_tts.announcer.announcement import Announcement, Media, Stage
 from edge_tts.announcer.controls import Controls
+from edge_tts.announcer.transcript import Transcript
 from edge_tts.audio.chimes import ALARM_CHIME
 from edge_tts.audio.playback.buffer import MAX_BUFFERED_S, Ending, PlaybackBuffer
 from edge_tts.audio.playback.holdback import MARGIN, THROTTLED_MARGIN
@@ -14,12 +17,13 @@ from edge_tts.audio.samples import silence
 from edge_tts.errors import AudioError, Error, InputError
 from edge_tts.synthesis.limits import TOO_SLOW, synthesis_limit_s
 from edge_tts.synthesis.runtime import Runtime
-from edge_tts.synthesis.types import SynthesisOptions, Urgency
+from edge_tts.synthesis.types import Chunk, SynthesisOptions, Urgency
 
 log = logging.getLogger(__name__)
 
 _USUAL_RATE = 22_050  # where no voice has been selected
 _BREATH_S = 0.2  # between two announcements, which would otherwise sound like one
+_MEDIA_STEP_S = 2.0  # recorded sound that was interrupted resumes at a multiple of this
 _CACHE_PATIENCE_S = 0.04  # an alarm whose speech has not come by then chimes
 
 
@@ -53,7 +57,8 @@ class Attempt:
         self._urgency = Urgency.ALARM if announcement.is_alarm else Urgency.LIVE
         options = SynthesisOptions.of(
             request,
-            selection=selection,
+            selection=None if request.more else selection,
+            eager=True,
             urgency=Urgency.FILE if self._is_ahead else self._urgency,
             skip_sentences=announcement.sentence,
             keep_going=True,
@@ -65,7 +70,17 @@ class Attempt:
             on_sentence=lambda: loop.call_soon_threadsafe(self._sentence_began),
             sentence=announcement.sentence,
         )
-        self._job = runtime.start(options, [] if announcement.crashes.verdict else request.text)
+        self._transcript = Transcript(announcement.heard if announcement.sentence else 0, request.speed)
+        if announcement.crashes.verdict or not request.more:
+            self._job = runtime.start(options, [] if announcement.crashes.verdict else request.text)
+        else:
+            self._job = runtime.start(options)
+            for part in (
+                request.text,
+                *announcement.parts,
+            ):  # as they came, so that its sentences are the same
+                self._job.feed(part)
+            self.add_text("")
         chime = controls.chime_for(request)
         self._may_chime = announcement.is_alarm and chime is None and request.chime is not False
         self._has_chimed = False
@@ -93,9 +108,28 @@ class Attempt:
             asyncio.get_running_loop().call_later(_CACHE_PATIENCE_S, self._chime_for_uncached_alarm)
         return self.buffer
 
+    def add_text(self, text: str) -> None:
+        self._turn_began = time.monotonic()
+        self._job.feed(text)
+        if not self.announcement.takes_text:
+            self._job.end()
+
+    @property
+    def awaits_text(self) -> bool:
+        """All that has come of its text has been played."""
+        return self._job.awaits_text and self.announcement.takes_text and self.buffer.buffered_s == 0
+
+    def heard(self) -> int:
+        """How many characters of its text."""
+        text, all_is_made = self.announcement.text, self.synthesised or self._job.awaits_text
+        return self._transcript.within(self.buffer.sentence, self.buffer.played_s, text, all_is_made)
+
     def abandon(self) -> None:
-        """Fades out its sound and aborts its inference."""
-        self.announcement.note(self._job.warnings, self._job.unpronounced)
+        """Fades out its sound and aborts its inference, and notes where it is to resume."""
+        announcement = self.announcement
+        announcement.note(self._job.warnings, self._job.unpronounced)
+        announcement.sentence = self.buffer.sentence + (self.awaits_text and self.buffer.played_s > 0)
+        announcement.heard = self._transcript.before(announcement.sentence)
         self._abandoned = True
         self.buffer.cut()
         self._job.cancel()
@@ -112,14 +146,26 @@ class Attempt:
         """If synthesis has been silent for far longer than this text can take on this board."""
         if self.synthesised or (since := self._job.waiting_since) is None:
             return None
-        request = self.announcement.request
-        limit = synthesis_limit_s(len(request.text), request.speed, self._job.real_time_factor)
+        announcement = self.announcement
+        limit = synthesis_limit_s(
+            len(announcement.text), announcement.request.speed, self._job.real_time_factor
+        )
         is_overdue = time.monotonic() - max(since, self._turn_began) > limit
         return Error(TOO_SLOW, reason="timeout") if is_overdue else None
 
+    async def _recorded(self, media: Media) -> AsyncIterator[Chunk]:
+        position_s, resume_at = 0.0, self.announcement.sentence
+        async with contextlib.aclosing(media()) as blocks:
+            async for samples, rate in blocks:
+                step, position_s = int(position_s / _MEDIA_STEP_S), position_s + len(samples) / rate
+                if step >= resume_at and len(samples):
+                    yield Chunk(samples, rate, step)
+
     async def _feed(self) -> None:
+        media = self.announcement.media
         try:
-            async for chunk in self._job:
+            async for chunk in self._recorded(media) if media else self._job:
+                self._transcript.note(chunk, self.announcement.text)
                 if not chunk.is_pause:
                     if not chunk.cached or self._job.unpronounced:
                         self._chime_for_uncached_alarm()
@@ -131,13 +177,15 @@ class Attempt:
                     await asyncio.sleep(min(excess_s, 0.2))
             self.error = self._job.fault
         except Error as error:
-            self.error = error
+            only_chimes = error.reason == "nothing_to_say" and self._has_chimed and not self.announcement.text
+            self.error = None if only_chimes else error
         except Exception:
             log.exception("Unexpected error in synthesis")
             self.error = Error("Synthesis failed; see the service's log.", reason="internal")
         self._complete()
 
     def _complete(self) -> None:
+        self.error = self.announcement.cut_short or self.error
         if self.announcement.is_alarm:
             self._end_alarm()
         self.buffer.complete()
@@ -149,7 +197,7 @@ class Attempt:
         if self.cached is None and not self._has_chimed:
             self._chime(ALARM_CHIME)
         self.error = self.announcement.crashes.verdict or self.error
-        if self.error is not None and self.announcement.request.text:
+        if self.error is not None and self.announcement.text:
             self.announcement.note([str(self.error)])
         if isinstance(self.error, InputError):
             self.error = None
@@ -165,6 +213,7 @@ class Attempt:
     def _sentence_began(self) -> None:
         if not self._abandoned:
             self.announcement.note(self._job.warnings, self._job.unpronounced)
+            self.announcement.heard = self._transcript.before(self.buffer.sentence)
             self._listener.sentence_began(self)
 
     def _playback_ended(self, ending: Ending | AudioError) -> None:

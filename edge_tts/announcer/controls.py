@@ -1,4 +1,4 @@
-"""Volume, mute and the chosen voice, which persist, and what they and quiet hours mean for a request."""
+"""Volume, mute, quiet and the chosen voice, which persist, and what they mean for a request."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -9,6 +9,8 @@ from edge_tts.audio.chimes import ALARM_CHIME, DEFAULT_CHIME, Chimes
 from edge_tts.config.announcer import SpeakerConfig
 from edge_tts.errors import ConfigError, Error, InputError
 from edge_tts.request import MIN_ALARM_VOLUME, Request, check_number
+
+QUIET_MODES = ("auto", "on", "off")
 
 
 class Controls:
@@ -25,6 +27,15 @@ class Controls:
     @property
     def muted(self) -> bool:
         return bool(self._saved().get("muted", False))
+
+    @property
+    def quiet(self) -> str:
+        return str(self._saved().get("quiet", "auto"))
+
+    def set_quiet(self, quiet: str) -> None:
+        if quiet not in QUIET_MODES:
+            raise InputError("quiet must be auto (by the hours), on or off.")
+        self.save(quiet=quiet)
 
     def set_volume(self, volume: float) -> None:
         check_number("volume", volume, 0, 1)
@@ -55,10 +66,8 @@ class Controls:
         if self.muted:
             return Error("The speaker is muted. Unmute it, or send an alarm.", reason="muted")
         if self.config.quiet_volume == 0 and self._is_quiet():
-            return Error(
-                f"Only alarms are spoken during quiet hours ({self.config.quiet_hours}).",
-                reason="quiet_hours",
-            )
+            when = "quiet is on" if self.quiet == "on" else f"it is {', '.join(self.config.quiet_hours)}"
+            return Error(f"Only alarms are spoken while {when}. Set quiet to off.", reason="quiet_hours")
         return None
 
     def volume_for(self, request: Request) -> float:
@@ -77,7 +86,7 @@ class Controls:
         return request.chime
 
     def _is_quiet(self) -> bool:
-        return self.config.is_quiet_at(datetime.now())
+        return self.config.is_quiet_at(datetime.now()) if self.quiet == "auto" else self.quiet == "on"
 
     def _saved(self) -> dict[str, Any]:
         return self._journal.get("controls") or {}

@@ -27,6 +27,7 @@ class Event:
     first_audio_ms: float | None = None
     unpronounced: list[str] | None = None  # what was left out
     warnings: list[str] | None = None  # what was ignored or replaced
+    heard: int | None = None  # on `stopped`: how many characters of the text were spoken
 
     @classmethod
     def rejection(cls, error: Error, given_id: object = None, warnings: Sequence[str] = ()) -> Self:

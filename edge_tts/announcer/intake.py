@@ -34,13 +34,17 @@ def alarm_in(
     return {"text": _legible_text(payload), "priority": "alarm"}, [str(error)]
 
 
-def request_of(fields: Mapping[str, Any]) -> tuple[Request, list[str]]:
+def is_alarm(fields: Mapping[str, Any]) -> bool:
+    return str(fields.get("priority")).strip().lower() == "alarm"
+
+
+def request_of(fields: Mapping[str, Any], may_be_blank: bool = False) -> tuple[Request, list[str]]:
     """The request, and what was ignored. Only one that is no alarm can be refused."""
     warnings = unknown_fields(fields)
-    if str(fields.get("priority")).strip().lower() != "alarm":
-        return Request.from_mapping(fields), warnings
+    if not is_alarm(fields):
+        return Request.from_mapping(fields, may_be_blank), warnings
     usable: dict[str, Any] = {"text": "", "priority": "alarm"}
-    if not fields.get("text") and fields.get("text") != 0:
+    if not any(map(fields.get, ("text", "chime", "more"))) and fields.get("text") != 0:
         warnings.append("The alarm has no text, so it only chimes.")
     for name in filter(fields.__contains__, FIELDS):
         value = fields[name]
@@ -59,7 +63,7 @@ def request_of(fields: Mapping[str, Any]) -> tuple[Request, list[str]]:
 
 
 def announcement_of(fields: Mapping[str, Any], origin: Origin, usual_ttl: float) -> Announcement:
-    request, warnings = request_of(fields)
+    request, warnings = request_of(fields, may_be_blank=origin.media is not None)
     ttl = request.ttl
     if origin.expires_in_s is not None:  # the broker has counted the time that it waited
         ttl = origin.expires_in_s if ttl is None else min(ttl, origin.expires_in_s)
@@ -68,6 +72,7 @@ def announcement_of(fields: Mapping[str, Any], origin: Origin, usual_ttl: float)
     announcement = Announcement(
         request, ttl, origin.reply, crashes=origin.crashes, on_alarm_topic=origin.on_alarm_topic
     )
+    announcement.takes_text, announcement.media = request.more, origin.media
     announcement.note([*origin.warnings, *warnings])
     return announcement
 
@@ -89,11 +94,19 @@ def fit_to_board(announcement: Announcement, runtime: Runtime, chimes: Chimes) -
     if announcement.is_alarm:
         ignoring("voice", lambda alarm: selector.named(str(alarm.voice)))
         ignoring("lang", lambda alarm: selector.select(".", SynthesisOptions.of(alarm)))
-    with contextlib.suppress(*[Error] * announcement.is_alarm):
-        announcement.selection = selector.select(
-            announcement.request.text, SynthesisOptions.of(announcement.request)
-        )
+    request = announcement.request
+    if announcement.media is None:
+        with contextlib.suppress(*[Error] * announcement.is_alarm):
+            # The first part of a streamed text is too little to choose by, so that is left to its job.
+            text = "." if request.more else request.text
+            announcement.selection = selector.select(text, SynthesisOptions.of(request))
     ignoring("chime", lambda request: chimes.check(str(request.chime)), True)
+
+
+def part_of(fields: Mapping[str, Any]) -> tuple[str, bool]:
+    """A later part's text, and whether more follows. Its other fields are those of the first."""
+    part = Request.from_mapping({name: fields.get(name) for name in ("text", "more")}, may_be_blank=True)
+    return part.text, part.more
 
 
 def _legible_text(payload: bytes) -> str:

@@ -1,6 +1,7 @@
 """The order in which the room hears things: by priority, then by arrival."""
 
 import bisect
+import itertools
 from collections.abc import Iterator
 
 from edge_tts.announcer.announcement import Announcement
@@ -14,6 +15,7 @@ class SpeakerQueue:
     def __init__(self, size: int) -> None:
         self.size = size
         self._waiting: list[Announcement] = []
+        self._begun: list[Announcement] = []  # the streamed texts among them that were interrupted
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -24,7 +26,14 @@ class SpeakerQueue:
 
     @property
     def head(self) -> Announcement | None:
-        return self._waiting[0] if self._waiting else None
+        """What is to be heard next. Once a streamed text has begun, only what interrupts goes before it."""
+        reply = next((each for each in self._begun if not each.rest_s), None)
+        due = (each for each in self._waiting if not each.rest_s)
+        return next((each for each in due if reply in (None, each) or interrupts(each, reply)), None)
+
+    def interrupter_of(self, playing: Announcement) -> Announcement | None:
+        higher = itertools.takewhile(lambda each: rank(each) > rank(playing), self._waiting)
+        return next((each for each in higher if interrupts(each, playing) and not each.rest_s), None)
 
     def displaced_by(self, newcomer: Announcement) -> Announcement | None:
         """What must go to make room: nothing, or the oldest of the lowest priority. Raises if none may."""
@@ -43,10 +52,18 @@ class SpeakerQueue:
 
     def add(self, announcement: Announcement) -> None:
         """Always succeeds, so that an interrupted announcement gets its place back."""
-        bisect.insort(self._waiting, announcement, key=lambda each: (-rank(each), each.number))
+        is_begun = announcement.request.more and announcement.started and not announcement.rounds
+        for group in (self._waiting, self._begun) if is_begun else (self._waiting,):
+            bisect.insort(group, announcement, key=lambda each: (-rank(each), each.number))
 
     def remove(self, announcement: Announcement) -> None:
         self._waiting.remove(announcement)
+        if announcement in self._begun:
+            self._begun.remove(announcement)
+
+
+def interrupts(one: Announcement, other: Announcement) -> bool:
+    return (one.is_alarm or one.request.interrupt) and not other.is_alarm and rank(one) > rank(other)
 
 
 def rank(announcement: Announcement) -> int:

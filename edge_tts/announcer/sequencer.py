@@ -8,7 +8,7 @@ Only the head of the queue ever leaves WAITING:
 
 A new request plays at once if the speaker is free. One that may have caused a crash, or that is to be
 synthesised while another plays, is first marked on disk as being at work (see `crashes`). From any stage it
-returns to WAITING when something goes before it, and it can be ended.
+returns to WAITING when something goes before it, and it can be ended. One that repeats returns there to rest.
 """
 
 import asyncio
@@ -19,8 +19,10 @@ from collections.abc import Callable
 from edge_tts.announcer.announcement import Announcement, Origin, Stage
 from edge_tts.announcer.attempt import Attempt
 from edge_tts.announcer.controls import Controls
+from edge_tts.announcer.crashes import Crashes
 from edge_tts.announcer.events import Event, State
 from edge_tts.announcer.queue import SpeakerQueue, rank
+from edge_tts.announcer.store.clock import Moment
 from edge_tts.announcer.store.requests import RequestStore
 from edge_tts.audio.playback.buffer import Ending
 from edge_tts.audio.playback.player import Player
@@ -63,7 +65,11 @@ class Sequencer:
 
     @property
     def busy(self) -> bool:
-        return self._playing is not None or (self._open and len(self.queue) > 0)
+        return self._playing is not None or (self._open and self.queue.head is not None)
+
+    @property
+    def lineup(self) -> list[Announcement]:
+        return [*filter(None, [self._playing]), *self.queue]
 
     # What the announcer asks for:
 
@@ -72,11 +78,16 @@ class Sequencer:
         self._advance()
 
     def add(self, announcement: Announcement, origin: Origin) -> Event:
-        """Raises if there is no room."""
-        is_stale = announcement.time_left()[0] <= 0
-        if origin.backlog is not None and not is_stale:
-            self._keep_once(announcement, origin.backlog)
-        displaced = None if is_stale else self.queue.displaced_by(announcement)
+        """It replaces a pending one with its id. Raises if there is no room."""
+        request, is_stale = announcement.request, announcement.time_left()[0] <= 0
+        displaced = None
+        if (namesake := self._store.pending.get(request.id)) is not None:
+            announcement.number = namesake.number
+            self._end(namesake, "stopped", Error("A newer request took its place.", reason="replaced"))
+        elif not is_stale:
+            if origin.backlog is not None and request.text and not (request.more or request.replace):
+                self._keep_once(announcement, origin.backlog)
+            displaced = self.queue.displaced_by(announcement)
         event = self._store.accept(announcement, origin.notes)
         self.queue.add(announcement)
         if displaced is not None:
@@ -85,6 +96,11 @@ class Sequencer:
         self._drop_if_unwanted(announcement)
         self._advance()
         return event
+
+    def add_text(self, announcement: Announcement, text: str, more: bool, origin: Origin) -> None:
+        self._store.add_text(announcement, text, more, origin.notes)
+        if attempt := self._attempts.get(announcement):
+            attempt.add_text(text)
 
     def stop(self, is_meant: Callable[[Announcement], bool]) -> None:
         for announcement in filter(is_meant, list(self._store.pending.values())):
@@ -123,7 +139,10 @@ class Sequencer:
         self._open = False
         self._put_back(self._next)
         if self._playing is not None and self._playing.has_sounded:
-            self._attempts[self._playing].buffer.pause_after_sentence()
+            buffer = self._attempts[self._playing].buffer
+            buffer.pause_after_sentence()
+            if self._playing.takes_text:  # its next sentence may never come
+                grace_s = min(grace_s, buffer.buffered_s + 0.2)
             self._silent.clear()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._silent.wait(), grace_s)
@@ -172,7 +191,7 @@ class Sequencer:
             self._put_back(self._next)
         elif head is None:
             return False
-        elif playing is not None and head.is_alarm and not playing.is_alarm:
+        elif playing is not None and self._is_interrupted(playing):
             self._make_way(self._attempts[playing])
         elif not self._drop_if_unwanted(head):
             stage = self._stage_when_free(head) if playing is None else self._stage_behind(head, playing)
@@ -183,9 +202,17 @@ class Sequencer:
             self._enter(head, stage)
         return True
 
+    def _is_interrupted(self, playing: Announcement) -> bool:
+        interrupter = self.queue.interrupter_of(playing)
+        return interrupter is not None and not self._is_held(interrupter)
+
+    def _is_held(self, announcement: Announcement) -> bool:
+        return time.monotonic() < max(self._held_until.values(), default=0) and not announcement.is_alarm
+
     def _stage_when_free(self, head: Announcement) -> Stage | None:
-        is_held = time.monotonic() < max(self._held_until.values(), default=0) and not head.is_alarm
-        if is_held or 0 < self._player.device.stuck_for_s < _RESTART_S:  # the next process will speak it
+        if (
+            self._is_held(head) or 0 < self._player.device.stuck_for_s < _RESTART_S
+        ):  # the next process will speak it
             return None
         must_be_marked = head.crashes.is_suspect and head.stage in (Stage.WAITING, Stage.MARKING)
         return Stage.MARKING if must_be_marked else Stage.PLAYING
@@ -247,7 +274,6 @@ class Sequencer:
         """Takes it out of the queue or off the speaker, and ends the work on it."""
         if attempt := self._attempts.pop(announcement, None):
             attempt.abandon()
-            announcement.sentence = attempt.buffer.sentence
         if announcement is self._playing:
             self._playing = None
             self._silent.set()
@@ -273,7 +299,7 @@ class Sequencer:
     def _drop_if_unwanted(self, announcement: Announcement) -> bool:
         if announcement.time_left()[0] <= 0:
             self._expire(announcement)
-        elif (why := self._controls.silenced(announcement.request)) is not None:
+        elif not announcement.rest_s and (why := self._controls.silenced(announcement.request)):
             self._end(announcement, "stopped", why)
         else:
             return False
@@ -286,14 +312,30 @@ class Sequencer:
         )
 
     def _finish(self, attempt: Attempt) -> None:
-        if attempt.error is None:
+        announcement = attempt.announcement
+        if announcement.has_more_rounds and (attempt.error is None or announcement.is_alarm):
+            self._rest(announcement)
+        elif attempt.error is None:
             reason = "local_fallback" if attempt.fell_back else None
             self._end(attempt.announcement, "finished", reason, attempt.cached)
         else:
             self._end(attempt.announcement, "failed", attempt.error)
 
+    def _rest(self, announcement: Announcement) -> None:
+        self._release(announcement)
+        announcement.rounds, announcement.rested = announcement.rounds + 1, Moment.now()
+        announcement.sentence, announcement.has_sounded, announcement.device_losses = 0, False, 0
+        if not announcement.crashes.verdict:  # it has shown that it can be spoken
+            announcement.crashes = Crashes()
+        self._move(announcement, Stage.WAITING)
+        self.queue.add(announcement)
+        asyncio.get_running_loop().call_later(announcement.rest_s + 0.005, self._advance)
+
     def _end(
         self, announcement: Announcement, state: State, why: Error | str | None, cached: bool | None = None
     ) -> None:
+        attempt = self._attempts.get(announcement)
+        heard = attempt.heard() if attempt else announcement.heard
         self._release(announcement)
+        announcement.heard = len(announcement.text) if announcement.rounds else heard
         self._store.conclude(announcement, state, why, cached)

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from edge_tts.errors import ConfigError
 
 _CLOCK_TIME = r"\s*([01]?\d|2[0-3]):([0-5]\d)\s*"
+_QUIET_RANGE = re.compile(rf"{_CLOCK_TIME}[-–~]{_CLOCK_TIME}([A-Za-z][\w/+-]*)?\s*")
 
 
 def fits_in_a_topic(name: str) -> bool:
@@ -32,36 +33,39 @@ class SpeakerConfig:
     ttl: float = field(default=300.0, metadata={"range": (1, 365 * 86_400)})
     chime: str = ""
     chimes_dir: Path | None = None
-    quiet_hours: str = ""
+    quiet_hours: tuple[str, ...] = ()
     quiet_volume: float = field(default=0.3, metadata={"range": (0, 1)})
     alarm_volume: float = field(default=1.0, metadata={"range": (0, 1)})
+    text_timeout_s: float = field(default=30.0, metadata={"range": (0.5, 600)})
     log_text: bool = False
 
     def __post_init__(self) -> None:
-        self._quiet_span()
+        self._quiet_ranges()
 
     def is_quiet_at(self, moment: datetime) -> bool:
-        if (span := self._quiet_span()) is None:
-            return False
-        start, end, zone = span
-        now = moment.astimezone(zone).time()
-        return start <= now < end if start < end else not end <= now < start
+        for start, end, zone in self._quiet_ranges():
+            now = moment.astimezone(zone).time()
+            if start <= now < end if start < end else not end <= now < start:
+                return True
+        return False
 
-    def _quiet_span(self) -> tuple[time, time, tzinfo | None] | None:
-        if not self.quiet_hours:
-            return None
-        written = self.quiet_hours.replace("24:00", "00:00")
-        match = re.fullmatch(rf"{_CLOCK_TIME}[-–~]{_CLOCK_TIME}([A-Za-z][\w/+-]*)?\s*", written)
-        try:
-            if match is not None:
-                zone = ZoneInfo(match[5]) if match[5] else None
-                return time(int(match[1]), int(match[2])), time(int(match[3]), int(match[4])), zone
-        except (KeyError, ValueError, OSError):
-            pass
-        raise ConfigError(
-            f"speaker.quiet_hours cannot be {self.quiet_hours!r}. "
-            'Write it like "22:00-07:00", or with a time zone, "22:00-07:00 Asia/Shanghai".'
-        )
+    def _quiet_ranges(self) -> list[tuple[time, time, tzinfo | None]]:
+        """A range without a time zone has that of the next one which names one."""
+        ranges: list[tuple[time, time, tzinfo | None]] = []
+        zone = None
+        for written in filter(str.strip, reversed(re.split("[,;，；、]", ",".join(self.quiet_hours)))):
+            match = _QUIET_RANGE.fullmatch(written.replace("24:00", "00:00"))
+            try:
+                if match is None:
+                    raise ValueError(written)
+                zone = ZoneInfo(match[5]) if match[5] else zone
+            except (KeyError, ValueError, OSError):
+                raise ConfigError(
+                    f'speaker.quiet_hours cannot hold {written!r}. Write it like "22:00-07:00", '
+                    'or with more ranges and a time zone, "12:00-14:00, 22:00-07:00 Asia/Shanghai".'
+                ) from None
+            ranges.append((time(int(match[1]), int(match[2])), time(int(match[3]), int(match[4])), zone))
+        return ranges
 
 
 @dataclass(frozen=True)

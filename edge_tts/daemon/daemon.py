@@ -167,7 +167,7 @@ def _greet(host: Host) -> None:
     if config.speaker.quiet_hours:
         log.info(
             "Quiet hours are %s. The board's clock says %s.",
-            config.speaker.quiet_hours,
+            ", ".join(config.speaker.quiet_hours),
             time.strftime("%H:%M %Z"),
         )
     if (mqtt := config.mqtt).host:

@@ -61,6 +61,11 @@ class Job(Task):
     def fault(self) -> Error | None:
         return next((each.error for each in self.unspoken if each.is_fault), None)
 
+    @property
+    def awaits_text(self) -> bool:
+        """All that it could make of its text so far has been taken."""
+        return self._starved and not self._chunks
+
     def note(self, unpronounced: Iterable[str] = (), warnings: Iterable[str] = ()) -> None:
         self.unpronounced += unpronounced
         self.warnings += [each for each in dict.fromkeys(warnings) if each not in self.warnings]
@@ -77,19 +82,21 @@ class Job(Task):
                         return
                     self.feed(fragment)
             except Exception as error:
-                self._error = error
-            self.end()
+                self.end(error)
+            else:
+                self.end()
 
         threading.Thread(target=read, name="reader", daemon=True).start()
 
     def feed(self, fragment: str) -> None:
         with self._rescheduling():
-            self._fragments.append(fragment)
+            self._fragments += [fragment] if fragment else []
             self._starved = False
 
-    def end(self) -> None:
-        """No more text will come."""
+    def end(self, error: Exception | None = None) -> None:
+        """No more text will come. An `error` is raised after the audio."""
         with self._rescheduling():
+            self._error = error or self._error
             self._text_ended = True
             self._starved = False
 

@@ -69,7 +69,7 @@ class Pipeline:
         if not isinstance(self._text, str | None):
             yield from self._text
             return
-        splitter = SentenceSplitter()
+        splitter = SentenceSplitter(eager=self._options.eager)
         for fragment in (
             iter(self._job.next_fragment, None) if self._text is None else filter(None, [self._text])
         ):

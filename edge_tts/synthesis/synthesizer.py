@@ -1,37 +1,21 @@
 """The public Python API."""
 
-import os
+import threading
 import weakref
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import AsyncIterable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from edge_tts.config import Config, load_config
 from edge_tts.errors import Error, InputError
-from edge_tts.request import check_name, check_speed, check_text
+from edge_tts.request import check_name, check_speed, check_text, language_of
+from edge_tts.synthesis.audio_stream import Audio, AudioStream, checked_part
 from edge_tts.synthesis.levels import level_texts
-from edge_tts.synthesis.omissions import log_omissions
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
-
-
-@dataclass(frozen=True, eq=False)
-class Audio:
-    """Mono speech: `samples` is one-dimensional float32 between -1 and 1."""
-
-    samples: NDArray[np.float32]
-    sample_rate: int
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write it in the format that the file's extension names."""
-        from edge_tts.audio.formats import open_audio_file
-
-        with open_audio_file(Path(path), self.sample_rate) as file:
-            file.write(self.samples)
 
 
 def synthesis_config(path: Path | None, precision: str | None, threads: int | None, exact: bool) -> Config:
@@ -62,28 +46,43 @@ class Synthesizer:
         if voice is not None:
             check_name("voice", voice)
         self._voice, self._exact, self._cache = voice, exact, cache
+        self._streams: weakref.WeakSet[AudioStream] = weakref.WeakSet()
+        self._lock = threading.Lock()
         self._runtime = Runtime(synthesis_config(None, precision, threads, exact))
         self._close = weakref.finalize(self, self._runtime.close)
         try:
             lead = self._runtime.selector.named(voice) if voice else self._runtime.selector.default()[0]
-            for _ in self._stream(SynthesisOptions(lead.name, cache=False), level_texts(lead)[0]):
+            for _ in self._start(SynthesisOptions(lead.name, cache=False), level_texts(lead)[0]):
                 pass
         except BaseException:
             self.close()
             raise
 
-    def stream(self, text: str, speed: float = 1.0, lang: str | None = None) -> Iterator[Audio]:
-        """Audio in small chunks, as it is made. Dropping the iterator stops the work."""
-        check_text(text)
-        check_speed(speed)
-        options = SynthesisOptions(
-            self._voice, lang, speed, exact=self._exact, cache=self._cache, even_loudness=True
-        )
-        return self._stream(replace(options, selection=self._runtime.selector.select(text, options)), text)
+    def stream(self, text: str | Iterable[str], speed: float = 1.0, lang: str | None = None) -> AudioStream:
+        """Audio in small chunks, as it is made. The text may come in parts, such as a chat model's tokens."""
+        options = self._options(speed, lang)
+        selection = self._runtime.selector.select(text if isinstance(text, str) else ".", options)
+        return self._start(replace(options, selection=selection) if isinstance(text, str) else options, text)
 
-    def synthesize(self, text: str, speed: float = 1.0, lang: str | None = None) -> Audio:
-        chunks = list(self.stream(text, speed, lang))
+    def astream(
+        self, text: str | Iterable[str] | AsyncIterable[str], speed: float = 1.0, lang: str | None = None
+    ) -> AudioStream:
+        """The same, for `async for`. It never blocks, so a missing voice is raised by the stream."""
+        return self._start(self._options(speed, lang), text)
+
+    def synthesize(self, text: str | Iterable[str], speed: float = 1.0, lang: str | None = None) -> Audio:
+        stream = self.stream(text, speed, lang)
+        chunks = list(stream)
+        if stream.is_stopped:
+            raise Error("It was stopped before the text ended.", reason="stopped")
         return Audio(np.concatenate([chunk.samples for chunk in chunks]), chunks[0].sample_rate)
+
+    def stop(self) -> None:
+        """Stops all of its streams, from any thread."""
+        with self._lock:
+            streams = list(self._streams)
+        for stream in streams:
+            stream.stop()
 
     def close(self) -> None:
         """Free the model and the threads."""
@@ -95,13 +94,23 @@ class Synthesizer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _stream(self, options: SynthesisOptions, text: str) -> Iterator[Audio]:
-        job = self._runtime.start(options, text)
-        try:
-            for chunk in job:
-                yield Audio(np.clip(chunk.samples, -1.0, 1.0), chunk.sample_rate)
-            if job.cancelled:
-                raise Error("The synthesizer was closed before the text ended.", reason="closed")
-            log_omissions("", job.unpronounced, job.warnings, quote=True)
-        finally:
-            job.cancel()
+    def _options(self, speed: float, lang: str | None) -> SynthesisOptions:
+        check_speed(speed)
+        language_of(lang)
+        return SynthesisOptions(
+            self._voice, lang, speed, exact=self._exact, cache=self._cache, even_loudness=True, eager=True
+        )
+
+    def _start(
+        self, options: SynthesisOptions, text: str | Iterable[str] | AsyncIterable[str]
+    ) -> AudioStream:
+        is_whole = isinstance(text, str | bytes) or not isinstance(text, Iterable | AsyncIterable)
+        if is_whole:
+            check_text(text)
+        job = self._runtime.start(options, str(text) if is_whole else None)
+        if not is_whole and isinstance(text, Iterable):
+            job.feed_from(map(checked_part, text))
+        stream = AudioStream(self, job, text if isinstance(text, AsyncIterable) else None)
+        with self._lock:
+            self._streams.add(stream)
+        return stream

@@ -50,6 +50,7 @@ class SynthesisOptions:
     partial: bool = True  # words that no voice speaks are left out and reported, instead of failing the text
     keep_going: bool = False  # a sentence that fails is reported in `Job.unspoken`, and the rest is spoken
     sample_rate: int | Literal["first", "own"] = "first"  # or that of the first voice, or each voice's own
+    eager: bool = False  # a fragment that ends in a word and a stop ends its sentence
     workers: int = 0  # sentences that are rendered side by side, ahead of their turn
     turn: int = 0  # it gets a worker only when no job of an earlier turn can use it
 

@@ -20,13 +20,17 @@ PARAGRAPH_PAUSE_S = 0.7
 _BLOCK = 256  # text is taken in blocks, so that cutting off a sentence copies little
 _MOST_SKIPPED = 8
 _PUNCTUATION = STOPS + CLAUSE_PUNCTUATION
+_FINISHED = re.compile(r"(?:^|\s)(?!www\.)(?:[^\W\d_][\w'’-]+\.|[\w'’%°.,-]+[!?])\Z|\d(?:%|°[CF])\.\Z")
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 
 class SentenceSplitter:
     """Gives the same sentences however the text is fragmented, each as soon as its end is certain."""
 
-    def __init__(self) -> None:
+    def __init__(self, eager: bool = False) -> None:
+        """`eager` gives up that sameness, so that a listener need not wait for the next sentence to begin."""
+        self._eager = eager
+        self._last_fragment = ""
         self._filter = ReasoningFilter()
         self._skipped: list[Stretch] = []
         self._reader = ssml.SsmlReader()
@@ -49,6 +53,16 @@ class SentenceSplitter:
             self._after_return = block[-1] == "\r"
             block = _LINE_BREAK.sub("\n", block[second_half_of_crlf:])
             self._take_in(block)
+            yield from self._take_ready()
+        # A model writes `.com` as one token; a sender of single letters gives no such sign.
+        is_spelt, self._last_fragment = len(fragment) == len(self._last_fragment) == 1, fragment
+        if (
+            self._eager
+            and not is_spelt
+            and fragment.endswith(tuple(".!?"))
+            and _FINISHED.search(self._text[-40:])
+        ):
+            self._take_in(" ")
             yield from self._take_ready()
 
     def finish(self) -> list[Sentence]:

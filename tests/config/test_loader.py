@@ -106,11 +106,21 @@ def test_the_reference_lists_every_key():
 
 
 def test_quiet_hours_may_name_their_time_zone():
-    config = SpeakerConfig(quiet_hours="22:00-07:00 Asia/Shanghai")
+    config = SpeakerConfig(quiet_hours=("22:00-07:00 Asia/Shanghai",))
     assert [config.is_quiet_at(datetime(2027, 1, 1, hour, tzinfo=UTC)) for hour in (13, 14, 23)] == [
         False,
         True,
         False,
     ]
     with pytest.raises(ConfigError, match="Asia/Shanghai"):
-        SpeakerConfig(quiet_hours="22:00-07:00 Asia/Nowhere")
+        SpeakerConfig(quiet_hours=("22:00-07:00 Asia/Nowhere",))
+
+
+@pytest.mark.parametrize(
+    "hours",
+    ["12:00-14:00, 22:00-07:00 UTC", ["12:00-14:00 UTC", "22:00-07:00 UTC"], "12:00-14:00；22:00-07:00 UTC"],
+)
+def test_quiet_hours_may_be_several_ranges(hours):
+    speaker = load_config(None, {"speaker.quiet_hours": hours}).speaker
+    quiet = [hour for hour in range(24) if speaker.is_quiet_at(datetime(2027, 1, 1, hour, tzinfo=UTC))]
+    assert quiet == [0, 1, 2, 3, 4, 5, 6, 12, 13, 22, 23]

@@ -1,3 +1,5 @@
+import asyncio
+import itertools
 import os
 import subprocess
 import sys
@@ -86,3 +88,61 @@ def test_english_loads_neither_chinese_nor_onnx_and_exits_cleanly_unclosed():
     )
     child = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert (child.stdout, child.stderr) == ("1 set()\n", "")
+
+
+@pytest.fixture
+def tiny(tiny_models, monkeypatch):
+    monkeypatch.setenv("EDGETTS_MODELS_DIR", str(tiny_models))
+    with Synthesizer(cache=False) as synthesizer:
+        yield synthesizer
+
+
+def test_text_in_parts_is_heard_before_its_end_and_sounds_like_the_whole(tiny):
+    heard = threading.Event()
+
+    def tokens():
+        yield from ["The", " door", " is", " open", "."]
+        assert heard.wait(30)
+        yield from [" It", " is", " 21", ".", "5", "."]
+
+    chunks = [heard.set() or chunk.samples for chunk in tiny.stream(tokens())]
+    assert np.array_equal(np.concatenate(chunks), tiny.synthesize("The door is open. It is 21.5.").samples)
+
+
+def test_the_async_form_takes_either_kind_of_text(tiny):
+    async def tokens():
+        for token in ["Good", " night", "."]:
+            await asyncio.sleep(0)
+            yield token
+
+    async def samples(text):
+        return np.concatenate([chunk.samples async for chunk in tiny.astream(text)])
+
+    whole = tiny.synthesize("Good night.").samples
+    for text in (tokens(), iter(["Good ", "night."]), "Good night."):
+        assert np.array_equal(asyncio.run(samples(text)), whole)
+
+
+@pytest.mark.parametrize("whose", ["stream", "synthesizer"])
+def test_another_thread_stops_a_stream_that_waits_for_text(tiny, whose):
+    never = threading.Event()
+    stream = tiny.stream(itertools.chain(["Hello there."], iter(never.wait, True)))
+    next(stream)
+    threading.Timer(0.1, (stream if whose == "stream" else tiny).stop).start()
+    list(stream)
+    never.set()
+    assert stream.is_stopped
+    assert len(tiny.synthesize("Still here.").samples)
+
+
+def test_what_the_text_raises_reaches_the_caller_after_its_audio(tiny):
+    def tokens():
+        yield "So far so good."
+        raise ConnectionError("the model left")
+
+    stream = tiny.stream(tokens())
+    assert len(next(stream).samples)
+    with pytest.raises(ConnectionError, match="the model left"):
+        list(stream)
+    with pytest.raises(Error, match="must be a string"):
+        list(tiny.stream([b"bytes"]))

@@ -136,3 +136,22 @@ def test_splitting_loses_no_word_and_bounds_every_sentence(text):
     found = split_sentences(text)
     assert re.sub(r"[\W_]", "", "".join(each.text for each in found)) == re.sub(r"[\W_]", "", text)
     assert all(0 < len(each.text) <= 400 for each in found)
+
+
+@pytest.mark.parametrize(
+    ("fragments", "ends"),
+    [
+        (["The door is", " open", "."], True),
+        (["Is it 21?"], True),
+        (["It is 45%."], True),
+        (["It is", " 21", "."], False),
+        (["Ask Dr."], False),
+        (["Use e.g."], False),
+        (["See www."], False),
+        (["Write to me@example."], False),
+        (list("See example."), False),
+    ],
+)
+def test_an_eager_splitter_does_not_wait_after_a_plain_word(fragments, ends):
+    splitter = SentenceSplitter(eager=True)
+    assert [s.text for each in fragments for s in splitter.feed(each)] == ["".join(fragments)] * ends

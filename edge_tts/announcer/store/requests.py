@@ -6,11 +6,12 @@ Each event is saved in one journal line with the change that it reports.
 import itertools
 import logging
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from edge_tts.announcer.announcement import Announcement, Origin
 from edge_tts.announcer.crashes import Crashes
 from edge_tts.announcer.events import Event, State
+from edge_tts.announcer.history import History
 from edge_tts.announcer.store.clock import Moment
 from edge_tts.announcer.store.journal import Journal
 from edge_tts.announcer.store.outbox import Outbox
@@ -22,23 +23,34 @@ log = logging.getLogger(__name__)
 
 
 class RequestStore:
-    def __init__(self, journal: Journal, outbox: Outbox) -> None:
+    def __init__(self, journal: Journal, outbox: Outbox, history: History) -> None:
+        self._history = history
         self.when_saved = journal.then
         self._journal = journal
         self._outbox = outbox
         restored = [self._restored(int(key[8:]), record) for key, record in journal.under("request/").items()]
         self.pending = {each.request.id: each for each in restored}
+        for each in restored:
+            history.note_event(_event(each, "started" if each.started else "queued"))
         numbers = [*(int(key[9:]) for key in journal.under("progress/")), *(each.number for each in restored)]
         self._numbers = itertools.count(max(numbers, default=0) + 1)
 
     def _restored(self, number: int, record: dict[str, Any]) -> Announcement:
         progress = self._journal.get(f"progress/{number}") or {}
+        request, parts = Request.restored(record["request"]), self._journal.under(f"text/{number}/").values()
+        rounds = progress.get("rounds", 0)
         return Announcement(
-            Request.restored(record["request"]),
+            request,
             record["ttl"],
             record["reply"],
-            Moment(*(progress.get("heard_at") or record["received"])),
+            Moment(*((not rounds and progress.get("heard_at")) or record["received"])),
             number,
+            heard=progress.get("heard", 0),
+            parts=[part["text"] for part in parts],
+            takes_text=request.more and all(part["more"] for part in parts),
+            rounds=rounds,
+            rested=Moment(*progress["rested"]) if progress.get("rested") else None,
+            media=_lost_media if record.get("media") else None,
             sentence=progress.get("sentence", 0),
             started=progress.get("heard_at") is not None,
             crashes=Crashes(progress.get("crashes", 0), is_suspect=True),
@@ -55,7 +67,7 @@ class RequestStore:
         return event
 
     def accept(self, announcement: Announcement, notes: Mapping[str, Any]) -> Event:
-        announcement.number = next(self._numbers)
+        announcement.number = announcement.number or next(self._numbers)
         self.pending[announcement.request.id] = announcement
         changes = {**_record(announcement), **notes}
         if announcement.crashes.count:
@@ -64,11 +76,19 @@ class RequestStore:
         self._outbox.post(event, announcement.reply, changes, sync=True)
         return event
 
+    def add_text(self, announcement: Announcement, text: str, more: bool, notes: Mapping[str, Any]) -> None:
+        """Only the last part is synced, which spares the card a sync for each token."""
+        key = f"text/{announcement.number}/{len(announcement.parts)}"
+        announcement.parts.append(text)
+        announcement.takes_text = more
+        self._journal.write({key: {"text": text, "more": more}, **notes}, sync=not more)
+
     def save_progress(self, announcement: Announcement) -> None:
         self._journal.write(_progress(announcement))
 
     def start(self, announcement: Announcement, cached: bool | None) -> None:
         announcement.has_sounded = True
+        self._history.note_sound(announcement)
         if not announcement.started:
             announcement.started = True
             announcement.first_audio_ms = round(announcement.received.age() * 1000, 1)
@@ -82,11 +102,15 @@ class RequestStore:
         reason, error = (why.reason, str(why)) if isinstance(why, Error) else (why, None)
         name, number = announcement.request.id, announcement.number
         del self.pending[name]
+        announcement.takes_text = False
+        self._history.note_end(announcement, reason)
         level = logging.WARNING if state == "failed" else logging.INFO
         log.log(level, "%s: %s%s", name, state, f" ({reason})" if reason else "")
         log_omissions(f"{name}: ", announcement.unpronounced, announcement.warnings, quote=False)
-        event = _event(announcement, state, reason=reason, error=error, cached=cached)
+        heard = announcement.heard if state == "stopped" else None
+        event = _event(announcement, state, reason=reason, error=error, cached=cached, heard=heard)
         erasure = {f"request/{number}": None, f"progress/{number}": None}
+        erasure |= {f"text/{number}/{part}": None for part in range(len(announcement.parts))}
         self._outbox.post(event, announcement.reply, erasure, sync=True)
 
 
@@ -109,8 +133,15 @@ def _record(announcement: Announcement) -> dict[str, Any]:
             "reply": announcement.reply,
             "received": announcement.received,
             "warnings": announcement.warnings,
+            "media": announcement.media is not None,
         }
     }
+
+
+def _lost_media() -> NoReturn:
+    raise Error(
+        "The service restarted, and its sound cannot be fetched again. Send it again.", reason="media_error"
+    )
 
 
 def _progress(announcement: Announcement) -> dict[str, Any]:
@@ -119,6 +150,9 @@ def _progress(announcement: Announcement) -> dict[str, Any]:
     return {
         f"progress/{announcement.number}": {
             "sentence": announcement.sentence,
+            "heard": announcement.heard,
+            "rounds": announcement.rounds,
+            "rested": announcement.rested,
             "heard_at": heard_at if announcement.started else None,
             "crashes": announcement.crashes.to_save(announcement.stage.is_at_work),
             "warnings": announcement.warnings,

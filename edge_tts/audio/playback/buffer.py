@@ -27,6 +27,7 @@ class Segment(NamedTuple):
     rate: int
     sentence: int
     ends_clause: bool  # playback may wait after it
+    is_speech: bool
 
 
 class PlaybackBuffer:
@@ -41,6 +42,7 @@ class PlaybackBuffer:
     ) -> None:
         self.rate = rate  # for a device that is not open yet; each segment has its own
         self.sentence = sentence  # being played, or the next one to play once paused
+        self.played_s = 0.0  # of that sentence's speech
         self.on_sentence = on_sentence  # the first sample of a sentence has gone to the device
         self.on_end = on_end
         self.volume = 1.0
@@ -66,13 +68,15 @@ class PlaybackBuffer:
         """Adds speech, and holds it back for as long as its clause would have a gap."""
         self._put_pieces(self._holdback.offer(piece, self.buffered_s, real_time_factor))
 
-    def put(self, samples: Samples, rate: int, sentence: int, ends_clause: bool = True) -> None:
+    def put(
+        self, samples: Samples, rate: int, sentence: int, ends_clause: bool = True, is_speech: bool = False
+    ) -> None:
         step = round(_SEGMENT_S * rate)
         with self._changed:
             for at in range(0, len(samples), step):
                 is_last = at + step >= len(samples)
                 self._segments.append(
-                    Segment(samples[at : at + step], rate, sentence, ends_clause and is_last)
+                    Segment(samples[at : at + step], rate, sentence, ends_clause and is_last, is_speech)
                 )
             self._changed.notify()
 
@@ -106,10 +110,18 @@ class PlaybackBuffer:
             if not self._segments:
                 return Ending.PLAYED if self._complete else None
             previous, self.sentence = self.sentence, self._segments[0].sentence
-            if self._pausing and self.sentence != previous:
-                return Ending.PAUSED
+            if self.sentence != previous:
+                self.played_s = 0.0
+                if self._pausing:
+                    return Ending.PAUSED
             return self._segments.popleft()
 
     def _put_pieces(self, pieces: list[Piece]) -> None:
         for piece in pieces:
-            self.put(piece.samples, piece.sample_rate, piece.sentence_index, piece.clause_remaining_s == 0)
+            self.put(
+                piece.samples,
+                piece.sample_rate,
+                piece.sentence_index,
+                piece.clause_remaining_s == 0,
+                not piece.is_pause,
+            )

@@ -184,6 +184,8 @@ class _Playback:
             self._device.play(block, follows_sound=self._flowing)
             self._volume, self._last_sample = volume, float(block[-1])
             self.has_sounded = self._flowing = True
+            if segment is not None and segment.is_speech:
+                self._buffer.played_s += len(block) / self._device.rate
             if segment is not None and segment.sentence != self._sentence:
                 self._sentence = segment.sentence
                 self._buffer.on_sentence()

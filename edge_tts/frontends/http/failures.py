@@ -19,6 +19,7 @@ _STATUSES = {
     "not_found": 404,
     "wrong_method": 405,
     "duplicate": 409,
+    "ended": 409,
     "muted": 409,
     "quiet_hours": 409,
     "too_long": 413,
@@ -58,7 +59,7 @@ def rejection(reason: str, body: dict[str, Any]) -> web.Response:
 
 def unrouted(request: web.Request, cause: web.HTTPException) -> web.Response:
     if not isinstance(cause, web.HTTPMethodNotAllowed):
-        cure = "Try POST /tts, /tts/stream, /say or /v1/audio/speech, or GET /voices, /health or /metrics."
+        cure = "Try POST /tts, /say, /stop or /v1/audio/speech, or GET /voices, /events or /health."
         return response(request, Error(f"There is no such route. {cure}", reason="not_found"))
     allowed = cause.headers["Allow"]
     refusal = response(request, Error(f"This route takes only {allowed}.", reason="wrong_method"))

@@ -9,6 +9,7 @@ from edge_tts.errors import Error
 from edge_tts.frontends.base import Host
 from edge_tts.frontends.http import bodies, failures
 from edge_tts.frontends.http.access import Access
+from edge_tts.frontends.http.announcements import AnnouncementsApi
 from edge_tts.frontends.http.metrics import Metrics
 from edge_tts.frontends.http.native import NativeApi
 from edge_tts.frontends.http.openai import OpenAiApi
@@ -27,7 +28,7 @@ class HttpFrontend:
         self._gateway = host.gateway
         self._access = Access(self._config)
         app = web.Application(middlewares=[self._handle], client_max_size=MAX_PAYLOAD_BYTES)
-        for part in (NativeApi, OpenAiApi, Metrics, WebPage):
+        for part in (NativeApi, AnnouncementsApi, OpenAiApi, Metrics, WebPage):
             app.add_routes(part(host).routes())
         app.on_response_prepare.append(self._access.add_headers)
         self._runner = web.AppRunner(

@@ -1,4 +1,4 @@
-"""The native routes. They take the same request as MQTT's `say`."""
+"""The native routes that return audio. They take the same request as MQTT's `say`."""
 
 import asyncio
 import base64
@@ -9,10 +9,8 @@ from typing import Any
 
 from aiohttp import web
 
-from edge_tts.announcer import intake
-from edge_tts.announcer.announcement import Origin
 from edge_tts.audio.formats import MIN_RATE
-from edge_tts.errors import Error, InputError
+from edge_tts.errors import Error
 from edge_tts.frontends.base import Host
 from edge_tts.frontends.http import bodies, failures
 from edge_tts.frontends.http.streams import EVENT_STREAM, Stream, as_base64, encoded, event
@@ -34,7 +32,6 @@ class NativeApi:
         return [
             web.post("/tts", self._tts),
             web.post("/tts/stream", self._tts_stream),
-            web.post("/say", self._say),
             web.get("/voices", self._voices),
             web.get("/health", self._health),
         ]
@@ -68,18 +65,6 @@ class NativeApi:
                     await stream.write(reply, event(fields, named=True))
                 await stream.write(reply, event({"type": "done", **_summary(reply)}, named=True))
         return stream.response
-
-    async def _say(self, request: web.Request) -> web.Response:
-        warnings: list[str] = []
-        try:
-            fields = await bodies.text_or_json_fields(request)
-        except InputError as error:
-            fields, warnings = intake.alarm_in(await request.read(), error)
-        outcome = await self._host.announcer.submit(fields, Origin(warnings=warnings))
-        await self._host.announcer.journal.saved()
-        if outcome.state == "rejected":
-            return failures.rejection(outcome.reason or "", outcome.to_mapping())
-        return web.json_response(outcome.to_mapping(), status=202)
 
     async def _voices(self, _: web.Request) -> web.Response:
         offer = await self._gateway.voices.get()

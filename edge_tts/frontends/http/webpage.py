@@ -8,9 +8,8 @@ from typing import Any
 from aiohttp import web
 
 from edge_tts.frontends.base import Host
-from edge_tts.frontends.http.bodies import json_fields, transport_of
+from edge_tts.frontends.http.bodies import transport_of
 from edge_tts.frontends.http.native import speech_request
-from edge_tts.request import check_name
 from edge_tts.synthesis.types import SynthesisOptions, Urgency
 
 _FOLDER = Path(__file__).parent / "page"
@@ -35,7 +34,7 @@ class WebPage:
             *(web.get(path, self._asset) for path in ASSETS),
             web.get("/page/board", self._board),
             web.post("/page/explain", self._explain),
-            web.post("/page/stop", self._stop),
+            web.get("/page/queue", self._queue),
         ]
 
     async def _asset(self, request: web.Request) -> web.Response:
@@ -55,11 +54,8 @@ class WebPage:
             )
         return web.json_response({"sentences": sentences})
 
-    async def _stop(self, request: web.Request) -> web.Response:
-        """Only by id, so that the page stops nothing but what it started."""
-        check_name("id", name := (await json_fields(request)).get("id"))
-        self._host.announcer.stop(name)
-        return web.json_response({})
+    async def _queue(self, _: web.Request) -> web.Response:
+        return web.json_response({"queue": self._host.announcer.lineup()})
 
     def _profile(self) -> dict[str, Any]:
         runtime = self._host.runtime

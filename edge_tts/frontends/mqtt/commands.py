@@ -14,7 +14,7 @@ from edge_tts.request import MAX_NAME_CHARS, payload_fields
 
 _SWITCH_WORDS = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 _MAX_CORRELATION_BYTES = 256
-_COMMAND_ENDINGS = ("/say", "/alarm", "/stop", "/set", "/get", "/status")
+_COMMAND_ENDINGS = ("/say", "/alarm", "/stop", "/replay", "/set", "/get", "/status")
 
 
 class Commands:
@@ -42,13 +42,14 @@ class Commands:
         await self._announcer.submit(fields | {"priority": "alarm"} if is_alarm else fields, origin)
 
     def stop(self, message: Message) -> None:
-        fields = payload_fields(message.payload)
-        if type(fields.get("id")) in (str, int, float):
-            self._announcer.stop(str(fields["id"]))
-        elif str(fields.get("text")).strip('"').lower() == "all":
-            self._announcer.stop(None)
-        else:
-            raise InputError('stop takes the word all, or {"id": "..."}.')
+        self._announcer.stop_as_told(payload_fields(message.payload))
+
+    async def replay(self, message: Message) -> None:
+        await self._announcer.replay(_word(message).lower(), Origin(reply_to(message), note_of(message)))
+
+    def set_quiet(self, message: Message) -> None:
+        word = _word(message).lower()
+        self._announcer.controls.set_quiet({"true": "on", "false": "off"}.get(word, word))
 
     def set_volume(self, message: Message) -> None:
         try:

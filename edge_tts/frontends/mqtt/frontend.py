@@ -183,6 +183,8 @@ class MqttFrontend:
             "say": lambda message: commands.say(message, self.backlog.texts),
             "alarm": lambda message: commands.say(message, (self._alarms or self).backlog.texts),
             "stop": commands.stop,
+            "replay": commands.replay,
+            "quiet/set": commands.set_quiet,
             "volume/set": commands.set_volume,
             "mute/set": commands.set_mute,
             "voice/set": commands.set_voice,

@@ -7,11 +7,19 @@ from collections.abc import Callable
 from typing import Any
 
 from edge_tts import __version__
+from edge_tts.announcer.controls import QUIET_MODES
+from edge_tts.announcer.events import OUTCOMES
 from edge_tts.config import Config
 from edge_tts.frontends.base import Host
 from edge_tts.frontends.mqtt.link import Answered, Handler, Message, MqttLink
 
 _BIRTH_DELAY_S = (0.2, 2.0)  # every device in the house hears the same birth message
+_OUTCOME_TYPES = [*OUTCOMES, "rejected"]
+# Home Assistant ignores an empty result.
+_OUTCOME_TEMPLATE = (
+    f"{{% if value_json.state in {_OUTCOME_TYPES} %}}"
+    "{{ dict(value_json, event_type=value_json.state) | tojson }}{% endif %}"
+)
 
 
 class HomeAssistant:
@@ -99,6 +107,14 @@ class HomeAssistant:
         def settable(name: str) -> dict[str, str]:
             return {"state_topic": f"{self._root}/{name}", "command_topic": f"{self._root}/{name}/set"}
 
+        def button(name: str, topic: str, payload: str) -> dict[str, str]:
+            return {
+                "platform": "button",
+                "name": name,
+                "command_topic": f"{self._root}/{topic}",
+                "payload_press": payload,
+            }
+
         truth = {"payload_on": "true", "payload_off": "false"}
         return {
             "say": {"platform": "notify", "name": "Say", "command_topic": f"{self._root}/say"},
@@ -113,11 +129,17 @@ class HomeAssistant:
                 **settable("volume"),
             },
             "mute": {"platform": "switch", "name": "Mute", **truth, **settable("mute")},
-            "stop": {
-                "platform": "button",
-                "name": "Stop",
-                "command_topic": f"{self._root}/stop",
-                "payload_press": "all",
+            "quiet": {"platform": "select", "name": "Quiet", "options": QUIET_MODES, **settable("quiet")},
+            "stop": button("Stop", "stop", "all"),
+            "stop_speech": button("Stop speech", "stop", "speech"),
+            "replay_last": button("Replay last", "replay", "last"),
+            "replay_missed": button("Replay missed", "replay", "missed"),
+            "outcome": {
+                "platform": "event",
+                "name": "Outcome",
+                "state_topic": f"{self._root}/event",
+                "event_types": _OUTCOME_TYPES,
+                "value_template": _OUTCOME_TEMPLATE,
             },
             "speaking": {
                 "platform": "binary_sensor",

@@ -1,4 +1,4 @@
-"""The retained topics: status, volume, mute, voice, speaking and health."""
+"""The retained topics: status, volume, mute, quiet, voice, speaking and health."""
 
 import asyncio
 import contextlib
@@ -64,6 +64,7 @@ class StatePublisher:
         state = {
             "volume": f"{host.announcer.controls.volume:g}",
             "mute": json.dumps(host.announcer.controls.muted),
+            "quiet": host.announcer.controls.quiet,
             "voice": host.runtime.default_voice(),
             "speaking": json.dumps(host.announcer.busy),
         }

@@ -125,7 +125,7 @@ async function perform(action) {
 
 async function stop() {
   // The last first, or each would begin as the one before it ends.
-  for (const id of announced.splice(0).reverse()) await call("page/stop", { id });
+  for (const id of announced.splice(0).reverse()) await call("stop", { id });
   return () => t("stopped");
 }
 

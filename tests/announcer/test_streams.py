@@ -1,0 +1,127 @@
+"""A reply that is spoken while it is being written."""
+
+import re
+import signal
+import time
+
+import pytest
+
+from tests.support.broker import wait_for
+from tests.support.home import ENDLESS, SHORT, SPOKEN, Home, distinct
+
+REPLY = "The door is open. It is 21.5 degrees in the hall. Good night."
+
+
+def send(home, name, text, **fields):
+    for token in re.findall(r" ?\w+|.", text):
+        home.client.say(token, id=name, more=True, **fields)
+
+
+def order(home, state, names):
+    return [each["id"] for each in home.client.events() if each["state"] == state and each["id"] in names]
+
+
+def test_it_starts_at_the_first_sentence_and_says_what_the_whole_text_would(house):
+    began = time.monotonic()
+    send(house, "reply", REPLY[:17])
+    house.client.event("reply", "started")
+    send(house, "reply", REPLY[17:])
+    house.client.publish("/say", {"id": "reply"})
+    assert house.client.outcome("reply")["state"] == "finished"
+    assert house.client.states("reply") == SPOKEN
+    assert house.card.audible_s(began) == pytest.approx(sum(house.sentence_seconds(REPLY)), abs=0.1)
+    assert house.speak(REPLY, id="reply")["cached"]  # the same sentences, and the id is free again
+
+
+def test_only_an_alarm_or_an_interruption_comes_between_its_sentences(house):
+    began = time.monotonic()
+    send(house, "talk", "First sentence.")
+    (first,) = house.sentence_seconds("First sentence.")
+    house.wait_for_sound(first - 0.02, began)
+    house.client.say(SHORT, id="urgent", priority="high")
+    house.client.say(SHORT, id="bell", priority="high", interrupt=True)
+    house.client.outcome("bell")
+    house.client.say("", id="talk", more=True)
+    assert house.speak(priority="alarm", chime=False, id="fire")["state"] == "finished"
+    house.client.say(" Second.", id="talk")
+    house.client.outcome("urgent")
+    assert order(house, "finished", {"talk", "urgent", "bell", "fire"}) == ["bell", "fire", "talk", "urgent"]
+
+
+def test_a_sentence_that_was_heard_is_not_said_again_after_an_alarm(house):
+    text = "A sentence that takes a while to say."
+    began, (length,), (alarm,) = time.monotonic(), house.sentence_seconds(text), house.sentence_seconds(SHORT)
+    house.client.say(text, id="once", more=True)
+    house.wait_for_sound(length - 0.02, began)
+    house.speak(priority="alarm", chime=False)
+    house.client.say("", id="once")
+    assert house.client.outcome("once")["state"] == "finished"
+    assert house.card.audible_s(began) < length + alarm + 0.2
+
+
+def test_a_sender_that_falls_silent_has_its_words_spoken_and_times_out(house):
+    began = time.monotonic()
+    house.client.say("Half a", id="silent", more=True)
+    house.client.say(SHORT, id="behind")
+    outcome = house.client.outcome("silent")
+    assert (outcome["state"], outcome["reason"]) == ("failed", "timeout")
+    assert house.client.outcome("behind")["state"] == "finished"
+    assert house.card.audible_s(began) > house.sentence_seconds(SHORT)[0] + 0.2
+
+
+def test_barge_in_stops_that_reply_alone_and_says_how_much_was_heard(house):
+    text = "Zero. One two three four five six seven eight nine ten eleven twelve. End."
+    first, second, _ = house.sentence_seconds(text)
+    began = time.monotonic()
+    house.client.say(text, id="barged", more=True)
+    house.client.say(SHORT, id="other")
+    house.wait_for_sound(first + second / 2, began)
+    house.client.publish("/stop", {"id": "barged"})
+    heard = house.client.outcome("barged")["heard"]
+    assert text.index("four") < heard < text.index("twelve")
+    assert text[heard] == " "
+    send(house, "barged", " Tokens that were on their way.")
+    house.client.say("", id="barged")
+    assert house.client.outcome("other")["state"] == "finished"
+    house.settle()
+    assert house.client.states("barged") == ["queued", "started", "stopped", "rejected"]
+    assert house.client.events("barged")[-1]["reason"] == "ended"
+
+
+def test_stop_speech_spares_alarms(house):
+    house.occupy("siren", priority="alarm", chime=False)
+    house.client.say(SHORT, id="news")
+    house.client.publish("/stop", "speech")
+    outcome = house.client.outcome("news")
+    assert (outcome["state"], outcome["heard"]) == ("stopped", 0)
+    house.settle()
+    assert house.client.states("siren") == ["queued", "started"]
+
+
+def test_an_alarm_with_the_id_of_a_reply_is_no_part_of_it(house):
+    house.client.say(ENDLESS, id="clash", more=True)
+    house.client.event("clash", "started")
+    began = time.monotonic()
+    house.client.publish("/alarm", {"id": "clash", "text": SHORT})
+    wait_for(lambda: [e for e in house.client.events() if e["at"] > began and e["state"] == "finished"], "it")
+    assert house.client.states("clash") == ["queued", "started"]
+
+
+def test_text_past_the_limit_ends_it(house):
+    for _ in range(3):
+        house.client.say(" " * 4000 + "Hi.", id="long", more=True)
+    assert house.client.outcome("long")["reason"] == "too_long"
+
+
+def test_it_goes_on_after_a_crash_and_leaves_no_text_behind(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models) as home:
+        send(home, "reply", "Secret beginning and")
+        home.settle()
+        home.stop(signal.SIGKILL)
+        home.client.say(" the end.", id="reply")
+        home.start()
+        assert home.client.outcome("reply")["state"] == "finished"
+        assert distinct(home.client.states("reply")) == SPOKEN
+        assert home.speak("Secret beginning and the end.")["cached"]
+        home.stop()
+        assert b"Secret" not in home.journal.read_bytes()
