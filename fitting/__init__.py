@@ -1,4 +1,4 @@
-"""Fits Kokoro's statistics predictor and int8 ranges: see docs/performance.md."""
+"""Fits Kokoro's statistics predictor and int8 ranges: see docs/models.md."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Turns instruction counts into estimates for boards. docs/performance-arm.md gives the sources."""
+"""Turns instruction counts into estimates for boards. docs/performance/arm.md gives the sources."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -6,8 +6,10 @@ The card is the tests' paced plugin, which notes when each block is written and 
 """
 
 import argparse
+import itertools
 import os
 import random
+import re
 import tempfile
 import time
 from pathlib import Path
@@ -46,10 +48,26 @@ def cached_ms(home: Home, name: str) -> float:
     return 1000 * (home.card.blocks(since=began)[0].written - began)
 
 
-def interrupt(home: Home, name: str, topic: str, payload: object) -> float:
+def sentence_ms(home: Home, name: str, text: str, speed: float, streamed: bool) -> float:
+    """From a new sentence's last token, or from the whole request, to the first write."""
+    *tokens, last = re.findall(r" ?\w+|.", text) if streamed else [text]
+    for token in tokens:
+        home.client.say(token, id=name, speed=speed, more=True)
+        time.sleep(0.02)
+    began = time.monotonic()
+    home.client.say(last, id=name, speed=speed, more=streamed)
+    time.sleep(0.3)
+    assert not home.client.event(name, "started")["cached"]
+    home.client.publish("/stop", "all")
+    home.client.outcome(name)
+    time.sleep(0.15)
+    return 1000 * (home.card.blocks(since=began)[0].written - began)
+
+
+def interrupt(home: Home, name: str, topic: str, payload: object, **fields: object) -> float:
     """Publishes in the middle of speech, while inference runs, and returns when it did."""
     began = time.monotonic()
-    home.client.say(ENDLESS, id=name, volume=_QUIET_VOLUME, speed=random.uniform(0.9, 1.1))
+    home.client.say(ENDLESS, id=name, volume=_QUIET_VOLUME, speed=random.uniform(0.9, 1.1), **fields)
     home.wait_for_sound(random.uniform(0.1, 0.2), since=began)
     published = time.monotonic()
     home.client.publish(topic, payload)
@@ -57,8 +75,8 @@ def interrupt(home: Home, name: str, topic: str, payload: object) -> float:
     return published
 
 
-def stop_ms(home: Home, name: str) -> float:
-    published = interrupt(home, name, "/stop", "all")
+def stop_ms(home: Home, name: str, streamed: bool = False) -> float:
+    published = interrupt(home, name, "/stop", {"id": name} if streamed else "all", more=streamed)
     last = [block for block in home.card.blocks(since=published - 1) if block.samples.any()][-1]
     return 1000 * (last.heard + len(last.samples) / last.rate - published)
 
@@ -101,6 +119,21 @@ def measure(home: Home, rounds: int) -> list[list[str]]:
     released = each(lambda name: cached_ms(home, name), rounds // 4, pause_s=2.2)
     rows.append(row("The same after the device was released, ms", "p95 under 15", released))
     rows.append(row("`stop` to silence, ms", "under 100", each(lambda name: stop_ms(home, name), rounds)))
+    rows.append(
+        row("Barge-in to silence, ms", "under 100", each(lambda name: stop_ms(home, name, True), rounds))
+    )
+    turns = itertools.count()
+
+    def pair(name: str) -> list[float]:
+        turn = next(turns)  # each has a speed of its own, so that none is cached
+        return [
+            sentence_ms(home, f"{name}{way}", UNCACHED[turn % 3], 1 + (2 * turn + way) / 1000, bool(way))
+            for way in (0, 1)
+        ]
+
+    whole, streamed = np.transpose(each(pair, rounds))
+    rows.append(row("New sentence, publish to first ALSA write, ms", "", whole))
+    rows.append(row("The same streamed, from its last token, ms", "within 20 of that", streamed))
     alarms = each(lambda name: alarm_ms(home, name, CACHED), rounds)
     rows.append(
         row("Cached alarm, publish to its first sample heard, ms", "under 100", [a for a, _ in alarms])

@@ -195,7 +195,7 @@ class Announcer:
     async def _admit(self, announcement: Announcement, origin: Origin) -> Event:
         if origin.backlog is None and announcement.time_left()[0] > 0 and not announcement.request.replace:
             self._sequencer.queue.displaced_by(announcement)  # a flood is refused without more ado
-        await asyncio.to_thread(intake.fit_to_board, announcement, self._runtime, self.controls.chimes)
+        await intake.fit_to_board(announcement, self._runtime, self.controls.chimes)
         self._check_id(announcement)
         if (why := self.controls.silenced(announcement.request)) is not None:
             raise why
@@ -239,7 +239,7 @@ class Announcer:
     async def _refit_alarms(self) -> None:
         """Their voices may have gone while they waited."""
         for alarm in [each for each in self._store.pending.values() if each.is_alarm]:
-            await asyncio.to_thread(intake.fit_to_board, alarm, self._runtime, self.controls.chimes)
+            await intake.fit_to_board(alarm, self._runtime, self.controls.chimes)
 
     def _controls_changed(self) -> None:
         self._sequencer.review()

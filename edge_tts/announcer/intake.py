@@ -1,5 +1,6 @@
 """Makes a request of a message. What is wrong with an alarm becomes a warning, so that it still sounds."""
 
+import asyncio
 import contextlib
 import dataclasses
 import re
@@ -18,6 +19,7 @@ from edge_tts.request import (
     unknown_fields,
 )
 from edge_tts.synthesis.runtime import Runtime
+from edge_tts.synthesis.selector import VoiceSelector
 from edge_tts.synthesis.types import SynthesisOptions
 
 # For JSON that a quote inside a value has broken.
@@ -77,9 +79,18 @@ def announcement_of(fields: Mapping[str, Any], origin: Origin, usual_ttl: float)
     return announcement
 
 
-def fit_to_board(announcement: Announcement, runtime: Runtime, chimes: Chimes) -> None:
-    """Selects its voice, which may read the disk. Raises what the board lacks; an alarm does without it."""
+async def fit_to_board(announcement: Announcement, runtime: Runtime, chimes: Chimes) -> None:
+    """Selects its voice, on a thread if that reads the disk. Raises what is lacking, but for an alarm."""
+    request = announcement.request
+    # The first part of a streamed text is too little to choose by, so that is left to its job.
+    text = "." if request.more else request.text
+    if runtime.selector.knows(text, SynthesisOptions.of(request)):
+        _fit(announcement, text, runtime.selector, chimes)
+    else:
+        await asyncio.to_thread(_fit, announcement, text, runtime.selector, chimes)
 
+
+def _fit(announcement: Announcement, text: str, selector: VoiceSelector, chimes: Chimes) -> None:
     def ignoring(name: str, check: Callable[[Request], object], default: Any = None) -> None:
         try:
             if isinstance(getattr(announcement.request, name), str):
@@ -90,16 +101,12 @@ def fit_to_board(announcement: Announcement, runtime: Runtime, chimes: Chimes) -
             announcement.note([f"{name} was ignored: {error}"])
             announcement.request = dataclasses.replace(announcement.request, **{name: default})
 
-    selector = runtime.selector
     if announcement.is_alarm:
         ignoring("voice", lambda alarm: selector.named(str(alarm.voice)))
         ignoring("lang", lambda alarm: selector.select(".", SynthesisOptions.of(alarm)))
-    request = announcement.request
     if announcement.media is None:
         with contextlib.suppress(*[Error] * announcement.is_alarm):
-            # The first part of a streamed text is too little to choose by, so that is left to its job.
-            text = "." if request.more else request.text
-            announcement.selection = selector.select(text, SynthesisOptions.of(request))
+            announcement.selection = selector.select(text, SynthesisOptions.of(announcement.request))
     ignoring("chime", lambda request: chimes.check(str(request.chime)), True)
 
 

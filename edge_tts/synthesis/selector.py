@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import logging
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from edge_tts.config import Config
 from edge_tts.errors import Error, VoiceError
@@ -28,6 +28,17 @@ _log = logging.getLogger(__name__)
 
 _CONFIGURED = "set in the config"
 _LATIN_WORD = re.compile(f"[{LATIN}]{{2}}")
+_KEPT = 128  # voices
+
+
+class _Kind(NamedTuple):
+    """All that decides a text's voice."""
+
+    voice: str | None
+    lang: str | None
+    detected: str | None
+    default: str | None
+    languages: frozenset[str | None]
 
 
 class VoiceSelector:
@@ -37,7 +48,8 @@ class VoiceSelector:
         self.chosen_default = config.voice.default
         self.by_language = config.voice.by_language
         self._profiles = profiles
-        self._local = functools.lru_cache(maxsize=128)(self.store.voice)
+        self._local = functools.lru_cache(maxsize=_KEPT)(self.store.voice)
+        self._known: set[_Kind] = set()
         self._best: dict[tuple[str, tuple[str, ...]], tuple[str, str]] = {}
 
     def voices(self) -> list[VoiceInfo]:
@@ -155,6 +167,10 @@ class VoiceSelector:
             return mandarin if "en" in mandarin.languages else voice
         return voice
 
+    def knows(self, text: str, options: SynthesisOptions) -> bool:
+        """Whether `select` has met its like, and so needs no disk."""
+        return self._kind_of(text, options) in self._known
+
     def select(self, text: str, options: SynthesisOptions) -> Selection:
         """The text's voice. It may read the disk, and raises what would stop all of the text."""
         under, language, offload = (self, self.chosen_default), language_of(options.lang), options.offload
@@ -167,7 +183,19 @@ class VoiceSelector:
             language = None if _LATIN_WORD.search(text) else "zh"
         if language is not None and language not in voice.languages:
             self.for_language(language, offload)
+        kind = self._kind_of(text, options)
+        if (
+            kind.languages <= {None, *voice.languages}
+            and self.upstreams is None
+            and len(self._known) < _KEPT // 2
+        ):
+            self._known.add(kind)
         return Selection(voice, under)
+
+    def _kind_of(self, text: str, options: SynthesisOptions) -> _Kind:
+        detected, has_han = detect_language(text), HAN_CHARACTER.search(text)
+        languages = frozenset((language_of(options.lang), detected, has_han and "zh"))
+        return _Kind(options.voice, options.lang, detected, self.chosen_default, languages)
 
     def _configured_voice(self, name: str | None, offload: bool) -> Voice | None:
         if name is None:

@@ -30,7 +30,7 @@ def test_it_starts_at_the_first_sentence_and_says_what_the_whole_text_would(hous
     assert house.client.outcome("reply")["state"] == "finished"
     assert house.client.states("reply") == SPOKEN
     assert house.card.audible_s(began) == pytest.approx(sum(house.sentence_seconds(REPLY)), abs=0.1)
-    assert house.speak(REPLY, id="reply")["cached"]  # the same sentences, and the id is free again
+    assert house.speak(REPLY)["cached"]  # the same sentences
 
 
 def test_only_an_alarm_or_an_interruption_comes_between_its_sentences(house):

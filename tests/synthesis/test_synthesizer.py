@@ -144,5 +144,5 @@ def test_what_the_text_raises_reaches_the_caller_after_its_audio(tiny):
     assert len(next(stream).samples)
     with pytest.raises(ConnectionError, match="the model left"):
         list(stream)
-    with pytest.raises(Error, match="must be a string"):
+    with pytest.raises(ValueError, match="must be a string"):
         list(tiny.stream([b"bytes"]))
