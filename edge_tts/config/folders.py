@@ -32,6 +32,14 @@ def state_dir() -> Path:
     return _system("STATE_DIRECTORY", _SYSTEM_STATE) or _xdg("XDG_STATE_HOME", ".local/state")
 
 
+def spool_dir() -> Path:
+    """One that Asterisk's user can reach, which a home folder and the system unit's /tmp are not."""
+    given = Path(os.environ.get("RUNTIME_DIRECTORY", "").split(":")[0])
+    if given.name.startswith("edgetts"):
+        return given
+    return Path(f"/tmp/edgetts-calls-{os.geteuid()}")
+
+
 def _system(variable: str, installed: Path) -> Path | None:
     # Not those of another program's unit; and a user unit's voices stay where that user's commands put them.
     given = os.environ.get(variable, "").split(":")[0]

@@ -1,8 +1,9 @@
-"""Config sections of the HTTP and Wyoming listeners."""
+"""Config sections of the listeners."""
 
 import ipaddress
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from edge_tts.errors import ConfigError
@@ -65,6 +66,32 @@ class WyomingConfig:
     @property
     def address(self) -> Address:
         return _address("wyoming.listen", self.listen, "tcp://", 10200)
+
+
+@dataclass(frozen=True)
+class AgiConfig:
+    listen: str = ""  # empty turns it off
+    token: str = field(default="", repr=False, metadata={"secret": True})
+    allow_anonymous: bool = False  # beyond loopback, without a token
+    spool_dir: Path | None = None  # where speech lies while Asterisk plays it
+    asterisk_spool_dir: Path | None = None  # the same folder, on another machine or in a container
+
+    def __post_init__(self) -> None:
+        if self.listen and not (self.address.is_loopback or self.token or self.allow_anonymous):
+            raise ConfigError(
+                f"agi.listen is {self.listen!r}, so anyone on the network could take the callers' places. "
+                "Set agi.token to a secret, or set agi.allow_anonymous = true."
+            )
+        if not re.fullmatch(r"[A-Za-z0-9._~-]*", self.token):
+            raise ConfigError(
+                "agi.token is part of a URL in a dialplan. Use ASCII letters, digits and . _ ~ -"
+            )
+        if not f"{self.spool_dir}{self.asterisk_spool_dir}".isprintable():
+            raise ConfigError("agi.spool_dir and agi.asterisk_spool_dir cannot hold control characters.")
+
+    @property
+    def address(self) -> Address:
+        return _address("agi.listen", self.listen, "agi://", 4573)
 
 
 def _address(key: str, listen: str, scheme: str, usual_port: int) -> Address:

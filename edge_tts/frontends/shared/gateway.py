@@ -88,12 +88,17 @@ class Reply:
         self.job.feed(fragment)
 
     async def audio(self) -> AsyncIterator[Samples]:
-        async for chunk in self.job:
-            self._note(chunk)
+        async for chunk in self.chunks():
             step = round(_PIECE_S * chunk.sample_rate)
             for start in range(0, len(chunk.samples), step):
                 yield chunk.samples[start : start + step]
                 await asyncio.sleep(0)
+
+    async def chunks(self) -> AsyncIterator[Chunk]:
+        """In place of `audio`, for a client that must know where clauses end."""
+        async for chunk in self.job:
+            self._note(chunk)
+            yield chunk
         if self.job.cancelled:
             raise Error("The service is stopping. Try again in a moment.", reason="closed")
         if (fault := self.job.fault) is not None:

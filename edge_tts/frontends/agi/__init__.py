@@ -1,0 +1,1 @@
+"""FastAGI: an Asterisk dialplan has text spoken to its caller."""
