@@ -9,7 +9,7 @@ from pathlib import Path
 from edge_tts.families.voice import Voice
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.spoken import spoken_form
-from edge_tts.text.types import Alphabet, Phonemes, Sentence
+from edge_tts.text.types import Phonemes, Sentence
 from edge_tts.voices.store import VoiceStore
 
 _LONGEST = 250
@@ -65,8 +65,8 @@ def some_words(phonemes: Phonemes, count: int, rng: random.Random) -> tuple[str,
 
 
 def read(text: str, voice: Voice) -> Phonemes:
-    alphabet = Alphabet("kokoro", voice.espeak_voice, frozenset(voice.model.symbol_ids))
-    return phonemize(spoken_form(Sentence(text), None).spans, alphabet)
+    assert voice.alphabet is not None
+    return phonemize(spoken_form(Sentence(text), None).spans, voice.alphabet)
 
 
 @cache

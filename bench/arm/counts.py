@@ -21,7 +21,7 @@ from edge_tts.profile.board import int8_flavour
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.types import Profile
 from edge_tts.text.phonemes import phonemize
-from edge_tts.text.types import Alphabet, Span
+from edge_tts.text.types import Span
 from hwprobe import probe
 from tests.arm.checks import BOARDS
 from tests.support.boards import write_board
@@ -97,8 +97,7 @@ def _short(symbols: Sequence[str]) -> list[tuple[Sequence[str], float]]:
 
 
 def _symbols(voice: Voice) -> Sequence[str]:
-    alphabet = Alphabet(voice.model.alphabet, voice.espeak_voice, frozenset(voice.model.symbol_ids))
-    return phonemize([Span(SENTENCE, "en")], alphabet).symbols
+    return phonemize([Span(SENTENCE, "en")], voice.alphabet).symbols
 
 
 def _published_inputs(voice: Voice, symbols: Sequence[str], speed: float) -> dict:

@@ -18,7 +18,7 @@ from bench.sound import quality
 from bench.text.peers import reference_phonemes
 from edge_tts.families.voice import Voice
 from edge_tts.text.phonemes import phonemize
-from edge_tts.text.types import Alphabet, Span
+from edge_tts.text.types import Span
 from edge_tts.voices.store import VoiceStore
 
 SENTENCES = 30
@@ -86,9 +86,8 @@ def main() -> None:
     rows = []
     for name, lang, file, reference in CASES:
         voice = store.voice(name)
-        alphabet = Alphabet(voice.model.alphabet, voice.espeak_voice, frozenset(voice.model.symbol_ids))
         texts = (args.data / file).read_text(encoding="utf-8").splitlines()[:SENTENCES]
-        ours = ["".join(phonemize([Span(text, lang)], alphabet).symbols) for text in texts]
+        ours = ["".join(phonemize([Span(text, lang)], voice.alphabet).symbols) for text in texts]
         theirs = reference_phonemes(reference, texts, args.peer_python)
         differing = [index for index in range(len(texts)) if ours[index] != theirs[index]]
         sides = ([(texts[index], side[index]) for index in differing] for side in (ours, theirs))

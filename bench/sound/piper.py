@@ -20,7 +20,7 @@ from edge_tts.families.windows import window_spans
 from edge_tts.profile.choose import choose_profile
 from edge_tts.profile.types import Profile
 from edge_tts.text.phonemes import phonemize
-from edge_tts.text.types import Alphabet, Span
+from edge_tts.text.types import Span
 from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
 
@@ -28,8 +28,7 @@ from hwprobe import probe
 def inputs_for(text: str, voice: Voice) -> dict:
     """Without noise, so that the durations are the same in every rendering."""
     model = voice.model
-    alphabet = Alphabet(model.alphabet, voice.espeak_voice, frozenset(model.symbol_ids))
-    ids, _ = symbol_ids(phonemize([Span(text, "en")], alphabet).symbols, model)
+    ids, _ = symbol_ids(phonemize([Span(text, "en")], voice.alphabet).symbols, model)
     return voice_inputs(ids, (0, scales(model)[1], 0), voice.data or 0)
 
 

@@ -11,8 +11,9 @@ from pypinyin import Style, lazy_pinyin
 
 from bench.harness import PEER_PYTHON, table
 from bench.text.peers import reference_phonemes
-from edge_tts.text.phonemes import notation, phonemize
-from edge_tts.text.types import Alphabet, Span
+from edge_tts.text.alphabet import Alphabet
+from edge_tts.text.phonemes import phonemize
+from edge_tts.text.types import Span
 from tests.support.alphabets import KOKORO, PINYIN, ZHUYIN, espeak_alphabet, kokoro_alphabet
 
 OTHER_LANGUAGES = {
@@ -92,9 +93,9 @@ def main() -> None:
         ("Piper pinyin", PINYIN, "piper_pinyin"),
         ("Piper cmn", espeak_alphabet("cmn"), "piper_espeak:cmn"),
     ):
-        written = ["".join(notation.write_pinyin([syllable], alphabet)) for syllable in characters]
+        written = ["".join(alphabet.write_pinyin([syllable])) for syllable in characters]
         # espeak has its own reading of each character, so it is given the syllables.
-        texts = characters if alphabet.kind == "espeak" else characters.values()
+        texts = characters if reference.startswith("piper_espeak") else characters.values()
         add(f"{name}, syllables", written, reference, list(texts))
         add(f"{name}, sentences", [ours(text, "zh", alphabet) for text in chinese], reference, chinese)
     print(table(["Alphabet", "Identical", "Symbols shared"], rows))

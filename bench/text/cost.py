@@ -17,7 +17,7 @@ from tests.support.alphabets import KOKORO
 def reading_ms(text: str) -> float:
     started = time.perf_counter()
     for sentence in split_sentences(text):
-        split_phonemes(phonemize(spoken_form(sentence, None).spans, KOKORO), 510, 60)
+        split_phonemes(phonemize(spoken_form(sentence, None).spans, KOKORO), 510, 60, KOKORO)
     return (time.perf_counter() - started) * 1e3
 
 

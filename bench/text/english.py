@@ -11,13 +11,14 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from edge_tts.text.alphabet import Alphabet
 from edge_tts.text.languages.en.readings.dictionary import outline
 from edge_tts.text.phonemes import espeak, phonemize
 from edge_tts.text.spoken import spoken_form
-from edge_tts.text.types import Alphabet, Sentence, Span
+from edge_tts.text.types import Sentence, Span
 from fitting.homographs.corpus import Row, likeness, references, wikipedia_rows
 
-_IPA = Alphabet("espeak", "en-us", frozenset(map(chr, [*range(0x20, 0x370), 0x3B8, 0x1D7B])))
+_IPA = Alphabet(frozenset(map(chr, [*range(0x20, 0x370), 0x3B8, 0x1D7B])))
 _FROM_KOKORO = str.maketrans(
     {"A": "eɪ", "I": "aɪ", "W": "aʊ", "Y": "ɔɪ", "O": "oʊ", "ʤ": "dʒ", "ʧ": "tʃ", "ᵊ": "ə", "T": "ɾ"}
 )

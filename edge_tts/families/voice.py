@@ -5,14 +5,14 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from edge_tts.profile.data import FamilyData
+from edge_tts.text.alphabet import Alphabet
 
 if TYPE_CHECKING:
     from edge_tts.families.base import Family
 
-AlphabetKind = Literal["espeak", "pinyin", "kokoro", "zhuyin", "text"]  # an upstream server is sent text
 UNKNOWN_LICENCE = "unknown"
 
 
@@ -35,7 +35,6 @@ class Model:
     files: Mapping[str, Path] = field(hash=False)
     sha256: str
     sample_rate: int
-    alphabet: AlphabetKind
     prepared_dir: Path  # holds the graphs that are built from it
     symbol_ids: Mapping[str, tuple[int, ...]] = field(default_factory=dict, compare=False, repr=False)
     settings: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)  # its family's own
@@ -57,7 +56,7 @@ class Voice:
     model: Model
     languages: tuple[str, ...]  # its own first, such as ("zh", "en")
     locale: str  # such as "en_US"
-    espeak_voice: str
+    alphabet: Alphabet | None  # an upstream server has none, and is sent text
     fingerprint: str  # changes with anything that changes how it sounds
     data: Any = None  # its family's own; it must be hashable
 

@@ -1,7 +1,6 @@
 """Turns a sentence into parts: stretches of phonemes, each with the voice that speaks it."""
 
 import contextlib
-import functools
 import html
 import itertools
 from collections.abc import Sequence
@@ -17,7 +16,7 @@ from edge_tts.text.languages import detect_language, is_detectable
 from edge_tts.text.lexicon import Lexicon
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.spoken import spoken_form
-from edge_tts.text.types import Alphabet, Phonemes, Sentence, Span, Spoken
+from edge_tts.text.types import Phonemes, Sentence, Span, Spoken
 
 
 @dataclass(frozen=True)
@@ -120,14 +119,14 @@ class Reader:
 
 def _is_audible(part: Part) -> bool:
     # Text for an upstream server keeps its digits in a language that is not read here.
-    sounds = str.isalnum if part.voice.model.alphabet == "text" else str.isalpha
+    sounds = str.isalnum if part.voice.alphabet is None else str.isalpha
     return any(sounds(symbol[:1]) for symbol in part.phonemes.symbols)
 
 
 def _phonemes(spans: Sequence[Span], voice: Voice) -> Phonemes:
-    if voice.model.alphabet == "text":
+    if voice.alphabet is None:
         return Phonemes(_text_symbols(spans))
-    return phonemize(spans, _alphabet(voice))
+    return phonemize(spans, voice.alphabet)
 
 
 def _text_symbols(spans: Sequence[Span]) -> tuple[str, ...]:
@@ -145,9 +144,3 @@ def _text_symbols(spans: Sequence[Span]) -> tuple[str, ...]:
             ]
     written = [at for at, symbol in enumerate(symbols) if not symbol.isspace()]
     return tuple(symbols[written[0] : written[-1] + 1]) if written else ()
-
-
-@functools.lru_cache(maxsize=16)
-def _alphabet(voice: Voice) -> Alphabet:
-    assert voice.model.alphabet != "text"
-    return Alphabet(voice.model.alphabet, voice.espeak_voice, frozenset(voice.model.symbol_ids))

@@ -55,7 +55,7 @@ class Renderer:
         begin = yield from self._engine(voice, profile)
         first_limit = profile.first_chunk_symbols if hurry else None
         before: Phonemes | None = None
-        for piece in split_phonemes(part.phonemes, profile.chunk_symbols, first_limit):
+        for piece in split_phonemes(part.phonemes, profile.chunk_symbols, first_limit, voice.alphabet):
             if before is not None:
                 yield Window(
                     silence(PAUSE_S[before.boundary] / speed, voice.model.sample_rate), is_pause=True

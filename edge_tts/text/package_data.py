@@ -18,3 +18,8 @@ def own_rows(module_file: str, name: str) -> list[list[str]]:
     """The fields of each line that is neither blank nor a comment, from the `data` beside a module."""
     lines = (Path(module_file).parent / "data" / name).read_text(encoding="utf-8").splitlines()
     return [line.split() for line in lines if line and not line.startswith("#")]
+
+
+def table_of(pairs: str) -> dict[str, str]:
+    """Of entries such as `a=b`, parted by spaces."""
+    return dict(pair.split("=") for pair in pairs.split())

@@ -3,17 +3,17 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
+from edge_tts.text.alphabet import Alphabet
 from edge_tts.text.types import Boundary, Phonemes, Word
 
 _SEPARATORS = frozenset(" /")
 _CLOSERS = frozenset(")”")
 _OPENERS = frozenset("(“")
 _TONES = frozenset("12345")
-_KOKORO_TONES = frozenset("→↗↓↘")
 _WORD, _COMMA, _COLON, _STOP = range(4)
 _RANKS = dict.fromkeys(",—…", _COMMA) | dict.fromkeys(";:", _COLON) | dict.fromkeys(".!?", _STOP)
 _MIN_PIECE = 8  # symbols; the models garble less than a word or two
-_MIN_SYLLABLES = 3  # with a tone; Kokoro adds stray vowels to fewer
+_MIN_SYLLABLES = 3  # with a tone; a model that runs on adds stray vowels to fewer
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,9 @@ class _Cut:
     rank: int
 
 
-def split_phonemes(phonemes: Phonemes, limit: int, first_limit: int | None = None) -> list[Phonemes]:
+def split_phonemes(
+    phonemes: Phonemes, limit: int, first_limit: int | None = None, alphabet: Alphabet | None = None
+) -> list[Phonemes]:
     """Pieces of at most `limit` symbols, which lose nothing but the spaces between them.
 
     `first_limit` asks for a short first piece, so that speech starts sooner. It is met only by
@@ -31,14 +33,15 @@ def split_phonemes(phonemes: Phonemes, limit: int, first_limit: int | None = Non
     if limit < 1:
         raise ValueError("limit must be at least 1")
     symbols = phonemes.symbols
-    if len(symbols) <= min(limit, first_limit or limit) and _KOKORO_TONES.isdisjoint(symbols):
+    tones = alphabet.run_on_tones if alphabet else frozenset()
+    if len(symbols) <= min(limit, first_limit or limit) and tones.isdisjoint(symbols):
         return [phonemes] if symbols or phonemes.unpronounced else []
     cuts = _cuts(phonemes)
     pieces: list[Phonemes] = []
     start = 0
     while start < len(symbols):
         within = cuts[bisect_right(cuts, start, key=_end) : bisect_right(cuts, start + limit, key=_end)]
-        cut = _mandarin_pause(within, symbols, start)
+        cut = _mandarin_pause(within, symbols, start, tones)
         if first_limit and not pieces:
             early = _early_cut(within, first_limit, len(symbols))
             cut = min(filter(None, (cut, early)), key=_end, default=None)
@@ -78,11 +81,13 @@ def _cuts(phonemes: Phonemes) -> list[_Cut]:
     return cuts
 
 
-def _mandarin_pause(cuts: list[_Cut], symbols: tuple[str, ...], start: int) -> _Cut | None:
-    """Kokoro v1.0 runs on through any mark in Mandarin, so only the gap between two pieces is a pause."""
+def _mandarin_pause(
+    cuts: list[_Cut], symbols: tuple[str, ...], start: int, tones: frozenset[str]
+) -> _Cut | None:
+    """Where a model runs on through any mark in Mandarin, only the gap between two pieces is a pause."""
 
     def is_enough(side: tuple[str, ...]) -> bool:
-        return sum(symbol in _KOKORO_TONES for symbol in side) >= _MIN_SYLLABLES
+        return sum(symbol in tones for symbol in side) >= _MIN_SYLLABLES
 
     pauses = (cut for cut in cuts if cut.rank > _WORD)
     return next(

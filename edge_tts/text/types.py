@@ -5,6 +5,7 @@ from typing import Literal
 
 Boundary = Literal["word", "clause", "sentence", "paragraph"]
 Notation = Literal["ipa", "pinyin"]
+Group = tuple[str, ...]  # the IPA phonemes that espeak writes between two spaces
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,6 @@ class Spoken:
     def account(self) -> dict[str, list[dict[str, str]]]:
         """What became of each piece of the sentence, ready for JSON."""
         return {"edits": list(map(asdict, self.edits)), "stretches": list(map(asdict, self.stretches))}
-
-
-@dataclass(frozen=True)
-class Alphabet:
-    """The phoneme convention that a voice was trained on."""
-
-    # Piper's espeak IPA, Piper's pinyin, Kokoro v1.0's IPA, Kokoro v1.1-zh's Zhuyin
-    kind: Literal["espeak", "pinyin", "kokoro", "zhuyin"]
-    espeak_voice: str  # reads everything that is not Mandarin
-    symbols: frozenset[str]
 
 
 @dataclass(frozen=True)

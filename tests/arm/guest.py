@@ -12,7 +12,7 @@ from edge_tts.families.session import Abort
 from edge_tts.profile.choose import choose_profile
 from edge_tts.text.phonemes import phonemize
 from edge_tts.text.spoken import spoken_form
-from edge_tts.text.types import Alphabet, Sentence
+from edge_tts.text.types import Sentence
 from edge_tts.voices.store import VoiceStore
 from hwprobe import probe
 
@@ -57,8 +57,7 @@ def libraries(models, voice_name):
 
 
 def _symbols(text, lang, voice):
-    alphabet = Alphabet(voice.model.alphabet, voice.espeak_voice, frozenset(voice.model.symbol_ids))
-    return phonemize(spoken_form(Sentence(text), lang).spans, alphabet).symbols
+    return phonemize(spoken_form(Sentence(text), lang).spans, voice.alphabet).symbols
 
 
 if __name__ == "__main__":

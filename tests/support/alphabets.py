@@ -1,6 +1,8 @@
 """The four alphabets, with the symbols that published voices have."""
 
-from edge_tts.text.types import Alphabet
+from edge_tts.families.kokoro.alphabets import Ipa, Zhuyin
+from edge_tts.families.piper.alphabets import Pinyin, alphabet_of
+from edge_tts.text.alphabet import Alphabet
 
 _KOKORO = (
     ';:,.!?—…"()“” \u0303ʣʥʦʨᵝꭧAIOQSTWYᵊabcdefhijklmnopqrstuvwxyz'
@@ -21,13 +23,13 @@ _ESPEAK = (
 
 
 def espeak_alphabet(voice: str) -> Alphabet:
-    return Alphabet("espeak", voice, frozenset(_ESPEAK))
+    return alphabet_of({"espeak": {"voice": voice}, "phoneme_id_map": _ESPEAK})
 
 
 def kokoro_alphabet(voice: str) -> Alphabet:
-    return Alphabet("kokoro", voice, frozenset(_KOKORO))
+    return Ipa(frozenset(_KOKORO), voice)
 
 
 KOKORO = kokoro_alphabet("en-us")
-ZHUYIN = Alphabet("zhuyin", "en-us", frozenset(_KOKORO + _ZHUYIN) - set("ꭧ→↗↓↘"))
-PINYIN = Alphabet("pinyin", "", frozenset(_PINYIN.split()))
+ZHUYIN = Zhuyin(frozenset(_KOKORO + _ZHUYIN) - set("ꭧ→↗↓↘"))
+PINYIN = Pinyin(frozenset(_PINYIN.split()))

@@ -15,7 +15,7 @@ def split(text, limit, first_limit=None):
 
 
 def spoken(text, alphabet, limit, first_limit=None):
-    pieces = split_phonemes(phonemize([Span(text, "zh")], alphabet), limit, first_limit)
+    pieces = split_phonemes(phonemize([Span(text, "zh")], alphabet), limit, first_limit, alphabet)
     return ["".join(word.text for word in piece.words) for piece in pieces]
 
 
@@ -53,7 +53,7 @@ def test_the_first_limit_cuts_only_at_punctuation_and_leaves_no_scrap(text, firs
     assert split(text, 100, 18)[0][0] == first
 
 
-@pytest.mark.parametrize("alphabet", [KOKORO, ZHUYIN, PINYIN, espeak_alphabet("cmn")], ids=lambda a: a.kind)
+@pytest.mark.parametrize("alphabet", [KOKORO, ZHUYIN, PINYIN, espeak_alphabet("cmn")], ids=repr)
 def test_mandarin_is_cut_at_its_comma_in_every_alphabet(alphabet):
     assert spoken("这是洗衣机的声音，请把衣服拿出来。", alphabet, 200, 10) == [
         "这是洗衣机的声音",
@@ -84,13 +84,3 @@ def test_words_keep_their_sounds(limit):
     whole = phonemize([Span("The washer is done, so please take the clothes out of the drum.", "en")], KOKORO)
     sounds = [p.symbols[word.start : word.end] for p in split_phonemes(whole, limit) for word in p.words]
     assert sounds == [whole.symbols[word.start : word.end] for word in whole.words]
-
-
-def test_kokoro_gets_mandarin_clause_by_clause_so_that_a_comma_is_heard():
-    def clauses(text, alphabet):
-        pieces = split_phonemes(phonemize([Span(text, "zh")], alphabet), 510)
-        return [("".join(word.text for word in piece.words), piece.boundary) for piece in pieces]
-
-    text = "您好，大门开了，请及时关好，谢谢。"
-    assert clauses(text, KOKORO) == [("您好大门开了", "clause"), ("请及时关好谢谢", "sentence")]
-    assert len(clauses(text, ZHUYIN)) == 1

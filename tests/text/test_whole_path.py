@@ -41,6 +41,8 @@ def test_any_text_ends_in_valid_symbols_or_is_reported(name, text, lang):
     for _, _, spoken in read_sentences(text, "de" if name == "de" else lang):
         phonemes = phonemize(spoken.spans, alphabet)
         assert set(phonemes.symbols) <= alphabet.symbols
-        assert all(len(piece.symbols) <= LIMIT for piece in split_phonemes(phonemes, LIMIT))
+        assert all(
+            len(piece.symbols) <= LIMIT for piece in split_phonemes(phonemes, LIMIT, alphabet=alphabet)
+        )
         has_words = any(c.isalpha() for span in spoken.spans if not span.pronunciation for c in span.text)
         assert phonemes.symbols or phonemes.unpronounced or not has_words

@@ -15,6 +15,7 @@ import pytest
 
 from edge_tts.errors import ModelError, VoiceError
 from edge_tts.families.kokoro import family as kokoro_family
+from edge_tts.families.kokoro.alphabets import Zhuyin
 from edge_tts.families.piper import family as piper_family
 from edge_tts.voices import download
 from edge_tts.voices.pull import pull
@@ -181,7 +182,7 @@ def test_unpinned_files_are_held_to_the_hubs_checksum(hub, store):
         pull(store, "zf_001")
     hub.stated = None
     pull(store, "zf_001")
-    assert store.voice("zf_001").model.alphabet == "zhuyin"
+    assert isinstance(store.voice("zf_001").alphabet, Zhuyin)
 
 
 def test_a_mirrors_xet_hash_is_not_taken_for_a_checksum(hub, store):

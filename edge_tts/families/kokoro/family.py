@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from edge_tts.errors import VoiceError
 from edge_tts.families.base import LocalFamily, Store
+from edge_tts.families.kokoro.alphabets import Ipa, Zhuyin
 from edge_tts.families.kokoro.trained import lacking_variants
 from edge_tts.families.published import Entry, Published, hub_urls
 from edge_tts.families.voice import UNKNOWN_LICENCE, Model, Voice, VoiceFiles, VoiceInfo, digest_of
@@ -85,7 +86,6 @@ class Kokoro(LocalFamily[KokoroFiles]):
             store,
             name=files.folder.name if path.stem == "model" else path.stem,
             sample_rate=24_000,
-            alphabet="zhuyin" if "ㄅ" in symbol_ids else "kokoro",
             symbol_ids=symbol_ids,
             lacks=lacking_variants(store.verified(path, heaviest), parts),
         )
@@ -94,7 +94,9 @@ class Kokoro(LocalFamily[KokoroFiles]):
             digest = store.verified(part_files.data[0], part)
             styles.append((_style_file(part, part_files, digest, store), weight))
             sound.append((part, digest, round(weight, 6)))
-        return Voice(name, model, *_language(heaviest), digest_of(model.sha256, sound), tuple(styles))
+        languages, locale, espeak_voice = _language(heaviest)
+        alphabet = (Zhuyin if "ㄅ" in symbol_ids else Ipa)(frozenset(symbol_ids), espeak_voice)
+        return Voice(name, model, languages, locale, alphabet, digest_of(model.sha256, sound), tuple(styles))
 
     def catalogue(self) -> dict[str, Entry]:
         return {

@@ -7,25 +7,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from edge_tts.families.kokoro.alphabets import KokoroAlphabet
 from edge_tts.families.voice import Voice
 
 HELD_PAIRS = 20  # the Mandarin voices do not pause at a full stop
 _MOST_SYLLABLES = 2
 _PACE = 0.85  # a word on its own is said more slowly than in a sentence
 _ENDINGS = ".!?"
-
-
-@dataclass(frozen=True)
-class _Alphabet:
-    carrier: str  # 下一个
-    syllable: str
-    tones: str
-
-
-_ALPHABETS = {
-    "kokoro": _Alphabet("ɕja↘ i↗kɤ↘", "[aeiouyɤɨʊəɛɔɚ]+", "→↗↓↘"),
-    "zhuyin": _Alphabet("ㄒ压4/ㄧ2ㄍㄜ4", "[1-5]", "12345"),
-}
 
 
 @dataclass(frozen=True)
@@ -37,7 +25,8 @@ class Carried:
 
 def carried(symbols: Sequence[str], voice: Voice, speed: float) -> Carried | None:
     """What to say around `symbols`, if they are one or two syllables of Mandarin."""
-    alphabet, text = _ALPHABETS[voice.model.alphabet], "".join(symbols)
+    alphabet, text = voice.alphabet, "".join(symbols)
+    assert isinstance(alphabet, KokoroAlphabet)
     # A neutral tone has no mark, but neither has it the stress that an English word would.
     mandarin = "zh" in voice.languages and (voice.languages[0] == "zh" or set(text) & set(alphabet.tones))
     if not mandarin or "ˈ" in text or not 0 < len(re.findall(alphabet.syllable, text)) <= _MOST_SYLLABLES:

@@ -2,6 +2,7 @@
 
 import random
 
+from edge_tts.families.piper.alphabets import is_pinyin
 from edge_tts.families.piper.inputs import symbol_ids
 from edge_tts.families.voice import Model
 
@@ -23,24 +24,23 @@ _ENDS = ".?!."
 def babble(model: Model) -> list[list[int]]:
     """The ids of a few texts, always the same ones; the first is short."""
     chance = random.Random(0)
+    pinyin = is_pinyin(model.settings)
     texts = []
     for number, words in enumerate(_WORDS):
-        symbols = _word(chance, model)
+        symbols = _word(chance, pinyin)
         for _ in range(words - 1):
-            symbols += (
-                [","] * (chance.random() < 0.15) + [" "] * (model.alphabet != "pinyin") + _word(chance, model)
-            )
+            symbols += [","] * (chance.random() < 0.15) + [" "] * (not pinyin) + _word(chance, pinyin)
         texts.append(symbol_ids([*symbols, _ENDS[number % len(_ENDS)]], model)[0].tolist())
     return texts
 
 
-def _word(chance: random.Random, model: Model) -> list[str]:
+def _word(chance: random.Random, pinyin: bool) -> list[str]:
     symbols: list[str] = []
     for syllable in range(1 + (chance.random() < 0.5)):
         # Of the generator's methods, only random() is promised to stay the same in every Python.
-        choices = (each.split() for each in (_PINYIN if model.alphabet == "pinyin" else _IPA))
+        choices = (each.split() for each in (_PINYIN if pinyin else _IPA))
         onset, nucleus, close = (each[int(chance.random() * len(each))] for each in choices)
-        if model.alphabet == "pinyin":
+        if pinyin:
             symbols += [onset, nucleus, close]
         else:
             symbols += [onset, *["ˈ"] * (syllable == 0), *nucleus, *[close] * (chance.random() < 0.4)]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from edge_tts.errors import InputError, VoiceError
 from edge_tts.families.base import LocalFamily, Store
+from edge_tts.families.piper.alphabets import alphabet_of, phoneme_type
 from edge_tts.families.published import Entry, Published, hub_urls
 from edge_tts.families.voice import UNKNOWN_LICENCE, Model, Voice, VoiceFiles, VoiceInfo, digest_of
 from edge_tts.files import read_text
@@ -52,19 +53,17 @@ class Piper(LocalFamily[VoiceFiles]):
         with store.reading(files.settings[0], name):
             settings = json.loads(read_text(files.settings[0], "utf-8"))
             language, locale = _language(settings)
-            is_pinyin = _phoneme_type(settings) == "pinyin"
             model = self.model(
                 name,
                 files,
                 store,
                 name=name,
                 sample_rate=int(settings["audio"]["sample_rate"]),
-                alphabet="pinyin" if is_pinyin else "espeak",
                 symbol_ids={symbol: tuple(ids) for symbol, ids in settings["phoneme_id_map"].items()},
                 settings=settings,
                 size=str(settings["audio"].get("quality")),
             )
-            espeak_voice = "en-us" if is_pinyin else str(settings["espeak"]["voice"])
+            alphabet = alphabet_of(settings)
             count, named = int(settings.get("num_speakers", 1)), dict(settings.get("speaker_id_map") or {})
             default_speaker = int(settings.get("default_speaker_id", 0))
             if not 4000 <= model.sample_rate <= 192_000:
@@ -75,9 +74,7 @@ class Piper(LocalFamily[VoiceFiles]):
         clusters = filter(None, [settings.get("vowel_clusters")])
         sound = speaker_id, settings.get("inference"), settings.get("phoneme_map"), *clusters
         name = f"{name}#{speaker}" if speaker else name
-        return Voice(
-            name, model, (language,), locale, espeak_voice, digest_of(model.sha256, *sound), speaker_id
-        )
+        return Voice(name, model, (language,), locale, alphabet, digest_of(model.sha256, *sound), speaker_id)
 
     def catalogue(self) -> dict[str, Entry]:
         return {
@@ -135,13 +132,9 @@ def _hub() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8"))
 
 
-def _phoneme_type(settings: dict[str, Any]) -> str:
-    return str(settings.get("phoneme_type", "espeak")).lower().rpartition(".")[2]
-
-
 def _check_phoneme_type(name: str, settings: dict[str, Any]) -> None:
-    if (phoneme_type := _phoneme_type(settings)) not in ("espeak", "pinyin"):
-        raise VoiceError(f"{name} needs {phoneme_type!r} phonemes. Choose an espeak or pinyin voice.")
+    if (needed := phoneme_type(settings)) not in ("espeak", "pinyin"):
+        raise VoiceError(f"{name} needs {needed!r} phonemes. Choose an espeak or pinyin voice.")
 
 
 def _language(settings: dict[str, Any]) -> tuple[str, str]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tts.errors import ModelError
+from edge_tts.families.piper.alphabets import is_pinyin
 from edge_tts.families.voice import Model
 
 _PAD, _BEGIN, _END = "_", "^", "$"
@@ -21,7 +22,7 @@ def symbol_ids(symbols: Sequence[str], model: Model) -> tuple[NDArray[np.int64],
             f"The phoneme_id_map in {model.files['model']}.json lacks {' and '.join(missing)}. "
             "Use the .onnx.json file that was published with this voice."
         )
-    pinyin = model.alphabet == "pinyin"
+    pinyin = is_pinyin(model.settings)
     replacements = model.settings.get("phoneme_map") or {}
     ids = [*table[_BEGIN]] if pinyin else [*table[_BEGIN], *table[_PAD]]
     edges = [len(ids)]

@@ -56,7 +56,7 @@ class Upstreams(Family):
 
     def __init__(self, addresses: Sequence[tuple[str, int]], timeout_s: float) -> None:
         self._servers = [_Server(address) for address in addresses]
-        self._model = Model(FAMILY, self, {}, FAMILY, SAMPLE_RATE, "text", Path())
+        self._model = Model(FAMILY, self, {}, FAMILY, SAMPLE_RATE, Path())
         self._timeout_s = timeout_s
         self._spoke_last: dict[str, _Server] = {}  # by voice
         self._closed = False
@@ -84,7 +84,7 @@ class Upstreams(Family):
             raise VoiceError(f"The upstream voice {base} has no speaker {speaker!r}. {cure}")
 
     def voice(self, name: str, like: VoiceInfo) -> Voice:
-        return Voice(name, self._model, like.languages, like.locale, "", f"upstream {name}")
+        return Voice(name, self._model, like.languages, like.locale, None, f"upstream {name}")
 
     def load(self, model: Model, profile: Profile) -> Engine:
         return self

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edge_tts.text.phonemes import espeak
-from edge_tts.text.phonemes.espeak import Group
+from edge_tts.text.types import Group
 
 _MAX_CLAUSE_BYTES = 500  # espeak cuts a longer clause itself, even inside [[...]]
 _OVERLONG = re.compile(r"\[\[.*?\]\]|(\S{40})(?=\S)")  # and it drops the end of a very long word

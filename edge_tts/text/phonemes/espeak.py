@@ -9,8 +9,7 @@ import threading
 import espeakng_loader
 
 from edge_tts.errors import ModelError, VoiceError
-
-Group = tuple[str, ...]  # the IPA phonemes that espeak writes between two spaces
+from edge_tts.text.types import Group
 
 _SYNCHRONOUS = 2
 _DONT_EXIT = 0x8000

@@ -5,16 +5,16 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from edge_tts.text.alphabet import Alphabet
+from edge_tts.text.ipa import parse_ipa
 from edge_tts.text.languages.en.readings import homographs, respelling
 from edge_tts.text.languages.zh.readings.reader import MandarinWord, read_words
-from edge_tts.text.languages.zh.readings.transliteration import LETTER_NAMES
 from edge_tts.text.languages.zh.syllables import parse_pinyin
-from edge_tts.text.phonemes import alignment, espeak, notation
-from edge_tts.text.phonemes.ipa import parse_ipa
+from edge_tts.text.phonemes import alignment, espeak
 from edge_tts.text.phonemes.tokens import PAUSES, Token, tokenize
 from edge_tts.text.phonemes.writer import Writer
 from edge_tts.text.scripts import HAN
-from edge_tts.text.types import Alphabet, Phonemes, Span
+from edge_tts.text.types import Phonemes, Span
 
 _OTHER_CHINESE = ("yue", "hak")  # espeak can read their characters, but not Japanese kanji
 _HAN = re.compile(f"[{HAN}]+")
@@ -22,17 +22,17 @@ _HAN = re.compile(f"[{HAN}]+")
 
 def phonemize(spans: Sequence[Span], alphabet: Alphabet) -> Phonemes:
     """Only symbols of the alphabet; what cannot be said is listed in `unpronounced`. Thread-safe."""
-    voice = notation.foreign_voice(alphabet)
     writer = Writer(alphabet)
-    tokens = list(_without_abbreviation_dots(tokenize(spans), voice))
+    tokens = list(_without_abbreviation_dots(tokenize(spans), alphabet))
     mandarin: dict[int, MandarinWord] = {}
-    if notation.speaks_mandarin(alphabet):
+    if alphabet.speaks_mandarin:
         tokens, fixed = _with_fixed_syllables(tokens)
         if any(token.kind == "han" for token in tokens):
             mandarin = {word.start: word for word in read_words("".join(span.text for span in spans), fixed)}
     texts = [token.text or " " for token in tokens]
-    is_english = notation.is_english(voice)
-    chosen = {token.start: homographs.sound_of(texts, at) for at, token in enumerate(tokens) if is_english}
+    chosen = {
+        token.start: homographs.sound_of(texts, at) for at, token in enumerate(tokens) if alphabet.is_english
+    }
     for clause in _clauses(tokens):
         if clause[0].kind == "han":
             _write_mandarin(clause, mandarin, alphabet, writer)
@@ -41,7 +41,7 @@ def phonemize(spans: Sequence[Span], alphabet: Alphabet) -> Phonemes:
     return writer.finish()
 
 
-def _without_abbreviation_dots(tokens: list[Token], voice: str) -> Iterator[Token]:
+def _without_abbreviation_dots(tokens: list[Token], alphabet: Alphabet) -> Iterator[Token]:
     """The dot of "J. Smith" or of the German "3. Mai" belongs to its word, and is no pause."""
     index = 0
     while index < len(tokens):
@@ -50,8 +50,8 @@ def _without_abbreviation_dots(tokens: list[Token], voice: str) -> Iterator[Toke
         dotted = len(rest) == 2 and rest[0].text == "." and token.kind == rest[1].kind == "word"
         if dotted and not token.pronunciation and len(token.text) <= 5:
             # Before a small letter espeak never ends a clause, but in English text a pause is meant.
-            following = "Word" if notation.is_english(voice) else rest[1].text[:20]
-            if len(espeak.read_clauses(f"{token.text}. {following}", voice)) == 1:
+            following = "Word" if alphabet.is_english else rest[1].text[:20]
+            if len(espeak.read_clauses(f"{token.text}. {following}", alphabet.espeak_voice)) == 1:
                 token = replace(token, text=token.text + ".")
                 index += 1
         yield token
@@ -94,7 +94,7 @@ def _write_mandarin(
             writer.skip(token.text)
         for start in range(token.start, token.start + len(token.text)):
             if word := words.get(start):
-                writer.word(word.text, notation.write_pinyin(word.syllables, alphabet), mandarin=True)
+                writer.word(word.text, alphabet.write_pinyin(word.syllables), mandarin=True)
 
 
 def _write_foreign(
@@ -105,14 +105,12 @@ def _write_foreign(
     *,
     among_mandarin: bool,
 ) -> None:
-    voice = notation.foreign_voice(alphabet)
-    is_english = notation.is_english(voice)
-    words = [_readable(token, writer, is_english) for token in clause if token.kind == "word"]
+    words = [_readable(token, writer, alphabet.is_english) for token in clause if token.kind == "word"]
     respelt = words
-    if is_english:
+    if alphabet.is_english:
         sounds = [chosen[token.start] for token in clause if token.kind == "word"]
-        respelt = respelling.respell(words, sounds, voice, among_mandarin=among_mandarin)
-    readings = zip(words, alignment.read_words(respelt, voice), strict=True)
+        respelt = respelling.respell(words, sounds, alphabet, among_mandarin=among_mandarin)
+    readings = zip(words, alignment.read_words(respelt, alphabet.espeak_voice), strict=True)
     linked = False
     for token in clause:
         if token.kind == "mark":
@@ -121,12 +119,12 @@ def _write_foreign(
         word, reading = next(readings)
         if token.pronunciation:
             writer.word(token.text, _as_given(*token.pronunciation, alphabet))
-        elif alphabet.kind == "pinyin" and respelling.is_spelled(word, among_mandarin=True):
-            names = [syllable for letter in word for syllable in LETTER_NAMES[letter]]
-            writer.word(token.text, notation.write_pinyin(names, alphabet))
+        elif alphabet.letter_names and respelling.is_spelled(word, among_mandarin=True):
+            names = [syllable for letter in word for syllable in alphabet.letter_names[letter]]
+            writer.word(token.text, alphabet.write_pinyin(names))
         elif word:
-            joined = reading.joined and linked and alphabet.kind == "espeak"
-            writer.word(token.text, notation.write_ipa(reading.groups, alphabet), joined=joined)
+            joined = reading.joined and linked and alphabet.joins_words
+            writer.word(token.text, alphabet.write_ipa(reading.groups), joined=joined)
         linked = not token.pronunciation
 
 
@@ -154,6 +152,5 @@ def _can_read(character: str, lang: str, is_english: bool) -> bool:
 
 def _as_given(kind: str, written: str, alphabet: Alphabet) -> Sequence[str]:
     if kind == "pinyin":
-        return notation.write_pinyin(parse_pinyin(written), alphabet)
-    is_english = notation.is_english(notation.foreign_voice(alphabet))
-    return notation.write_ipa(parse_ipa(written, english=is_english), alphabet)
+        return alphabet.write_pinyin(parse_pinyin(written))
+    return alphabet.write_ipa(parse_ipa(written, english=alphabet.is_english))

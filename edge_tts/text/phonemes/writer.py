@@ -3,12 +3,10 @@
 import unicodedata
 from collections.abc import Sequence
 
+from edge_tts.text.alphabet import Alphabet
 from edge_tts.text.phonemes.tokens import OPENERS, PAUSES
-from edge_tts.text.types import Alphabet, Phonemes, Word
+from edge_tts.text.types import Phonemes, Word
 
-# Piper's voices were trained on the marks that end one of espeak's clauses, and no others.
-_PIPER_MARKS = {"—": ";", "…": ",", "(": "", ")": "", "“": "", "”": ""}
-_PINYIN_MARKS = _PIPER_MARKS | {"—": "—", "…": "…"}
 # Stand-ins for sounds that an alphabet lacks.
 _NEAREST = {
     "g": "ɡ", "ɝ": "ɜ", "ɫ": "l", "ɭ": "l", "ɬ": "l", "ʏ": "y", "ʉ": "u", "ɵ": "ə", "ɘ": "ə", "ʀ": "ʁ",
@@ -20,7 +18,6 @@ _NEAREST = {
 class Writer:
     def __init__(self, alphabet: Alphabet) -> None:
         self._alphabet = alphabet
-        self._marks = {"espeak": _PIPER_MARKS, "pinyin": _PINYIN_MARKS}.get(alphabet.kind, {})
         self._symbols: list[str] = []
         self._words: list[Word] = []
         self._unpronounced: list[str] = []
@@ -32,19 +29,18 @@ class Writer:
             self.skip(text)
             return
         if not joined:
-            self._separate(
-                "/" if self._alphabet.kind == "zhuyin" and mandarin and self._after_mandarin else " "
-            )
+            in_mandarin = mandarin and self._after_mandarin
+            self._separate(self._alphabet.mandarin_separator if in_mandarin else self._alphabet.separator)
         self._words.append(Word(text, len(self._symbols), len(self._symbols) + len(symbols)))
         self._symbols += symbols
         self._after_mandarin = mandarin
 
     def mark(self, mark: str) -> None:
-        symbols = self._known(self._marks.get(mark, mark))
+        symbols = self._known(self._alphabet.marks.get(mark, mark))
         if not symbols:
             return
         if mark in OPENERS:
-            self._separate(" ")
+            self._separate(self._alphabet.separator)
         elif not self._words or (mark in PAUSES and self._symbols[-1] in PAUSES):
             return  # one pause is enough, and none is needed before the first word
         self._symbols += symbols
@@ -59,13 +55,11 @@ class Writer:
         return Phonemes(symbols, tuple(self._words), unpronounced=tuple(self._unpronounced))
 
     def _separate(self, separator: str) -> None:
-        if self._alphabet.kind != "pinyin" and self._symbols and self._symbols[-1] not in OPENERS:
+        if self._symbols and self._symbols[-1] not in OPENERS:
             self._symbols += self._known(separator)
 
     def _known(self, sounds: Sequence[str]) -> list[str]:
         known = self._alphabet.symbols
-        if self._alphabet.kind == "espeak":
-            sounds = unicodedata.normalize("NFD", "".join(sounds))
         symbols = []
         for sound in sounds:
             if sound in known:

@@ -9,14 +9,14 @@ from edge_tts.families.kokoro import loading
 from edge_tts.families.kokoro.short_words import carried
 from edge_tts.synthesis.cache.phrases import phrase_key
 from edge_tts.text.phonemes import phonemize
-from edge_tts.text.types import Alphabet, Span
+from edge_tts.text.types import Span
 from edge_tts.voices.store import VoiceStore
+from tests.support.alphabets import KOKORO, ZHUYIN
 from tests.support.kokoro_engines import profile_for, render
 
 pytestmark = pytest.mark.real_models
 
 RATE = 24000
-_ZHUYIN = frozenset("ㄒㄧㄍㄜㄏㄠㄑ压ㄕ十ㄨㄢㄅㄞㄌ应12345/. ")
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +33,7 @@ def speak(store):
 
 
 def symbols_of(text, voice, lang="zh"):
-    known = _ZHUYIN if voice.model.alphabet == "zhuyin" else frozenset(voice.model.symbol_ids)
-    return "".join(phonemize([Span(text, lang)], Alphabet(voice.model.alphabet, "en-us", known)).symbols)
+    return "".join(phonemize([Span(text, lang)], voice.alphabet).symbols)
 
 
 def frames_of(samples):
@@ -42,10 +41,9 @@ def frames_of(samples):
     return samples[: len(samples) // 480 * 480].reshape(-1, 480)
 
 
-@pytest.mark.parametrize("alphabet", ["kokoro", "zhuyin"])
+@pytest.mark.parametrize("alphabet", [KOKORO, ZHUYIN], ids=["ipa", "zhuyin"])
 def test_one_or_two_syllables_get_the_carrier(store, alphabet):
-    voice = store.voice("zf_xiaoxiao")
-    voice = dataclasses.replace(voice, model=dataclasses.replace(voice.model, alphabet=alphabet))
+    voice = dataclasses.replace(store.voice("zf_xiaoxiao"), alphabet=alphabet)
     found = {text: carried(symbols_of(text, voice), voice, 1) for text in ("好", "七。", "十五", "一百零七")}
     assert [each and each.after for each in found.values()] == [".", "", ".", None]
     assert found["好"].before == symbols_of("下一个", voice) + ". "

@@ -6,6 +6,7 @@ from edge_tts.families.base import LocalFamily
 from edge_tts.families.engine import Utterance
 from edge_tts.families.session import Session
 from edge_tts.families.voice import Voice, VoiceFiles, VoiceInfo, digest_of
+from edge_tts.text.alphabet import Alphabet
 
 RATE = 16_000
 
@@ -26,12 +27,11 @@ class Toy(LocalFamily):
 
     def voice(self, name, files, store):
         symbols = {chr(code): (code,) for code in range(0x20, 0x300)}
-        model = self.model(
-            name, files, store, name="toy", sample_rate=RATE, alphabet="espeak", symbol_ids=symbols
-        )
+        model = self.model(name, files, store, name="toy", sample_rate=RATE, symbol_ids=symbols)
         with store.reading(files.data[0], name):
             pitch = float(files.data[0].read_text())
-        return Voice(name, model, ("en",), "en_US", "en-us", digest_of(model.sha256, pitch), pitch)
+        alphabet = Alphabet(frozenset(symbols))
+        return Voice(name, model, ("en",), "en_US", alphabet, digest_of(model.sha256, pitch), pitch)
 
     def load(self, model, profile):
         return Engine([Session(path, profile) for path in model.files.values()])

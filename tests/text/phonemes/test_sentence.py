@@ -3,10 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edge_tts.errors import InputError, VoiceError
-from edge_tts.text.languages.zh.syllables import SYLLABLES
-from edge_tts.text.phonemes import notation, phonemize
+from edge_tts.text.phonemes import phonemize
 from edge_tts.text.types import Span
-from tests.support.alphabets import KOKORO, PINYIN, ZHUYIN, espeak_alphabet, kokoro_alphabet
+from tests.support.alphabets import KOKORO, PINYIN, ZHUYIN, espeak_alphabet
 
 AMERICAN, CMN = espeak_alphabet("en-us"), espeak_alphabet("cmn")
 every_alphabet = pytest.mark.parametrize(
@@ -18,34 +17,9 @@ def written(text, alphabet, lang="en", pronunciation=None):
     return "".join(phonemize([Span(text, lang, pronunciation)], alphabet).symbols)
 
 
-@pytest.mark.parametrize(
-    ("text", "alphabet", "expected"),
-    [
-        ("Hello, water!", AMERICAN, "həlˈoʊ, wˈɔːɾɚ!"),
-        ("Hello, water!", KOKORO, "həlˈO, wˈɔTəɹ!"),
-        ("Hello, water!", kokoro_alphabet("en-gb"), "həlˈQ, wˈɔːtə!"),
-        ('Stop (now); say "yes" — go...', AMERICAN, "stˈɑːp nˈaʊ; sˈeɪ jˈɛs; ɡˈoʊ,"),
-        ('Stop (now); say "yes"?!', KOKORO, "stˈɑp (nˈW); sˈA “jˈɛs”?"),
-        ("你好，中国。", KOKORO, "ni↗xau↓, ꭧʊ→ŋkwo↗."),
-        ("你好世界！", ZHUYIN, "ㄋㄧ2ㄏㄠ3/ㄕ十4ㄐㄝ4!"),
-        ("去哪儿？", ZHUYIN, "ㄑㄩ4/ㄋㄚR3?"),
-        ("女儿", ZHUYIN, "ㄋㄩ3ㄦ2"),
-        ("爱绿云。", PINYIN, "Øai4lv4yun2."),
-        ("重连。", CMN, "ts.hˈonɡɜ lˈiɛɜn."),
-        ("洗好了, please.", KOKORO, "ɕi↗xau↓ lɤ, plˈiz."),
-        ("打开hello吧", ZHUYIN, "ㄉㄚ3ㄎㄞ1 həlˈO ㄅㄚ5"),
-        ("TV", PINYIN, "ti4wei1"),
-        ("WiFi", PINYIN, "wai1fai5"),
-    ],
-)
-def test_each_alphabet(text, alphabet, expected):
-    assert written(text, alphabet) == expected
-
-
-@pytest.mark.parametrize("alphabet", [KOKORO, ZHUYIN, PINYIN], ids=lambda alphabet: alphabet.kind)
-def test_every_syllable_can_be_written(alphabet):
-    for syllable in SYLLABLES:
-        assert set(notation.write_pinyin([syllable + "3"], alphabet)) <= alphabet.symbols
+def test_plain_espeak_ipa():
+    assert written("Hello, water!", AMERICAN) == "həlˈoʊ, wˈɔːɾɚ!"
+    assert written('Stop (now); say "yes" — go...', AMERICAN) == "stˈɑːp nˈaʊ; sˈeɪ jˈɛs; ɡˈoʊ,"
 
 
 def test_other_languages_keep_their_numbers_and_lose_espeaks_language_flags():

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
+from edge_tts.text.alphabet import Alphabet
 from edge_tts.text.languages.en.readings import dictionary, pinyin_names
 from edge_tts.text.package_data import own_rows
-from edge_tts.text.phonemes import notation
 
 _LETTER_NAMES = (
     "'eI b'i: s'i: d'i: 'i: 'Ef dZ'i: 'eItS 'aI dZ'eI k'eI 'El 'Em 'En 'oU p'i: kj'u: 'A@ 'Es t'i: "
@@ -38,10 +38,10 @@ _VOWELLESS = re.compile("(?!hm|mm|sh|ps+t|br+|gr+|zz|ts?k|nth|mrs?$)[b-df-hj-np-
 
 
 def respell(
-    words: Sequence[str], homographs: Sequence[str | None], voice: str, *, among_mandarin: bool
+    words: Sequence[str], homographs: Sequence[str | None], alphabet: Alphabet, *, among_mandarin: bool
 ) -> list[str]:
     """The words of one clause, as espeak should be given them. `homographs` has the sounds already chosen."""
-    american = notation.is_american(voice)
+    american = alphabet.is_american
     shouted = sum(len(word) > 1 and word.isupper() for word in words) > max(len(words) / 2, 1)
     respelt = []
     for index, word in enumerate(words):
@@ -56,7 +56,7 @@ def respell(
             respelt.append(f"[[{in_accent(letters, american=american)}]] {word[compound.end() :]}")
         else:
             plain = word.lower() if word.isupper() and word.isalpha() and word != "I" else word
-            corrected = american and dictionary.correction(plain, voice)
+            corrected = american and dictionary.correction(plain, alphabet.espeak_voice)
             respelt.append(f"[[{corrected}]]" if corrected else plain)
     return respelt
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from edge_tts.text.phonemes.espeak import Group
+from edge_tts.text.types import Group
 
 VOWELS = "aeiouyæɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵøœɶʉʊʌʏᵻ"
 
