@@ -1,13 +1,14 @@
 """Removing what is written for the eye, in any language. Each change is noted, with its reason."""
 
+from edge_tts.text.cleanup import emoji, markup, states
 from edge_tts.text.cleanup.characters import fold
-from edge_tts.text.cleanup.emoji import ANSWERS, drop_emoji
-from edge_tts.text.cleanup.markup import strip_markup
-from edge_tts.text.cleanup.states import STATES, mark_states
+from edge_tts.text.cleanup.steps import apply_all
 from edge_tts.text.types import Stretch
 
-MARKS = ANSWERS + "".join(STATES)  # what clean-up leaves for the rules to read
+MARKS = emoji.ANSWERS + "".join(states.STATES)  # what clean-up leaves for the rules to read
 _WITHOUT_MARKS = str.maketrans("", "", MARKS)
+# States come after emoji are dropped, so that a mark in the result is one of ours.
+_DECORATION = (*markup.STEPS, *emoji.STEPS, *states.STEPS)
 
 
 def readable(text: str) -> str:
@@ -16,4 +17,4 @@ def readable(text: str) -> str:
 
 
 def without_decoration(folded: str, edits: list[Stretch]) -> str:
-    return " ".join(mark_states(drop_emoji(strip_markup(folded, edits), edits), edits).split())
+    return " ".join(apply_all(_DECORATION, folded, edits).split())

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from edge_tts.text.cleanup.steps import Step
+from edge_tts.text.cleanup.steps import Step, apply_all
 from edge_tts.text.types import Stretch
 
 UNREADABLE = "\ufffd"
@@ -40,13 +40,8 @@ _SPELLINGS = {
 def fold(text: str, edits: list[Stretch] | None = None) -> str:
     """Entities decoded, full-width and styled forms made plain, control and zero-width characters gone."""
     edits = [] if edits is None else edits
-    for step in _ESCAPES:
-        text = step.apply(text, edits)
-    if re.search(_NOT_PLAIN, text) is None:
-        return text
-    for step in _FORMS:
-        text = step.apply(text, edits)
-    return text
+    text = apply_all(_ESCAPES, text, edits)
+    return apply_all(_FORMS, text, edits) if re.search(_NOT_PLAIN, text) else text
 
 
 def _entity(match: re.Match[str]) -> str:

@@ -4,7 +4,6 @@ import re
 
 from edge_tts.text.cleanup.steps import Step
 from edge_tts.text.scripts import HAN
-from edge_tts.text.types import Stretch
 
 ANSWERS = "✓✗"  # what is left of such marks, for the rules to read
 
@@ -52,16 +51,10 @@ def _status(mark: re.Match[str]) -> str:
     )
 
 
-_STEPS = (
+STEPS = (
     Step("arrow", "[➔➜➡⇒⇨]", "→"),
     Step("rating", r"(?<=\d) ?[★⭐](?![★⭐])", "★"),
     Step("multiplication sign", r"(?<=\d) ?✖ ?(?=\d)", "×"),
     Step("status mark", rf"([{_TICKS}{_CROSSES}])\1*+ *+", _status),
     Step("emoji", rf"(?!{_SPOKEN})[{_PICTURES}{_SHAPES}][\s{_PICTURES}]*+|{_SMILEY}", _gap),
 )
-
-
-def drop_emoji(text: str, edits: list[Stretch]) -> str:
-    for step in _STEPS:
-        text = step.apply(text, edits)
-    return text

@@ -1,7 +1,6 @@
 """Markdown, LaTeX and tags. Each step needs one sentence only, so it works on a stream."""
 
 from edge_tts.text.cleanup.steps import Step
-from edge_tts.text.types import Stretch
 
 _URL_IN_BRACKETS = r"\((?:[^\s()]|\([^\s()]{0,100}\)){1,400}+(?:\s\"[^\"]{0,100}\")?\)"
 _BLOCK_TAGS = "br|p|div|li|ul|ol|h[1-6]|tr|td|th|table|hr|blockquote"
@@ -27,7 +26,7 @@ _REFERENCES = r"(?:\[\d{1,2}(?:(?:, ?|[-–])\d{1,2}){0,5}\]){1,8}+"
 _NO_INDEX = r"(?<!\b[A-Za-z])(?<!\barray)(?<!\blist)(?<!\bargv)(?<!\bis)(?<!\b[Pp]ress)(?<![按是为=:：])"
 
 # Markup nests, so unlike the rules these run in order, from the outside in.
-_STEPS = (
+STEPS = (
     Step("escaped line break", r"(?<!\\)(?<![A-Za-z]:)\\n(?=[A-Z\\\s-]|[^\x00-\x7f]|$)", ", "),
     Step("LaTeX", r"\$\$|\\[()\[\]](?=.*\\[a-z)\]])|\\[)\]]|\\(?:left|right)(?=[()\[\]])"),
     Step(
@@ -90,9 +89,3 @@ _STEPS = (
     Step("table", r"^ *\||\| *$"),
     Step("table", r" ?\|+ ?", ", "),
 )
-
-
-def strip_markup(text: str, edits: list[Stretch]) -> str:
-    for step in _STEPS:
-        text = step.apply(text, edits)
-    return text

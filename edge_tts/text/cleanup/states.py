@@ -3,7 +3,6 @@
 import re
 
 from edge_tts.text.cleanup.steps import Step
-from edge_tts.text.types import Stretch
 
 _DONE, _NOT_DONE, _STRUCK_OUT = STATES = ("☑", "☐", "⌫")
 
@@ -27,16 +26,9 @@ def _struck_out(struck: re.Match[str]) -> str:
     return f"{struck[1]}{_STRUCK_OUT}{', ' * goes_on}"
 
 
-_STEPS = (
+STEPS = (
     Step("task box", r"^( *+(?:\d{1,2}, )?)\[([ xX])\] +(?=[^\s=])", _box),
     Step("struck out", r"(?<!~)~~([^\s~](?:[^~]|~(?!~)){0,400}+)(?<! )~~(?!~)", _struck_out),
     Step("range", r"(?<=\d)~~(?=\d)", "~"),
     Step("emphasis", "~~"),
 )
-
-
-def mark_states(text: str, edits: list[Stretch]) -> str:
-    """This comes after emoji are dropped, so that a mark in the result is one of ours."""
-    for step in _STEPS:
-        text = step.apply(text, edits)
-    return text
