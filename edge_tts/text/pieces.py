@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from operator import attrgetter
 
 from edge_tts.text.alphabet import Alphabet
 from edge_tts.text.types import Boundary, Phonemes, Word
@@ -20,6 +21,9 @@ _MIN_SYLLABLES = 3  # with a tone; a model that runs on adds stray vowels to few
 class _Cut:
     end: int
     rank: int
+
+
+_end = attrgetter("end")
 
 
 def split_phonemes(
@@ -55,10 +59,6 @@ def split_phonemes(
         while start < len(symbols) - 1 and symbols[start] in _SEPARATORS:
             start += 1
     return pieces
-
-
-def _end(cut: _Cut) -> int:
-    return cut.end
 
 
 def _cuts(phonemes: Phonemes) -> list[_Cut]:

@@ -133,10 +133,8 @@ class SsmlReader:
             if tag["closing"]:
                 self._rates = self._rates[:-1] or [1.0]
             else:
-                rate = min(
-                    max(self._rates[-1] * _rate(attributes.get("rate", "medium")), MIN_SPEED), MAX_SPEED
-                )
-                self._rates = [*self._rates[:_DEEPEST], rate]
+                rate = self._rates[-1] * _rate(attributes.get("rate", "medium"))
+                self._rates = [*self._rates[:_DEEPEST], min(max(rate, MIN_SPEED), MAX_SPEED)]
             yield Rate(self._rates[-1])
         elif name in _NEEDED_ATTRIBUTE:
             yield from self._close_element()
@@ -160,14 +158,11 @@ def _attributes(tag: re.Match[str]) -> dict[str, str]:
 
 
 def _reading(element: str, attributes: dict[str, str]) -> Reading | None:
-    value = attributes.get(_NEEDED_ATTRIBUTE[element])
+    needed = _NEEDED_ATTRIBUTE[element]
+    value = attributes.get(needed)
     alphabet = attributes.get("alphabet", "ipa").lower()
     if value is None:
-        log.warning(
-            "SSML: <%s> needs the attribute %s; its text is read as usual.",
-            element,
-            _NEEDED_ATTRIBUTE[element],
-        )
+        log.warning("SSML: <%s> needs the attribute %s; its text is read as usual.", element, needed)
     elif element == "sub":
         return "sub", value
     elif element == "say-as":

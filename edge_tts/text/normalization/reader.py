@@ -9,6 +9,10 @@ from edge_tts.text.normalization.durations import Parts
 from edge_tts.text.normalization.rules import Before, Rule
 from edge_tts.text.types import Stretch
 
+_DIGIT_GROUPS = re.compile(r"\+?\d+(?:[ ().-]+\d+)*")
+_ORDINAL = re.compile(r"第?(\d[\d,]{0,14})(?:st|nd|rd|th)?")
+_CARDINAL = re.compile(r"(?<![\w.])(-?)0*(\d(?:,?\d)*(?:\.\d+)?)")
+
 
 @dataclass(frozen=True)
 class SayAs:
@@ -27,28 +31,18 @@ class SayAs:
         kind, _, layout = how.partition(":")
         if kind in ("characters", "spell-out", "verbatim", "letters"):
             return ", ".join(self.characters(word) for word in text.split())
-        if kind in ("digits", "telephone") or (kind, layout) in (
-            ("number", "digits"),
-            ("number", "telephone"),
-        ):
-            return re.sub(r"\+?\d+(?:[ ().-]+\d+)*", lambda run: f" {self.telephone(run[0])} ", text).strip(
-                "( "
-            )
+        if (layout if kind == "number" else kind) in ("digits", "telephone"):
+            return _DIGIT_GROUPS.sub(lambda run: f" {self.telephone(run[0])} ", text).strip("( ")
         if "ordinal" in (kind, layout):
-            return re.sub(r"第?(\d[\d,]{0,14})(?:st|nd|rd|th)?", self._ordinal, text)
+            return _ORDINAL.sub(lambda found: self.ordinal(int(found[1].replace(",", ""))), text)
         if kind in ("cardinal", "number"):
-            return re.sub(
-                r"(?<![\w.])(-?)0*(\d(?:,?\d)*(?:\.\d+)?)", lambda m: self.number(m[1] + m[2]), text
-            )
+            return _CARDINAL.sub(lambda found: self.number(found[1] + found[2]), text)
         if kind == "date":
             return self._date(text, layout) or text
         if kind == "duration" and re.fullmatch(r"\d{1,4}(?::\d\d){1,2}", text):
             units = "hm" if layout.startswith("h") and text.count(":") == 1 else "hms"[2 - text.count(":") :]
             return self.duration(list(zip(text.split(":"), units, strict=True)))
         return text
-
-    def _ordinal(self, match: re.Match[str]) -> str:
-        return self.ordinal(int(match[1].replace(",", "")))
 
     def _date(self, text: str, layout: str) -> str | None:
         order = "".join(dict.fromkeys(letter for letter in layout if letter in "dmy"))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle, groupby
 from typing import Literal
 
 from edge_tts.text.languages.mixed import MIXED
@@ -54,29 +55,26 @@ class Token:
 
 def tokenize(spans: Sequence[Span]) -> list[Token]:
     tokens: list[Token] = []
-    offset = 0
+    offset, quotes = 0, cycle("“”")  # straight ones open and close in turn
     for span in _merged(spans):
         if span.pronunciation:
             tokens.append(Token("word", span.text.strip(), offset, span.lang, span.pronunciation))
         else:
-            tokens.extend(_tokens_of(span, offset))
+            tokens.extend(_tokens_of(span, offset, quotes))
         offset += len(span.text)
-    return list(_with_paired_quotes(tokens))
+    return tokens
 
 
 def _merged(spans: Sequence[Span]) -> Iterator[Span]:
     """Joins neighbours of one language, since a word may lie across them."""
-    pending: list[Span] = []
-    for span in spans:
-        if pending and (span.pronunciation or pending[0].pronunciation or span.lang != pending[0].lang):
-            yield Span("".join(part.text for part in pending), pending[0].lang, pending[0].pronunciation)
-            pending = []
-        pending.append(span)
-    if pending:
-        yield Span("".join(part.text for part in pending), pending[0].lang, pending[0].pronunciation)
+    for (lang, pronunciation), run in groupby(spans, lambda span: (span.lang, span.pronunciation)):
+        if pronunciation:
+            yield from run
+        else:
+            yield Span("".join(span.text for span in run), lang)
 
 
-def _tokens_of(span: Span, offset: int) -> Iterator[Token]:
+def _tokens_of(span: Span, offset: int, quotes: Iterator[str]) -> Iterator[Token]:
     for match in _TOKEN.finditer(span.text):
         start = offset + match.start()
         if match["han"]:
@@ -88,14 +86,4 @@ def _tokens_of(span: Span, offset: int) -> Iterator[Token]:
             mark = "…" if match["ellipsis"] else "—" if match["dash"] else _MARKS[match[0]]
             if mark == ";" and span.lang == "el":
                 mark = "?"  # as Greek writes it
-            yield Token("mark", mark, start, span.lang)
-
-
-def _with_paired_quotes(tokens: list[Token]) -> Iterator[Token]:
-    inside = False
-    for token in tokens:
-        if token.kind == "mark" and token.text == '"':
-            inside = not inside
-            yield Token("mark", "“" if inside else "”", token.start, token.lang)
-        else:
-            yield token
+            yield Token("mark", next(quotes) if mark == '"' else mark, start, span.lang)

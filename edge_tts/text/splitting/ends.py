@@ -109,9 +109,8 @@ def end_after_stop(ahead: Lookahead, index: int, *, enclosed: bool) -> int | Non
 
 def _goes_on(ahead: Lookahead, index: int, run_end: int, end: int) -> bool:
     stops = ahead.text[index:run_end]
-    if (
-        ".." in stops or "…" in stops or ahead.text[run_end:end].strip("*_`")
-    ):  # "Stop!" he said. Well... maybe.
+    # "Stop!" he said. Well... maybe.
+    if ".." in stops or "…" in stops or ahead.text[run_end:end].strip("*_`"):
         return ahead.at(ahead.skip(end, " ")).islower()
     found = _LAST_WORD.search(ahead.text, max(index - _LONGEST_RUN, 0), index) if stops == "." else None
     if found is None:
@@ -147,8 +146,9 @@ def _street_follows(ahead: Lookahead, index: int) -> bool:
     return _STREET.fullmatch(ahead.word(ahead.skip(letters + len(word), " "))) is not None
 
 
-def ends_at_line_break(ahead: Lookahead, index: int, line_weight: int, *, laid_out: bool) -> bool:
-    """A line is a sentence of its own unless it looks wrapped. `laid_out`: a heading, item or table row."""
+def ends_at_line_break(ahead: Lookahead, index: int, line_weight: int) -> bool:
+    """A line is a sentence of its own unless it looks wrapped."""
+    laid_out = _MARKDOWN_LINE.match(ahead.text, 0, index + 1)  # a heading, an item or a table row
     dangling = _DANGLING.search(ahead.text, max(index - _LONGEST_RUN, 0), index)
     if laid_out or not (dangling or line_weight >= _WRAPPED_LINE_WEIGHT):
         return True
@@ -166,7 +166,3 @@ def ends_at_line_break(ahead: Lookahead, index: int, line_weight: int, *, laid_o
 def _starts_an_item(ahead: Lookahead, index: int) -> bool:
     end = ahead.skip(index, "0123456789")
     return ahead.at(end) in ".)、" and not ahead.at(end + 1).isdigit()
-
-
-def is_laid_out(line: str) -> bool:
-    return _MARKDOWN_LINE.match(line) is not None

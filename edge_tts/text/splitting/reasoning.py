@@ -5,19 +5,10 @@ from collections.abc import Iterator
 
 from edge_tts.text.types import Stretch
 
-_TAGS = (
-    "think",
-    "thinking",
-    "thought",
-    "reasoning",
-    "reflection",
-    "scratchpad",
-    "tool_call",
-    "function_calls",
-)
-_OPENERS = tuple(f"<{tag}>" for tag in _TAGS)
+_TAGS = "think|thinking|thought|reasoning|reflection|scratchpad|tool_call|function_calls"
+_OPENERS = tuple(f"<{tag}>" for tag in _TAGS.split("|"))
 # "the <think> tag" and `<think>` mention it.
-_OPENING = re.compile(rf"(?<![a-z] )(?<!`)<({'|'.join(_TAGS)})>", re.IGNORECASE)
+_OPENING = re.compile(rf"(?<![a-z] )(?<!`)<({_TAGS})>", re.IGNORECASE)
 _LONGEST_TAG = max(map(len, _OPENERS)) + 1
 _SHOWN = 200  # characters of a block that are kept for `explain`
 

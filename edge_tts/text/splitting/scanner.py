@@ -3,14 +3,7 @@
 from collections.abc import Sequence
 
 from edge_tts.text.splitting.cuts import CLAUSE_PUNCTUATION, best_cut, weight
-from edge_tts.text.splitting.ends import (
-    STOPS,
-    Lookahead,
-    UndecidedError,
-    end_after_stop,
-    ends_at_line_break,
-    is_laid_out,
-)
+from edge_tts.text.splitting.ends import STOPS, Lookahead, UndecidedError, end_after_stop, ends_at_line_break
 from edge_tts.text.types import Boundary, Mark
 
 # Lengths are weights (see `cuts.weight`).
@@ -54,11 +47,7 @@ class Scanner:
     def _end_here(self, ahead: Lookahead, marks: Sequence[Mark]) -> int | None:
         index = self._index
         if ahead.text[index] == "\n":
-            line_weight = self._weight - self._line_start
-            ends = ends_at_line_break(
-                ahead, index, line_weight, laid_out=is_laid_out(ahead.text[: index + 1])
-            )
-            end = index if ends else None
+            end = index if ends_at_line_break(ahead, index, self._weight - self._line_start) else None
         else:
             end = end_after_stop(ahead, index, enclosed=bool(self._open))
             if end is not None and self._is_in_aside(ahead.text[index:end]):
@@ -73,9 +62,8 @@ class Scanner:
         closer, opened = self._open[0]
         if closer not in ending:
             return self._weight - opened < _LONGEST_ASIDE
-        return (
-            closer in ")]）】》" and opened > 0 and ending[0] not in ".。"
-        )  # Take the bins out (today!) at six.
+        # Take the bins out (today!) at six.
+        return closer in ")]）】》" and opened > 0 and ending[0] not in ".。"
 
     def _pass(self, text: str, character: str) -> None:
         if self._open and character == self._open[-1][0]:

@@ -30,6 +30,7 @@ SYLLABLES = frozenset(
     for final in finals.split()
 )
 _HUMS = ("n", "ng", "m", "hm", "hng")
+_NOT_PINYIN = "{!r} is not pinyin; write syllables such as 'chong2 lian2' or 'chóng lián'."
 
 
 def split_syllable(syllable: str) -> tuple[str, str, str]:
@@ -59,17 +60,13 @@ def parse_pinyin(written: str) -> list[str]:
         tone = part[len(letters) :].replace("0", "5")
         found = _syllables_in(letters) if len(letters) <= 60 else None
         if not found or tone not in ("", "1", "2", "3", "4", "5"):
-            raise InputError(
-                f"{part!r} is not pinyin; write syllables such as 'chong2 lian2' or 'chóng lián'."
-            )
+            raise InputError(_NOT_PINYIN.format(part))
         if tone:
             last = -2 if found[-1] == ERHUA and len(found) > 1 else -1
             found[last] = with_tone(found[last], int(tone))
         syllables += found
     if not syllables or syllables[0] == ERHUA:
-        raise InputError(
-            f"{written!r} is not pinyin; write syllables such as 'chong2 lian2' or 'chóng lián'."
-        )
+        raise InputError(_NOT_PINYIN.format(written))
     return syllables
 
 

@@ -4,19 +4,15 @@ import functools
 import mmap
 import re
 
-from edge_tts.text.package_data import library_file, own_rows
+from edge_tts.text.package_data import library_file, own_rows, table_of
 from edge_tts.text.phonemes import espeak
 
 _SHORTEST = 4  # shorter words are mostly grammar, whose weak forms espeak knows better
 
 # The dictionary's symbols as espeak's phoneme names. A vowel has a second name for when it is unstressed.
-_NAMES = dict(
-    pair.split("=")
-    for pair in re.findall(
-        r"\S+",
-        "AA=A: AE=a AH=V AH0=@ AO=O: AW=aU AY=aI EH=E ER=3: ER0=3 EY=eI IH=I IY=i: IY0=i OW=oU "
-        "OY=OI UH=U UW=u: CH=tS DH=D HH=h JH=dZ NG=N SH=S TH=T Y=j ZH=Z",
-    )
+_NAMES = table_of(
+    "AA=A: AE=a AH=V AH0=@ AO=O: AW=aU AY=aI EH=E ER=3: ER0=3 EY=eI IH=I IY=i: IY0=i OW=oU "
+    "OY=OI UH=U UW=u: CH=tS DH=D HH=h JH=dZ NG=N SH=S TH=T Y=j ZH=Z"
 )
 _LINE = re.compile(rb"([^ (]+)(?:\(\d\))? ([^#\n]+).*\n?")  # reading(2) R EH1 D IH0 NG # a comment
 _STRESS = {"1": "'", "2": ","}

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from edge_tts.text.languages.en.readings import dictionary, roles
+from edge_tts.text.package_data import own_rows
 
-_DATA = Path(__file__).parent / "data"
-WEIGHTS_PATH = _DATA / "homographs.weights"  # zlib, then one signed byte for each slot
+WEIGHTS_PATH = Path(__file__).parent / "data/homographs.weights"  # zlib, then one signed byte for each slot
 SLOTS = 1 << 19
 
 _NEAR = 12  # words on each side that may show the topic
@@ -31,11 +31,11 @@ class Homograph(NamedTuple):
 @functools.cache
 def table() -> dict[str, Homograph]:
     found, kind = {}, ""
-    for line in (_DATA / "homographs.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
-            kind = line.strip("[]")
-        elif line and not line.startswith("#"):
-            word, first, second = line.split()
+    for word, *sounds in own_rows(__file__, "homographs.txt"):
+        if word.startswith("["):
+            kind = word.strip("[]")
+        else:
+            first, second = sounds
             found[word] = Homograph(kind, (first.lstrip("*"), second.lstrip("*")), int(second[0] == "*"))
     return found
 

@@ -2,14 +2,14 @@
 
 import re
 
-_INITIALS = {"q": "tS", "x": "S", "zh": "dZ", "ch": "tS", "sh": "S", "j": "dZ", "c": "ts", "y": "j"}
-_FINALS = {
-    "a": "A:", "ai": "aI", "an": "A:n", "ang": "A:N", "ao": "aU", "e": "V", "ei": "eI", "en": "Vn",
-    "eng": "VN", "i": "i:", "ia": "jA:", "ian": "jEn", "iang": "jA:N", "iao": "jaU", "ie": "jE",
-    "in": "In", "ing": "IN",
-    "iong": "jUN", "iu": "joU", "o": "oU", "ong": "UN", "ou": "oU", "u": "u:", "ua": "wA:", "uai": "waI",
-    "uan": "wA:n", "uang": "wA:N", "ue": "wE", "ui": "weI", "un": "Un", "uo": "wO:",
-}  # fmt: skip
+from edge_tts.text.package_data import table_of
+
+_INITIALS = table_of("q=tS x=S zh=dZ ch=tS sh=S j=dZ c=ts y=j")
+_FINALS = table_of(
+    "a=A: ai=aI an=A:n ang=A:N ao=aU e=V ei=eI en=Vn eng=VN o=oU ong=UN ou=oU "
+    "i=i: ia=jA: ian=jEn iang=jA:N iao=jaU ie=jE in=In ing=IN iong=jUN iu=joU "
+    "u=u: ua=wA: uai=waI uan=wA:n uang=wA:N ue=wE ui=weI un=Un uo=wO:"
+)
 _SYLLABLE = f"([zcs]h|[bpmfdtnlgkhjqxrzcsyw])({'|'.join(sorted(_FINALS, key=len, reverse=True))})"
 _NAME = re.compile(f"{_SYLLABLE}(?:{_SYLLABLE})?")
 _NOT_ENGLISH = re.compile("^(?:qi|x[iu]|zh)|qi(?!$)|zh|(?<=[ng])x[iu]")

@@ -68,9 +68,7 @@ def has_first_sound(words: Sequence[str], index: int) -> bool | None:
     if word in ("read", "reread", "misread"):
         return not _read_is_past(before, words[index + 1 : index + 8])
     if word == "lead":
-        return not (
-            following in _METAL or previous in ("of", "contains", "contain") or following == "detected"
-        )
+        return following not in _METAL | {"detected"} and previous not in ("of", "contains", "contain")
     if word == "wound":
         return following in _PARTICLES | {"around"} or previous in _BE
     if word in ("tear", "tears"):

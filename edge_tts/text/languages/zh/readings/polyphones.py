@@ -95,9 +95,7 @@ def _parts_around(word: str, index: int) -> Iterator[tuple[str, int]]:
 def _settle_neutral(character: str, readings: list[str]) -> list[str]:
     """CC-CEDICT also marks syllables that are only weak in casual speech. Polyphones keep their tone there,
     since it tells the meaning, and so do third tones, which still act on the syllable before them."""
-    if readings[0][-1] != "5":
-        return readings
-    if character in _SUFFIXES:
+    if readings[0][-1] != "5" or character in _SUFFIXES:
         return readings
     toned = [each for each in dictionary().readings(character) if each[:-1] == readings[0][:-1]]
     if toned and (context_model().knows(character) or toned[0][-1] == "3"):
