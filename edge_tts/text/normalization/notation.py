@@ -33,6 +33,7 @@ PARTS = {
     "UNIT": f"(?:{UNIT})",
     "CURRENCY": f"(?:{CURRENCY})",
     "MERIDIEM": r"(?:(?:[AaPp]\.[Mm]\b(?:\.(?!\Z))?|[AaPp][Mm]\b)(?! ?(?:2\.5|10\b)))",
+    "COLONS": r"(?<![\d:.])(?P<hour>\d{1,3})(?::| : )(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?",
     "OFFSET": r"(?:[+-](?:0\d|1[0-4]):?(?:00|30|45)(?![:\d]))",
     # Letters and digits together: RV-7, 4B, UA1234, PM2.5.
     "MODEL": r"(?:(?<![\w.])(?=[A-Za-z-]{0,24}\d)(?=[\d.-]{0,24}[A-Za-z])(?!\d+-[A-Za-z]++(?!\d))"
@@ -48,10 +49,15 @@ _FLOAT_NOISE = re.compile(r"\d{1,9}\.\d{1,6}?(?:0{7,}|9{7,})\d{1,3}")
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 
+def plain_sign(written: str) -> str:
+    """A SIGN as one of "", "-", "+" and "±"."""
+    return written.strip().replace("–", "-").replace("+/-", "±")
+
+
 def split_number(written: str) -> tuple[str, str, str]:
-    """The sign (one of "", "-", "+" and "±"), the whole digits and the decimals of a SIGN and NUMBER."""
+    """The plain sign, the whole digits and the decimals of a SIGN and NUMBER."""
     size = written.lstrip("-–+±/ ")
-    sign = {"–": "-", "+/-": "±"}.get(sign := written.removesuffix(size).strip(), sign)
+    sign = plain_sign(written.removesuffix(size))
     if re.search(r",\d\d?\Z", size):
         size = size.replace(".", "").replace(",", ".")
     size = re.sub("[, ]", "", size)

@@ -45,9 +45,8 @@ def grouped_digits(written: str) -> str:
         groups = [run[:-10], run[-10:-7], run[-7:-4], run[-4:]]
     elif len(groups) == 1 and len(groups[0]) > 11:
         groups = re.findall(r"\d{1,4}", groups[0])
-    return ("plus " if written.startswith("+") else "") + ", ".join(
-        digits(group) for group in groups if group
-    )
+    words = ", ".join(digits(group) for group in groups if group)
+    return f"plus {words}" if written.startswith("+") else words
 
 
 @english.rule(
@@ -128,16 +127,14 @@ def _room_or_house(match: Match) -> str | None:
 
 
 @english.rule(r"(#)(?P<number>\d+)\b(?![.,]\d)", Evidence.SHAPE)
-def _numbered(match: Match) -> tuple[str, Evidence]:
+def _numbered(match: Match) -> str | tuple[str, Evidence]:
     """Field #3 => number three
     not: press #3
     """
     written = match["number"]
     is_code = len(written) > 3 or (code_precedes(match) and len(written) > 2)
     word = "" if _number_word_precedes(match) else "number "
-    return word + (
-        digits(written) if is_code else number(written)
-    ), Evidence.CUE if is_code else Evidence.SHAPE
+    return (word + digits(written), Evidence.CUE) if is_code else word + number(written)
 
 
 @english.rule(r"(?<![\w*#])(?P<key>[*#])(?P<number>\d{1,4})(?P<end>#?)", Evidence.CERTAIN)

@@ -57,9 +57,7 @@ def date(month: int, day: int, written_year: str | None = None) -> str | None:
 
 def _in_order(first: str, second: str, written_year: str | None, *, day_first: bool) -> str | None:
     month, day = (int(second), int(first)) if day_first else (int(first), int(second))
-    if not day_first or month > 12:
-        return date(month, day, written_year) or date(day, month, written_year)
-    return date(month, day, written_year)
+    return date(month, day, written_year) or date(day, month, written_year)
 
 
 def _full_name(written: str, names: list[str]) -> str:

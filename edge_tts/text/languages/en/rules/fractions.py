@@ -5,7 +5,7 @@ import re
 from edge_tts.text.languages.en.rules.cues import about_sums, counts_something, number_precedes
 from edge_tts.text.languages.en.rules.grammar import english
 from edge_tts.text.languages.en.rules.numbers import SIGNS, cardinal, fraction, number
-from edge_tts.text.normalization.notation import split_number
+from edge_tts.text.normalization.notation import plain_sign, value_of
 from edge_tts.text.normalization.rules import Evidence, Match
 from edge_tts.text.normalization.units import UNITS, divisor
 
@@ -55,7 +55,7 @@ def amount(written: str, unit: str = "") -> str:
     parts = re.fullmatch(r"(\D*)(?:(\d+)[ -]+)?(\d+)[/⁄](\d+)", written)
     if parts is None:
         return f"{number(written)} {unit}".rstrip()
-    sign, words = SIGNS[split_number(parts[1] + "1")[0]], fraction(int(parts[3]), int(parts[4]))
+    sign, words = SIGNS[plain_sign(parts[1])], fraction(int(parts[3]), int(parts[4]))
     if parts[2]:
         words = re.sub(r"^one (?=[^e])", "a ", words)
         return f"{sign}{cardinal(int(parts[2]))} and {words} {unit}".rstrip()
@@ -96,9 +96,7 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     not: The major risk is 1/4
     Blood pressure fell in 2/3 patients => two out of three
     """
-    top, bottom = (
-        float(f"0{whole}.{rest}") for _, whole, rest in map(split_number, (match["top"], match["bottom"]))
-    )
+    top, bottom = value_of(match["top"]), value_of(match["bottom"])
     is_a_tally = (
         bottom in (5, 10, 100) or "." in match["top"] or _about_tallies(match) or _tally_precedes(match)
     )

@@ -171,12 +171,8 @@ def _length_mark(match: Match) -> str | None:
             return None
         if _full_time_precedes(match) and noun_follows(match):
             return amount(match["amount"])
-        if (
-            _about_football(match)
-            and the_precedes(match)
-            and match["amount"].isdigit()
-            and not noun_follows(match)
-        ):
+        is_an_ordinal = the_precedes(match) and match["amount"].isdigit() and not noun_follows(match)
+        if is_an_ordinal and _about_football(match):
             return f"{ordinal(int(match['amount']))} minute" if len(match["amount"]) < 4 else None
         is_minutes = _angle_precedes(match) or _about_football(match)
         return _with_unit(match, match["amount"], UNITS["min" if is_minutes else "ft"])

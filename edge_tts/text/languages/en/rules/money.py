@@ -6,7 +6,7 @@ from edge_tts.text.languages.en.rules.cues import is_attributive, plural_follows
 from edge_tts.text.languages.en.rules.grammar import english
 from edge_tts.text.languages.en.rules.numbers import SIGNS, cardinal, number
 from edge_tts.text.normalization.currencies import CURRENCIES, Currency
-from edge_tts.text.normalization.notation import split_number
+from edge_tts.text.normalization.notation import plain_sign, split_number
 from edge_tts.text.normalization.rules import Evidence, Match, any_of
 
 _SCALES = english.table("scales")
@@ -73,7 +73,7 @@ def _read(match: Match, symbol: str, sign: str) -> str:
     if second:
         has_cents = "." in first and not match["scale"] and not match["first_scale"]
         words = f"{amount(first, currency) if has_cents else _scaled(first, match['first_scale'])} to {words}"
-    return SIGNS[split_number(sign + "1")[0]] + words
+    return SIGNS[plain_sign(sign)] + words
 
 
 @english.rule(

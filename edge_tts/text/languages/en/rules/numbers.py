@@ -41,11 +41,8 @@ def number(written: str) -> str:
 
 def ordinal(value: int) -> str:
     head, space, last = cardinal(value).rpartition(" ")
-    return (
-        head
-        + space
-        + (_IRREGULAR_ORDINALS.get(last) or (f"{last[:-1]}ieth" if last[-1] == "y" else f"{last}th"))
-    )
+    regular = f"{last[:-1]}ieth" if last[-1] == "y" else f"{last}th"
+    return head + space + _IRREGULAR_ORDINALS.get(last, regular)
 
 
 def two_digits(value: int) -> str:

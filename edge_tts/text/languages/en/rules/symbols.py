@@ -63,7 +63,7 @@ def _key(match: Match) -> str | None:
     """Press * to stop => star
     not: terms apply * see below
     """
-    is_attached = match.text[match.start - 1 : match.start].isalnum()
+    is_attached = match.lead[-1:].isalnum()
     if is_attached or _key_precedes(match) or _key_follows(match) or match.text.strip(" .") == match[0]:
         return "star" if match[0] == "*" else "pound"
     return "number" if match[0] == "#" else None
@@ -76,13 +76,10 @@ def _comparison(match: Match) -> str | None:
     Revenue > Costs => greater than
     not: Press <Enter> now
     """
-    before, after = match.text[match.start - 1 : match.start], match.text[match.end : match.end + 1]
-    if (
-        match[0] == ">"
-        and before.isalpha()
-        and not after.isalnum()
-        and "<" in match.text[: match.start][-40:]
-    ) or (match[0] == "<" and after.isalpha() and not before.isalnum()):
+    before, after = match.lead[-1:], match.text[match.end : match.end + 1]
+    opens_a_tag = match[0] == "<" and after.isalpha() and not before.isalnum()
+    closes_a_tag = match[0] == ">" and before.isalpha() and not after.isalnum() and "<" in match.lead[-40:]
+    if opens_a_tag or closes_a_tag:
         return None
     is_a_path = _about_menus(match) or _chain_near(match)
     if match[0] == ">" and _menu_precedes(match) and _menu_follows(match) and is_a_path:

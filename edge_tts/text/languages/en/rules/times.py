@@ -15,11 +15,7 @@ from edge_tts.text.normalization.rules import Evidence, Match, spelled
 
 _PARTS = {"w": "week", "d": "day", "h": "hour", "m": "minute", "s": "second"}
 
-english.define(
-    COLONS=r"(?<![\d:.])(?P<hour>\d{1,3})(?::| : )(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?",
-    NO_MORE=r"(?![\d%°]|:\d)",
-    UNTIL=r" ?(?:to|and|until|{DASH}) ?",
-)
+english.define(NO_MORE=r"(?![\d%°]|:\d)", UNTIL=r" ?(?:to|and|until|{DASH}) ?")
 
 _duration_precedes = english.before(
     r"\b{duration_words}\b(?:[ :]+(?:is|was|of|for|has|at|shows|set|time|to))*:?"
@@ -135,15 +131,13 @@ def _duration(match: Match) -> str | None:
     is_cued = _duration_precedes(match) or _duration_follows(match)
     if int(hour) > 24 and _about_recordings(match) and not _hours_precede(match):
         is_cued = True
-    if second and int(hour) < 10 and _is_a_position(match):
-        return duration([(hour, "h"), (minute, "m"), (second + match["fraction"], "s")])
-    if _clock_precedes(match) and int(hour) <= 24 and not _duration_follows(match):
+    is_a_position = second and int(hour) < 10 and _is_a_position(match)
+    if _clock_precedes(match) and int(hour) <= 24 and not (is_a_position or _duration_follows(match)):
         return None
     if second:
-        is_duration = is_cued or _about_races(match) or hour == "0" or int(hour) > 23
-        return (
-            duration([(hour, "h"), (minute, "m"), (second + match["fraction"], "s")]) if is_duration else None
-        )
+        parts = [(hour, "h"), (minute, "m"), (second + match["fraction"], "s")]
+        is_duration = is_a_position or is_cued or _about_races(match) or hour == "0" or int(hour) > 23
+        return duration(parts) if is_duration else None
     if match["fraction"] and int(hour) and the_precedes(match):
         return f"{cardinal(int(hour))} {two_digits(int(minute))} point {digits(match['fraction'][1:])}"
     if (hour == "0" and int(minute) and not is_cued) or (match["fraction"] and not _clock_precedes(match)):
@@ -176,9 +170,8 @@ def _numbers_with_colons(match: Match) -> tuple[str, Evidence] | None:
     said = (
         "oh oh" if part == "00" else re.sub("^zero (?!zero|point)", "oh ", number(part)) for part in parts[1:]
     )
-    return (", " if len(parts) > 2 else " ").join(
-        [number(parts[0].lstrip("0") or "0"), *said]
-    ), Evidence.PLAIN
+    link = ", " if len(parts) > 2 else " "
+    return link.join([number(parts[0].lstrip("0") or "0"), *said]), Evidence.PLAIN
 
 
 @english.rule(

@@ -146,9 +146,7 @@ def _letter_is_a_unit(match: Match, letter: str) -> bool:
     ):
         return True
     is_a_value = value_precedes(match) and (is_spaced or letter in "CFWVL")
-    return (
-        is_a_value or (not is_whole and letter != "S") or (is_spaced and clause_ends(match) and letter != "S")
-    )
+    return is_a_value or (letter != "S" and (not is_whole or (is_spaced and clause_ends(match))))
 
 
 def _meaning_of_m(match: Match) -> Unit | None:
@@ -159,11 +157,8 @@ def _meaning_of_m(match: Match) -> Unit | None:
     is_counted = "." in written and not is_spaced and plural_follows(match) and not is_attributive(match)
     if crowd_follows(match) or _population_precedes(match) or is_counted:
         return Unit("million", "million", "")
-    if (
-        _time_follows(match)
-        or _cooking_precedes(match)
-        or (_long_follows(match) and _about_recordings(match))
-    ):
+    is_a_recording = _long_follows(match) and _about_recordings(match)
+    if _time_follows(match) or _cooking_precedes(match) or is_a_recording:
         return UNITS["min"]
     if is_spaced or _about_directions(match) or _side_near(match) or _gauge_precedes(match):
         return UNITS["m"]

@@ -62,11 +62,8 @@ def _decade(match: Match) -> str | None:
     the 1970s–80s => eighties
     Highs in 80s => eighties
     """
-    if (
-        len(match["decade"]) == 2
-        and not match["short"]
-        and (not _decade_precedes(match) or _timer_follows(match))
-    ):
+    is_bare = len(match["decade"]) == 2 and not match["short"]
+    if is_bare and (not _decade_precedes(match) or _timer_follows(match)):
         return None
     return plural(in_pairs(match["decade"])).removeprefix("one ")
 
@@ -95,11 +92,8 @@ def _two_years_or_year_and_month(match: Match) -> str | None:
         return None
     if len(second) == 2 and 1 <= int(second) <= 12 and int(second) != int(first[2:]) + 1:
         return f"{MONTHS[int(second) - 1]} {year(first)}"
-    return (
-        f"{year(first)} {'and' if _between_precedes(match) else 'to'} {year(second)}"
-        if int(second) > int(first[-len(second) :]) or second == "00"
-        else None
-    )
+    rises = int(second) > int(first[-len(second) :]) or second == "00"
+    return f"{year(first)} {'and' if _between_precedes(match) else 'to'} {year(second)}" if rises else None
 
 
 @english.rule(r"{PERIOD}", Evidence.CUE)

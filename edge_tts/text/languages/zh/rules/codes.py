@@ -212,10 +212,8 @@ def _model(written: str) -> str:
     pieces = re.findall(r"[A-Za-z]+|\d+(?:\.\d+)?|(?<=\d)-(?=\d)", written)
     is_serial = len(pieces) > 3 and not re.search("[.-]", written)
     words = [_piece_of_model(piece, is_serial=is_serial) for piece in pieces]
-    if (
-        len(pieces) == 2 and pieces[0].isdigit() and len(pieces[0]) < 5 and pieces[1] not in "Pp"
-    ):  # it may be an amount: 512G
-        words[0] = number(pieces[0])
+    if len(pieces) == 2 and pieces[0].isdigit() and len(pieces[0]) < 5 and pieces[1] not in "Pp":
+        words[0] = number(pieces[0])  # it may be an amount: 512G
     return joined(words)
 
 

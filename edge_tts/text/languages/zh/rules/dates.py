@@ -14,9 +14,7 @@ from edge_tts.text.languages.zh.rules.numbers import cardinal, digits, number
 from edge_tts.text.normalization.notation import split_period
 from edge_tts.text.normalization.rules import Evidence, Match
 
-chinese.define(
-    SHORT_DATE=r"\d\d?(?P=mark)\d\d?",
-)
+chinese.define(SHORT_DATE=r"\d\d?(?P=mark)\d\d?")
 
 _date_precedes = chinese.before(r"(?:{date_words}|{WEEKDAY})[是为至到：:]?[（(]?")
 _date_follows = chinese.after(r"{after_a_date}|[（(]?{WEEKDAY}|\d\d?[:点]|.{0,3}节(?!课)")
@@ -91,11 +89,8 @@ def _year_last(match: Match) -> str | None:
     first, second = int(match["first"]), int(match["second"])
     if match.region in ("HK", "MO", "SG", "MY"):
         first, second = second, first
-    return (
-        None
-        if _is_no_date(match)
-        else date(first, second, match["year"]) or date(second, first, match["year"])
-    )
+    words = date(first, second, match["year"]) or date(second, first, match["year"])
+    return None if _is_no_date(match) else words
 
 
 @chinese.rule(r"(?<![\w./])(?P<year>1[01]\d)/(?P<month>0\d|1[0-2])/(?P<day>[0-3]\d)(?![\d/])", Evidence.CUE)
@@ -170,13 +165,9 @@ def _month_and_day(match: Match) -> str | None:
     not: 低于12.25前买入
     """
     pairs = re.findall(r"(\d+)\D(\d+)(\D*)", match[0])
-    if (
-        _card_expiry_precedes(match)
-        and len(pairs) == 1
-        and 1 <= int(pairs[0][0]) <= 12
-        and int(pairs[0][1]) >= 20
-    ):
-        return f"{year('20' + pairs[0][1])}{cardinal(int(pairs[0][0]))}月"
+    first, second = map(int, pairs[0][:2])
+    if _card_expiry_precedes(match) and len(pairs) == 1 and 1 <= first <= 12 and second >= 20:
+        return f"{year(f'20{second}')}{cardinal(first)}月"
     days = [date(int(month), int(day)) for month, day, _ in pairs]
     if not all(days) or not _are_days(match, pairs):
         return None
@@ -227,9 +218,7 @@ def _year_without_its_word(match: Match) -> str | None:
     2026世界杯 => 二零二六
     not: 余额2019
     """
-    in_brackets = (
-        match.text[match.start - 1 : match.start] in ("（", "(") and match.text[match.end :][:1] in "）)"
-    )
+    in_brackets = match.lead.endswith(("（", "(")) and match.text[match.end :][:1] in "）)"
     is_recent = (
         2010 <= int(match[0][:4]) <= 2040 and not amount_precedes(match) and not counts_something(match)
     )

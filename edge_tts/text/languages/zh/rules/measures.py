@@ -6,7 +6,7 @@ from edge_tts.text.languages.zh.rules.cues import counts_something, measure_word
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, digits, number, scaled, unit_name
 from edge_tts.text.normalization.currencies import CURRENCIES
-from edge_tts.text.normalization.notation import could_be_a_list, split_number, value_of
+from edge_tts.text.normalization.notation import could_be_a_list, plain_sign, split_number, value_of
 from edge_tts.text.normalization.rules import Evidence, Match
 
 chinese.define(
@@ -286,7 +286,7 @@ def _currency_first(match: Match) -> str:
         if each
     )
     scale = "" if zeros else "万" if match["scale"] in ("w", "W") else match["scale"]
-    sign = SIGNS[split_number((match["sign"] or match["inner_sign"]) + "1")[0]]
+    sign = SIGNS[plain_sign(match["sign"] or match["inner_sign"])]
     return f"{sign}{amounts}{scale}{CURRENCIES[match['currency']].chinese}"
 
 

@@ -7,7 +7,7 @@ from edge_tts.text.languages.zh.rules.cues import counts_something
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, number, unit_name
 from edge_tts.text.languages.zh.rules.times import is_used_as_a_time
-from edge_tts.text.normalization.notation import split_number, value_of
+from edge_tts.text.normalization.notation import plain_sign, value_of
 from edge_tts.text.normalization.rules import Evidence, Match
 from edge_tts.text.normalization.units import UNITS, divisor
 
@@ -140,38 +140,29 @@ def _pair_with_a_slash(match: Match) -> str | None:
     not: 视力4.8/5.0
     not: 在12/18层
     """
-    top, bottom, sign = (
-        number(match["top"]),
-        number(match["bottom"]),
-        SIGNS[split_number(match["sign"] + "1")[0]],
-    )
+    top, bottom = number(match["top"]), number(match["bottom"])
     unit = unit_name(match["unit"])
-    whole = f"{number(match['whole'])}又" if match["whole"] else ""
+    lead = SIGNS[plain_sign(match["sign"])] + (f"{number(match['whole'])}又" if match["whole"] else "")
+    both = match["top"] + match["bottom"]
     is_less = value_of(match["top"]) <= value_of(match["bottom"])
     if _pressure_precedes(match) or match["unit"] == "mmHg" or _mercury_follows(match):
-        return f"{sign}{whole}{top}比{bottom}{unit}"
+        return f"{lead}{top}比{bottom}{unit}"
     is_a_mark = "." in match["top"] and match["bottom"] in ("5", "10", "100")
     if is_less and (_rating_precedes(match) or is_a_mark) and not unit:
-        return f"{sign}{whole}{top}，满分{bottom}"
+        return f"{lead}{top}，满分{bottom}"
     if is_less and _progress_precedes(match) and (unit or value_of(match["bottom"]) > 10):
-        return f"{sign}{whole}{top}{unit}，共{bottom}{unit}"
-    if (
-        is_less
-        and _shots_precede(match)
-        and (match["top"] + match["bottom"]).isdigit()
-        and not (sign or whole or unit)
-    ):
+        return f"{lead}{top}{unit}，共{bottom}{unit}"
+    if is_less and _shots_precede(match) and both.isdigit() and not (lead or unit):
         return f"{count(match['bottom'])}投{count(match['top'])}中"
     if _floor_follows(match):
         is_of_all = value_of(match["top"]) + 1 < value_of(match["bottom"]) and (
             _storey_precedes(match) or _about_homes(match)
         )
-        return f"{sign}{whole}{top}{unit}层，共{bottom}" if is_of_all else None
-    both = match["top"] + match["bottom"]
+        return f"{lead}{top}{unit}层，共{bottom}" if is_of_all else None
     is_a_division = match.text[match.end : match.end + 3].lstrip().startswith(("=", "等于"))
     is_fraction = (is_less or (len(both) < 4 and not is_a_division)) and "." not in both
-    if "⁄" in match["mark"] or (is_fraction and (sign or whole or unit or _is_a_share(match))):
-        return f"{sign}{whole}{bottom}分之{top}{unit}"
+    if "⁄" in match["mark"] or (is_fraction and (lead or unit or _is_a_share(match))):
+        return f"{lead}{bottom}分之{top}{unit}"
     return f"{top}斜杠{bottom}" if is_fraction else None  # or a date, a tally or a choice
 
 

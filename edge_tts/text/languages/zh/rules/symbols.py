@@ -65,7 +65,7 @@ def _symbol(match: Match) -> str:
     R&D => and
     not: 5%
     """
-    before = match.text[match.start - 1 : match.start]
+    before = match.lead[-1:]
     return " and " if match[0] == "&" and before.isascii() and before.isalpha() else _SYMBOLS[match[0]]
 
 

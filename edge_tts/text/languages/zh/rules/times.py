@@ -9,10 +9,7 @@ from edge_tts.text.normalization.rules import Evidence, Match
 
 _PARTS = {"w": "周", "d": "天", "h": "小时", "m": "分钟", "s": "秒"}
 
-chinese.define(
-    COLONS=r"(?<![\d:.])(?P<hour>\d{1,3})(?::| : )(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?",
-    NO_MORE=r"(?![\d%°度]|:\d)",
-)
+chinese.define(NO_MORE=r"(?![\d%°度]|:\d)")
 
 _duration_precedes = chinese.before(r"{duration_words}(?:时间)?[为是了约：:]{0,2}")
 _about_races = chinese.near("{about_races}")
@@ -90,9 +87,9 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
     words += f"{_part_of_day(match, hour, match['meridiem'])}{count(str(hour))}点"
     if minute or second:
         words += _sixtieths(minute, "分")
-    return words + (
-        _sixtieths(second, "秒") if second else ""
-    ), Evidence.CERTAIN if is_certain else Evidence.SHAPE
+    if second:
+        words += _sixtieths(second, "秒")
+    return words, Evidence.CERTAIN if is_certain else Evidence.SHAPE
 
 
 @chinese.rule(r"{COLONS}(?P<fraction>\.\d{1,3})?{NO_MORE}", Evidence.CUE)
@@ -113,24 +110,14 @@ def _duration(match: Match) -> str | None:
         _position_follows(match) or (hour < 10 and second and _position_precedes(match))
     )
     is_a_pace = _distance_follows(match)
-    if not (
-        _duration_precedes(match)
-        or is_a_pace
-        or is_a_result
-        or is_a_position
-        or _length_precedes(match)
-        or (hour > 24 and second)
-    ):
+    is_cued = _duration_precedes(match) or _length_precedes(match)
+    if not (is_cued or is_a_pace or is_a_result or is_a_position or (hour > 24 and second)):
         return None
+    lasts_hours = _appliance_precedes(match) or re.search("[全半]马|马拉松", match.text)
     in_hours = (
-        hour < 10
-        and not is_a_pace
-        and not match["fraction"]
-        and (_appliance_precedes(match) or re.search("[全半]马|马拉松", match.text))
+        lasts_hours and hour < 10 and not (is_a_pace or match["fraction"] or match.lead.endswith("配速"))
     )
-    units = (
-        "hms" if second else "hm" if in_hours and not match.text.endswith("配速", 0, match.start) else "ms"
-    )
+    units = "hms" if second else "hm" if in_hours else "ms"
     *amounts, last = filter(None, (match["hour"], match["minute"], second))
     return duration(list(zip([*amounts, last + match["fraction"]], units, strict=True)))
 
@@ -157,12 +144,8 @@ def _hour_with_meridiem(match: Match) -> str | None:
     """Zoom 3PM开会 => 下午三点
     not: Shelly Plus 2PM已离线
     """
-    if (
-        not match["gap"]
-        and match["meridiem"].isupper()
-        and _name_precedes(match)
-        and not _time_use_follows(match)
-    ):
+    is_like_a_model = not match["gap"] and match["meridiem"].isupper()
+    if is_like_a_model and _name_precedes(match) and not _time_use_follows(match):
         return None
     return f"{_part_of_day(match, int(match['hour']), match['meridiem'])}{count(match['hour'].lstrip('0'))}点"
 
