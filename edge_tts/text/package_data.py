@@ -14,10 +14,10 @@ def library_file(package: str, name: str) -> Path:
     raise ModelError(f"Reading needs {name} from the Python package {package}; reinstall it with pip.")
 
 
-def own_rows(module_file: str, name: str) -> list[list[str]]:
+def own_rows(module_file: str, name: str, separator: str | None = None) -> list[list[str]]:
     """The fields of each line that is neither blank nor a comment, from the `data` beside a module."""
     lines = (Path(module_file).parent / "data" / name).read_text(encoding="utf-8").splitlines()
-    return [line.split() for line in lines if line and not line.startswith("#")]
+    return [line.split(separator) for line in lines if line and not line.startswith("#")]
 
 
 def table_of(pairs: str) -> dict[str, str]:

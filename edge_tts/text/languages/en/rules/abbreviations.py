@@ -6,6 +6,7 @@ from edge_tts.text.languages.en.rules.numbers import number
 from edge_tts.text.normalization.rules import Evidence, Match, spelled
 
 _TITLES, _COMPASS = english.table("titles"), english.table("compass")
+_UNDOTTED_TITLES = english.words("undotted_titles")
 _AFTER_A_NAME = english.table("after_a_name") | english.table("roads")
 _BEFORE_A_NUMBER, _NEED_THEIR_DOT = english.table("before_a_number"), english.words("need_their_dot")
 _ANYWHERE, _WITH_A_DOT = english.table("anywhere"), english.table("with_a_dot")
@@ -71,16 +72,7 @@ def _title(match: Match) -> str | None:
     not: Gen Z
     not: Rev. A boards
     """
-    is_a_word = not match["dot"] and match["word"] not in (
-        "Mr",
-        "Mrs",
-        "Ms",
-        "Prof",
-        "Mt",
-        "Sgt",
-        "Capt",
-        "Lt",
-    )
+    is_a_word = not match["dot"] and match["word"] not in _UNDOTTED_TITLES
     is_a_unit = match["word"] in ("Ft", "Ms", "Mt") and number_precedes(match)
     is_a_label = match["word"] in ("Rev", "Col", "Gen") and _letter_follows(match)
     return None if is_a_word or is_a_unit or is_a_label else _TITLES[match["word"]]

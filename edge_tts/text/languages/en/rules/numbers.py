@@ -6,10 +6,7 @@ from edge_tts.text.normalization.notation import split_number
 _SMALL = english.words("small_numbers")
 _TENS = english.words("tens")
 _SCALES = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hundred"))
-_IRREGULAR_ORDINALS = {
-    "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth",
-    "twelve": "twelfth",
-}  # fmt: skip
+_IRREGULAR_ORDINALS = english.table("irregular_ordinals")
 _LONGEST_CARDINAL = 15
 SIGNS = {"": "", "-": "minus ", "+": "plus ", "±": "plus or minus "}
 

@@ -16,14 +16,8 @@ from edge_tts.text.normalization.rules import Match
 from edge_tts.text.normalization.units import UNITS, Unit, parse_unit
 
 _TOPICS = {
-    letter: cue
-    for letters, topic in (
-        ("Ww", "power"), ("VvA", "current"), ("CF", "heat"), ("K", "light"), ("Ll", "volume"),
-        ("NJ", "force"), ("B", "data"), ("t", "mass"), ("d", "days"),
-    )
-    for cue in [english.near(rf"\b{{about_{topic}}}")]
-    for letter in letters
-}  # fmt: skip
+    letter: english.near(rf"\b{{about_{topic}}}") for letter, topic in english.table("unit_letters").items()
+}
 
 _street_follows = english.after(r"\.? ?(?-i:[A-Z\d])\w* {streets}\b")
 _grade_follows = english.after(r"-\d+\b(?![.,]\d| ?(?-i:{UNIT}))")
