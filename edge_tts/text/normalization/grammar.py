@@ -21,15 +21,19 @@ class Grammar:
 
     def __init__(self, folder: Path) -> None:
         self.rules: list[Rule] = []
+        self._folder = folder
         self._parts = dict(PARTS)
         self._lists: dict[str, str] = {}
         for path in (Path(__file__).parent / "words.toml", *folder.glob("words.toml")):
             self._lists |= tomllib.loads(path.read_text(encoding="utf-8"))
 
     def import_rules(self, package: str) -> None:
-        """Each module of the package adds its rules as it is imported."""
+        """Each module of the package adds its rules as it is imported, and sayings.toml adds the rest."""
         for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
             importlib.import_module(f"{package}.{module.name}")
+        for path in self._folder.glob("sayings.toml"):
+            for name, fields in tomllib.loads(path.read_text(encoding="utf-8")).items():
+                self._add_saying(name, **fields)
 
     def words(self, name: str) -> list[str]:
         return list(self.table(name))
@@ -52,10 +56,6 @@ class Grammar:
 
         return add
 
-    def saying(self, name: str, pattern: str, words: str, evidence: Evidence, *examples: str) -> None:
-        """A rule with one reading for all that it matches."""
-        self._add(name, f"({pattern})", evidence, lambda _: words, "\n".join(examples))
-
     def before(self, pattern: str) -> Before:
         return Before(self.expand(pattern))
 
@@ -69,6 +69,10 @@ class Grammar:
         if name not in self._parts:
             self._parts[name] = any_of(self.words(name))
         return self._parts[name]
+
+    def _add_saying(self, name: str, pattern: str, words: str, evidence: str, examples: list[str]) -> None:
+        """A rule with one reading for all that it matches."""
+        self._add(name, f"({pattern})", Evidence[evidence], lambda _: words, "\n".join(examples))
 
     def _add(self, name: str, pattern: str, evidence: Evidence, read: Words, examples: str) -> None:
         self.rules.append(Rule(name, re.compile(self.expand(pattern), re.ASCII), evidence, read, examples))

@@ -232,32 +232,3 @@ def _episode(match: Match) -> str:
     not: S25 Ultra
     """
     return f"season {number(match['season'])}, episode {number(match['episode'])}"
-
-
-english.saying(
-    "with",
-    r"\b[Ww]/(?= |[a-z]{3}|[A-Z][a-z])",
-    "with",
-    Evidence.CUE,
-    "for 4 w/ a view => with",
-    "not: 5 W/m²",
-)
-english.saying(
-    "featuring",
-    r"(?:(?<=[A-Za-z\"”] )(?<!sq )|(?<=\())f(?:ea)?t\.(?= [A-Z])",
-    "featuring",
-    Evidence.CUE,
-    "Stay ft. Drake => featuring",
-    "not: 6 ft. Then",
-)
-english.saying(
-    "circa", r"\bc\.(?= ?\d{4}\b)", "circa", Evidence.CUE, "built c. 1850 => circa", "not: 2 c. milk"
-)
-english.saying(
-    "versus",
-    r"(?<=[A-Za-z.] )v\.(?= [A-Z])",
-    "versus",
-    Evidence.CUE,
-    "Smith v. Ohio => versus",
-    "not: 12 v. Then",
-)

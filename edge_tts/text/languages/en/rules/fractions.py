@@ -190,25 +190,3 @@ def _slash_between_items(match: Match) -> str:
         return " for "
     is_usage = _about_usage(match) or _reading_precedes(match)
     return " of " if _storage_precedes(match) and _storage_follows(match) and is_usage else ", "
-
-
-english.saying(
-    "over", r"(?<=\b[abxyz])/(?=[bcnxyz]\b)", " over ", Evidence.PLAIN, "x/y => over", "not: tax/year"
-)
-english.saying("aperture", r"\bf/(?=\d)", "F ", Evidence.CUE, "at f/2.8 => F", "not: of/2")
-english.saying(
-    "or",
-    r"(?:(?<=\bon)|(?<=\b[Yy]es)|(?<=\bopen)|(?<=\bup)|(?<=\btrue)|(?<=\bhe)|(?<=\bhi[sm])|(?<=\bstart))/(?=[A-Za-z])",
-    " or ",
-    Evidence.SHAPE,
-    "on/off => or",
-    "not: iron/steel",
-)
-english.saying(
-    "slash",
-    r"(?<![\w/%°])/(?![\w/ $€£-])|(?<=the )/(?!\w)",
-    " slash ",
-    Evidence.CERTAIN,
-    "the / key => slash",
-    "not: a/b",
-)

@@ -243,21 +243,3 @@ def _unit_after_words(match: Match) -> str | None:
     unit, count = UNITS[match["unit"]], match["count"]
     is_one = count.lower().startswith(("one", "half")) and not _tens_precede(match)
     return f"{count} {unit.one if is_one or is_attributive(match) else unit.many}{full_stop(match)}"
-
-
-english.saying(
-    "age",
-    r"(?<=\b[Aa] \d\d )y/o\b",
-    "year old",
-    Evidence.CERTAIN,
-    "a 58 y/o => year old",
-    "not: He is 58 y/o",
-)
-english.saying(
-    "humidity",
-    r"(?<=%) ?(?i:RH)\b",
-    " relative humidity",
-    Evidence.CUE,
-    "45% RH => relative humidity",
-    "not: RH side",
-)

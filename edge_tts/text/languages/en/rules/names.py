@@ -155,13 +155,3 @@ def _named_pair(match: Match) -> str | None:
         is_a_docket = _docket_precedes(match) and len(match["first"]) < len(match["second"]) == 3
         is_name = _aircraft_precedes(match) or ((_kind_precedes(match) or is_a_docket) and not is_amount)
     return f"{in_pairs(match['first'])} {in_pairs(match['second'])}" if is_name else None
-
-
-english.saying(
-    "pension",
-    r"\b401(?:\(k\)|k\b)",
-    "four oh one K",
-    Evidence.CERTAIN,
-    "a 401(k) => four oh one K",
-    "not: 401km",
-)

@@ -200,11 +200,6 @@ def _range_of_letters(match: Match) -> str | None:
     return f"{first} to {last}" if is_range else None
 
 
-english.saying(
-    "grades", r"(?<=\bK)[-–](?=(?:[2-8]|12)\b)", " through ", Evidence.CERTAIN, "K-8 => through", "not: a K-9"
-)
-
-
 @english.rule(r"(?<=[(\[])[12]?\d?\d(?:,[12]?\d?\d){2}(?=[)\]])", Evidence.SHAPE)
 def _colour(match: Match) -> str:
     """rgb(255,100,100) => two hundred fifty five, one hundred, one hundred

@@ -347,23 +347,6 @@ def _scientific(match: Match) -> str | None:
     return None if _label_precedes(match) else f"{number(match['number'])}乘十的{power}次方"
 
 
-chinese.saying(
-    "inches", r'(?<=\d\.\d)"(?=[，,的屏]|英寸|$)', "英寸", Evidence.SHAPE, '6.1"屏幕 => 英寸', 'not: "第6"，'
-)
-chinese.saying("minus", r"(?<![\w)%°²³-])-(?=\d)", "负", Evidence.PLAIN, "-5 EUR => 负", "not: A-5")
-chinese.saying("rooms", r"(?<=\d[室厅房])2(?=[厅卫厨])", "两", Evidence.CUE, "3室2厅 => 两", "not: 会议室2")
-chinese.saying(
-    "party",
-    r"(?<![\d.第])2(?=大\d小)|(?<=\d大)2(?=小(?!时))",
-    "两",
-    Evidence.CUE,
-    "2大1小 => 两",
-    "not: 第2大城市",
-)
-chinese.saying("rank", r"\bN[Oo]\. ?(?=\d\d?(?!\d))", "第", Evidence.CUE, "销量No.1 => 第", "not: No.12345")
-chinese.saying("humidity", r"(?<=%) ?RH\b", "相对湿度", Evidence.CUE, "45%RH => 相对湿度", "not: RH阴性")
-
-
 @chinese.rule(r"(?<![\w.])[1-9]{2}(?= ?折(?![叠合算扇页]))", Evidence.CUE)
 def _discount(match: Match) -> str:
     """会员88折 => 八八

@@ -214,29 +214,3 @@ def _slash(match: Match) -> str:
     if is_before_a_number and _price_precedes(match) and not _price_follows(match):
         return "每"
     return "，" if is_before_a_number else "、"
-
-
-chinese.saying(
-    "always",
-    r"(?<![\d/])24/7(?![\d/])",
-    "每周七天二十四小时",
-    Evidence.CERTAIN,
-    "24/7 => 每周七天二十四小时",
-    "not: 24/70",
-)
-chinese.saying(
-    "two or three",
-    r"(?<![\d.、])2、3(?=[个天次分小秒])",
-    "两三",
-    Evidence.CUE,
-    "等2、3分钟 => 两三",
-    "not: 1、2、3个",
-)
-chinese.saying(
-    "one on one",
-    r"(?:(?<=开)|(?<=[开约]个))1:1(?![\d.:]|的?比|还原|复刻|模)|(?<![\d.:])1:1(?=会议|沟通|面谈|辅导|咨询)",
-    "一对一",
-    Evidence.CUE,
-    "和他开1:1 => 一对一",
-    "not: 按1:1兑水",
-)

@@ -159,30 +159,3 @@ def _range_of_cells(match: Match) -> str | None:
     not: 步骤1:B10
     """
     return "到" if _cell_precedes(match) else None
-
-
-_say = chinese.saying
-_say(
-    "divided by",
-    r"(?<=\d) ?/ ?(?=[\d.]+ ?(?:=|等于))",
-    "除以",
-    Evidence.CERTAIN,
-    "10/5=2 => 除以",
-    "not: 1/5",
-)
-_say(
-    "subtract",
-    r"(?:(?<=[²³])|(?<=\b[abxyz])|(?<=\d[abxyz])) ?- ?(?=(?:\d+[a-z]?|[a-z])\b[^，。]{0,16}=)",
-    "减",
-    Evidence.CERTAIN,
-    "x²-3x=0 => 减",
-    "not: x-3号",
-)
-_say("plus", r"(?<=\d) ?\+ ?(?=\d)", "加", Evidence.SHAPE, "3 + 2 => 加", "not: +2")
-_say("or more", r"(?<=[\d万])\+(?=元(?!旦))", "多", Evidence.CUE, "300+元 => 多", "not: 300+运费")  # not 加元
-_say("about", r"(?:^|(?<=[，：:（(为是需剩有]))~(?=\d)", "约", Evidence.CUE, "还需~5分钟 => 约", "not: 3~5")
-_say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "会写C# => sharp", "not: 3#楼")
-_say("acidity", r"\bpH(?![A-Za-z])", "P H", Evidence.CUE, "pH值 => P H", "not: pHone")
-_say("versus", r"\b[Vv][Ss]\b\.?", "对", Evidence.CUE, "甲vs乙 => 对", "not: VSCode")
-_say("next number", r"(?<=\d) (?=\d)", "，", Evidence.PLAIN, "D3 400片 => ，", "not: 138 1234 5678")
-_say("tilde", r"(?<={HAN})~(?={HAN})", "，", Evidence.PLAIN, "好的~马上 => ，", "not: 3~5")
