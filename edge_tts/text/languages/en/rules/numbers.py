@@ -6,10 +6,7 @@ from edge_tts.text.normalization.notation import split_number
 _SMALL = english.words("small_numbers")
 _TENS = english.words("tens")
 _SCALES = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hundred"))
-_IRREGULAR_ORDINALS = {
-    "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth",
-    "twelve": "twelfth",
-}  # fmt: skip
+_IRREGULAR_ORDINALS = english.table("irregular_ordinals")
 _LONGEST_CARDINAL = 15
 SIGNS = {"": "", "-": "minus ", "+": "plus ", "±": "plus or minus "}
 
@@ -41,11 +38,8 @@ def number(written: str) -> str:
 
 def ordinal(value: int) -> str:
     head, space, last = cardinal(value).rpartition(" ")
-    return (
-        head
-        + space
-        + (_IRREGULAR_ORDINALS.get(last) or (f"{last[:-1]}ieth" if last[-1] == "y" else f"{last}th"))
-    )
+    regular = f"{last[:-1]}ieth" if last[-1] == "y" else f"{last}th"
+    return head + space + _IRREGULAR_ORDINALS.get(last, regular)
 
 
 def two_digits(value: int) -> str:
