@@ -5,7 +5,7 @@ from pathlib import Path
 
 from edge_tts.families.engine import Engine
 from edge_tts.families.piper.babble import babble
-from edge_tts.families.piper.build.plan import VERSION, read_plan
+from edge_tts.families.piper.build.plan import read_plan
 from edge_tts.families.piper.inputs import scales
 from edge_tts.families.piper.streamed import StreamedEngine
 from edge_tts.families.piper.uncut import UncutEngine
@@ -14,6 +14,8 @@ from edge_tts.graph.prepared import Recipe, prepared_folder
 from edge_tts.profile.types import Profile
 
 _log = logging.getLogger(__name__)
+
+_VERSION = 7
 
 
 def prepare(model: Model, profile: Profile) -> Path:
@@ -24,7 +26,7 @@ def prepare(model: Model, profile: Profile) -> Path:
         "int8": profile.int8_flavour if profile.variant.precision == "int8" else None,
         "fp16": profile.variant.precision == "fp16",
     }
-    recipe = Recipe("edge_tts.families.piper.build.voice", profile.variant.name, VERSION, options)
+    recipe = Recipe("edge_tts.families.piper.build.voice", profile.variant.name, _VERSION, options)
     return prepared_folder(model.files["model"], model.prepared_dir, recipe)
 
 

@@ -4,8 +4,6 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-VERSION = 7
-
 ENCODER = "encoder.onnx"  # ids -> durations and latent statistics, for the whole text
 TRUNK = "trunk.onnx"  # latent -> features, window by window: the flow and the vocoder's wide first stage
 TILE = "tile.onnx"  # features -> samples; it needs so little context that tiles can be made side by side
@@ -28,7 +26,7 @@ class Plan:
 
 
 def write_plan(folder: Path, plan: Plan | None, why_uncut: str = "") -> None:
-    content = {"version": VERSION, "plan": plan and asdict(plan), "why_uncut": why_uncut}
+    content = {"plan": plan and asdict(plan), "why_uncut": why_uncut}
     (folder / _PLAN).write_text(json.dumps(content), encoding="utf-8")
 
 
