@@ -47,14 +47,14 @@ def _convolve(graph: Graph, x: str, weights: Array, dilation: int, tile: int) ->
     taps, inputs, outputs = weights.shape
     bases = transform(taps, tile)
     products, step = len(bases.forward), tile - taps + 1
-    zero, one, spacing, stride = (np.array(each, np.int64) for each in (0, 1, dilation, step * dilation))
-    rows_in = add("Gather", add("Shape", x), zero)
-    rows_out = add("Sub", rows_in, np.array((taps - 1) * dilation, np.int64))
+    stride = step * dilation
+    rows_in = add("Gather", add("Shape", x), 0)
+    rows_out = add("Sub", rows_in, (taps - 1) * dilation)
 
     # Dilation interleaves that many tiles. Rows past the end only reach outputs that are dropped.
-    starts = add("Unsqueeze", add("Range", zero, rows_out, stride), [1])
+    starts = add("Unsqueeze", add("Range", 0, rows_out, stride), [1])
     within = np.arange(tile)[:, None, None] * dilation + np.arange(dilation)
-    tiles = add("Gather", x, add("Min", add("Add", starts, within), add("Sub", rows_in, one)))
+    tiles = add("Gather", x, add("Min", add("Add", starts, within), add("Sub", rows_in, 1)))
 
     spectra = add("MatMul", bases.forward.astype(np.float32), add("Reshape", tiles, [tile, -1]))
     kernels = np.tensordot(bases.taps, weights, 1).astype(np.float32)
@@ -62,10 +62,10 @@ def _convolve(graph: Graph, x: str, weights: Array, dilation: int, tile: int) ->
     tiles = add("MatMul", bases.backward.astype(np.float32), add("Reshape", spectra, [products, -1]))
 
     # From [place in tile, tile, phase] back to the order of time.
-    rows = add("Range", zero, rows_out, one)
-    tile_count = add("Mul", add("Size", starts), spacing)
-    place = add("Div", add("Mod", rows, stride), spacing)
-    which = add("Add", add("Mul", add("Div", rows, stride), spacing), add("Mod", rows, spacing))
+    rows = add("Range", 0, rows_out, 1)
+    tile_count = add("Mul", add("Size", starts), dilation)
+    place = add("Div", add("Mod", rows, stride), dilation)
+    which = add("Add", add("Mul", add("Div", rows, stride), dilation), add("Mod", rows, dilation))
     return add(
         "Gather", add("Reshape", tiles, [-1, outputs]), add("Add", add("Mul", place, tile_count), which)
     )

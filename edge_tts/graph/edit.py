@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
@@ -15,7 +15,9 @@ from onnx import helper, numpy_helper
 from edge_tts.graph.mapped import map_model
 
 Array = NDArray[Any]
+Constant = Array | Sequence[int] | float
 
+FAR = 2**31  # as the bound of a Slice: to the end
 _INLINE_BYTES = 4096  # shape inference needs small constants inside the graph file
 _PAGE_BYTES = 4096
 _serial = count()
@@ -37,6 +39,9 @@ class Node:
     def output(self) -> str:
         return self.outputs[0]
 
+    def copy(self) -> "Node":
+        return Node(self.op, [*self.inputs], [*self.outputs], {**self.attributes}, self.domain)
+
 
 @dataclass(frozen=True)
 class Port:
@@ -56,20 +61,24 @@ class Graph:
     constants: dict[str, Array] = field(default_factory=dict)
     opsets: dict[str, int] = field(default_factory=lambda: {"": 17})
 
-    def constant(self, value: Array | Sequence[int]) -> str:
-        """Add a constant and return its name. A list becomes int64, as axes and shapes are."""
+    def constant(self, value: Constant) -> str:
+        """Add one and return its name. Python's integers and lists become int64, and its floats float32."""
+        if isinstance(value, int | float | list | tuple):
+            value = np.array(value, np.float32 if isinstance(value, float) else np.int64)
         name = f"constant~{next(_serial)}"
-        self.constants[name] = (
-            np.array(value, np.int64) if isinstance(value, list | tuple) else np.asarray(value)
-        )
+        self.constants[name] = np.asarray(value)
         return name
 
-    def add(self, op: str, *inputs: str | Array | Sequence[int], output: str = "", **attributes: Any) -> str:
+    def add(self, op: str, *inputs: str | Constant, output: str = "", **attributes: Any) -> str:
         """Append a node and return its output's name. An input that is no name becomes a constant."""
         names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
         output = output or f"{op}~{next(_serial)}"
         self.nodes.append(Node(op, names, [output], attributes))
         return output
+
+    def parameters(self, node: Node) -> list[Array]:
+        """The constants that follow a node's first input, such as its weights and its bias."""
+        return [self.constants[name] for name in node.inputs[1:] if name]
 
     def producers(self) -> dict[str, Node]:
         return {name: node for node in self.nodes for name in node.outputs}
@@ -96,11 +105,7 @@ class Graph:
         for node in reversed(self.nodes):
             if any(name in needed and name not in inputs for name in node.outputs):
                 needed.update(node.inputs)
-                kept.append(
-                    replace(
-                        node, inputs=[*node.inputs], outputs=[*node.outputs], attributes={**node.attributes}
-                    )
-                )
+                kept.append(node.copy())
         return Graph(
             {name: port for name, port in {**self.inputs, **inputs}.items() if name in needed},
             list(outputs),
@@ -159,41 +164,14 @@ def _attribute_value(attribute: onnx.AttributeProto) -> Any:
 
 def save_graph(graph: Graph, path: Path) -> None:
     """Write `path`, with the weights beside it in PATH.weights, which onnxruntime maps instead of parsing."""
-    weights_path = path.with_name(f"{path.name}.weights")
-    tensors = []
-    with weights_path.open("wb") as weights:
-        for name, value in graph.constants.items():
-            if value.nbytes < _INLINE_BYTES:
-                tensors.append(numpy_helper.from_array(value, name))
-                continue
-            weights.write(bytes(-weights.tell() % _PAGE_BYTES))
-            tensor = onnx.TensorProto(name=name, dims=value.shape, data_location=onnx.TensorProto.EXTERNAL)
-            tensor.data_type = helper.np_dtype_to_tensor_dtype(value.dtype)
-            place = {"location": weights_path.name, "offset": weights.tell(), "length": value.nbytes}
-            for key, setting in place.items():
-                tensor.external_data.add(key=key, value=str(setting))
-            weights.write(np.ascontiguousarray(value).data)
-            tensors.append(tensor)
-    path.write_bytes(_model(graph, tensors).SerializeToString())
+    with path.with_name(f"{path.name}.weights").open("wb") as weights:
+        path.write_bytes(to_model(graph, weights).SerializeToString())
 
 
-def to_model(graph: Graph) -> onnx.ModelProto:
-    """A model that holds its own weights."""
-    return _model(graph, [numpy_helper.from_array(value, name) for name, value in graph.constants.items()])
-
-
-def _model(graph: Graph, tensors: list[onnx.TensorProto]) -> onnx.ModelProto:
-    nodes = []
-    for node in graph.nodes:
-        attributes = {
-            key: numpy_helper.from_array(value) if isinstance(value, np.ndarray) else value
-            for key, value in node.attributes.items()
-        }
-        nodes.append(
-            helper.make_node(
-                node.op, node.inputs, node.outputs, node.output, domain=node.domain, **attributes
-            )
-        )
+def to_model(graph: Graph, weights: BinaryIO | None = None) -> onnx.ModelProto:
+    """Without a file to write its `weights` to, the model holds them itself."""
+    tensors = [_tensor(name, value, weights) for name, value in graph.constants.items()]
+    nodes = [_node(each) for each in graph.nodes]
     inputs = [
         helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(port.dtype)), port.shape)
         for name, port in graph.inputs.items()
@@ -204,3 +182,24 @@ def _model(graph: Graph, tensors: list[onnx.TensorProto]) -> onnx.ModelProto:
         ir_version=8,
         opset_imports=[helper.make_opsetid(domain, version) for domain, version in graph.opsets.items()],
     )
+
+
+def _tensor(name: str, value: Array, file: BinaryIO | None) -> onnx.TensorProto:
+    if file is None or value.nbytes < _INLINE_BYTES:
+        return numpy_helper.from_array(value, name)
+    file.write(bytes(-file.tell() % _PAGE_BYTES))
+    tensor = onnx.TensorProto(name=name, dims=value.shape, data_location=onnx.TensorProto.EXTERNAL)
+    tensor.data_type = helper.np_dtype_to_tensor_dtype(value.dtype)
+    place = {"location": Path(file.name).name, "offset": file.tell(), "length": value.nbytes}
+    for key, setting in place.items():
+        tensor.external_data.add(key=key, value=str(setting))
+    file.write(np.ascontiguousarray(value).data)
+    return tensor
+
+
+def _node(node: Node) -> onnx.NodeProto:
+    attributes = {
+        key: numpy_helper.from_array(value) if isinstance(value, np.ndarray) else value
+        for key, value in node.attributes.items()
+    }
+    return helper.make_node(node.op, node.inputs, node.outputs, node.output, domain=node.domain, **attributes)

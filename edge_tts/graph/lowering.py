@@ -5,12 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from edge_tts.graph.edit import Array, Graph, Node
+from edge_tts.graph.edit import FAR, Array, Graph, Node
 from edge_tts.graph.quantize import QuantizedLayer, Ranges
 from edge_tts.graph.time_major import POINTWISE, span_of
 
-_FAR = 2**31
-_ONE = np.array(1, np.float32)
 _DIRECT_CHANNELS = 128  # beyond this, copying each row once for each tap costs little beside the product
 
 
@@ -54,9 +52,8 @@ def tap_rows(
         rows = graph.add("Pad", rows, [pads[0], 0, pads[1], 0], fill)
     if taps == 1:
         return rows
-    zero, one = np.array(0, np.int64), np.array(1, np.int64)
-    count = graph.add("Sub", graph.add("Gather", graph.add("Shape", rows), zero), one * (taps - 1) * dilation)
-    by_tap = graph.add("Add", graph.add("Range", zero, count, one), np.arange(taps)[:, None] * dilation)
+    count = graph.add("Sub", graph.add("Gather", graph.add("Shape", rows), 0), (taps - 1) * dilation)
+    by_tap = graph.add("Add", graph.add("Range", 0, count, 1), np.arange(taps)[:, None] * dilation)
     indices = graph.add("Transpose", by_tap)  # broadcasting along the short axis would be slower
     return graph.add("Reshape", graph.add("Gather", rows, indices), [-1, taps * channels])
 
@@ -102,13 +99,13 @@ class _Lowering:
             graph.add("Reshape", inputs[0], [-1, node.attributes["channels"]], output=node.output)
         elif node.op == "Crop":
             left, right = node.attributes["ends"]
-            graph.add("Slice", inputs[0], [left], [-right or _FAR], output=node.output)
+            graph.add("Slice", inputs[0], [left], [-right or FAR], output=node.output)
         else:
             graph.nodes.append(replace(node, inputs=inputs))
 
     def direct_convolution(self, node: Node) -> None:
         graph, plane = self.graph, self._plane(node.inputs[0])
-        weights, bias = (graph.constants[name] for name in node.inputs[1:])
+        weights, bias = graph.parameters(node)
         (left, right), dilation = node.attributes["pads"], node.attributes["dilation"]
         if len(bias) > 1:
             kernel = weights.transpose(2, 1, 0)[:, :, None]
@@ -119,7 +116,7 @@ class _Lowering:
             span = span_of(graph, node)
             shifted = [
                 graph.add(
-                    "Slice", taps, [tap, tap * dilation], [tap + 1, tap * dilation - span or _FAR], [1, 3]
+                    "Slice", taps, [tap, tap * dilation], [tap + 1, tap * dilation - span or FAR], [1, 3]
                 )
                 for tap in range(len(weights))
             ]
@@ -134,7 +131,7 @@ class _Lowering:
         scales, zeros = layer.output_scales, np.zeros(len(layer.bias), np.int8)
         # onnxruntime fuses these four into one integer kernel, whose output is not rounded.
         operands = (
-            graph.add("DequantizeLinear", rows, _ONE, zero_point),
+            graph.add("DequantizeLinear", rows, 1.0, zero_point),
             graph.add("DequantizeLinear", layer.weights.reshape(-1, len(scales)), scales, zeros, axis=1),
             graph.add("DequantizeLinear", layer.integer_bias, scales, axis=0),
         )
@@ -150,9 +147,9 @@ class _Lowering:
         source = graph.add("Transpose", graph.add("Unsqueeze", self._bytes(node, layer), [0]), perm=[0, 2, 1])
         result = graph.add(
             "QLinearConv",
-            *(source, _ONE, layer.zero_point),
+            *(source, 1.0, layer.zero_point),
             *(layer.weights.transpose(2, 1, 0), layer.output_scales * gains, np.zeros(channels, np.int8)),
-            *(_ONE, np.array(zero_point, np.uint8)),
+            *(1.0, np.array(zero_point, np.uint8)),
             layer.integer_bias,
             dilations=[dilation],
             pads=[left, right],
@@ -160,7 +157,7 @@ class _Lowering:
         rows = graph.add("Squeeze", graph.add("Transpose", result, perm=[0, 2, 1]), [0])
         zero = np.array(zero_point, np.uint8)
         if np.ptp(gains):
-            rows = graph.add("DequantizeLinear", rows, _ONE, zero)
+            rows = graph.add("DequantizeLinear", rows, 1.0, zero)
             self._scaled(rows, 1 / gains, like=node.output, output=node.output)
         else:
             graph.add("DequantizeLinear", rows, 1 / gains[0], zero, output=node.output)
@@ -168,7 +165,7 @@ class _Lowering:
     def _bytes(self, node: Node, layer: QuantizedLayer) -> str:
         rows, gains = self.rows(node.inputs[0]), layer.input_gains
         if np.ptp(gains):
-            return self.graph.add("QuantizeLinear", self._scaled(rows, gains, rows), _ONE, layer.zero_point)
+            return self.graph.add("QuantizeLinear", self._scaled(rows, gains, rows), 1.0, layer.zero_point)
         if (key := (rows, float(gains[0]), int(layer.zero_point))) not in self._rounded:
             self._rounded[key] = self.graph.add("QuantizeLinear", rows, 1 / gains[0], layer.zero_point)
         return self._rounded[key]

@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edge_tts.graph.edit import Graph, Node, Port
+from edge_tts.graph.edit import FAR, Graph, Node, Port
 from edge_tts.graph.time_major import Extent, extents, span_of
 
 FIRST, LAST = "first", "last"  # inputs, int64[1]: 1 for such a window, otherwise 0
-_FAR = 2**31
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class _Builder:
             self.graph.nodes.append(replace(node, inputs=[rows, *node.inputs[1:]], attributes=attributes))
         elif node.op == "Crop":
             left, right = node.attributes["ends"]
-            bounds = self._choose(FIRST, left, 0), self._choose(LAST, -right or _FAR, _FAR)
+            bounds = self._choose(FIRST, left, 0), self._choose(LAST, -right or FAR, FAR)
             self.graph.add("Slice", node.inputs[0], *bounds, output=node.output)
         else:
             slowest = max(self._extents[name].after for name in node.inputs if name in self._extents)
@@ -62,7 +61,7 @@ class _Builder:
     def _held(self, name: str, after: int) -> str:
         if name not in self._extents or not (delay := after - self._extents[name].after):
             return name
-        return self.graph.add("Slice", self._remember(name, 0, delay), [0], self._choose(LAST, _FAR, -delay))
+        return self.graph.add("Slice", self._remember(name, 0, delay), [0], self._choose(LAST, FAR, -delay))
 
     def _remember(self, name: str, initial: int, kept: int, *padding: str) -> str:
         """`name`, after the last `kept` rows of the previous window, or at first `initial` rows of zeros."""
@@ -71,7 +70,7 @@ class _Builder:
         self.states[state] = (initial, channels)
         self.graph.inputs[state] = Port(np.float32, (None, channels))
         rows = self.graph.add("Concat", state, name, *padding, axis=0)
-        self.graph.outputs.append(self.graph.add("Slice", rows, [-kept], [_FAR]))
+        self.graph.outputs.append(self.graph.add("Slice", rows, [-kept], [FAR]))
         return rows
 
     def _choose(self, flag: str, if_set: int, otherwise: int) -> str:

@@ -41,7 +41,7 @@ class Blocks:
     def _shortcut(self, name: str, x: str, curves: Sequence[str]) -> str:
         add, layer = self._graph.add, f"{self._prefix}{name}/conv1x1"
         if not self._layers.has(f"{layer}/Conv"):
-            return add("Div", x, np.array(_ROOT_TWO, np.float32))
+            return add("Div", x, _ROOT_TWO)
         conv = self._layers.conv(layer).reading(_ROOT_TWO)
         count = conv.weight.shape[1] - len(curves)
         x = self._convolve(Conv(conv.weight[:, :count], conv.bias), self._graph, x, f"{name}.shortcut")
@@ -57,7 +57,7 @@ class Blocks:
         )
         centred = add("Sub", x, self._mean(x))
         variance = self._mean(add("Mul", centred, centred))
-        scale = add("Div", gain, add("Sqrt", add("Add", variance, np.array(NORM_EPSILON, np.float32))))
+        scale = add("Div", gain, add("Sqrt", add("Add", variance, NORM_EPSILON)))
         return add("LeakyRelu", add("Add", add("Mul", centred, scale), offset), alpha=0.2)
 
     def _mean(self, x: str) -> str:

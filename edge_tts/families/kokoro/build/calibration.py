@@ -33,7 +33,7 @@ class Calibration:
         for node in graph.nodes:
             key = f"{graph_name}/{node.output}"
             if f"{key}/in" in self.ranges:
-                weights, bias = (graph.constants[name] for name in node.inputs[1:])
+                weights, bias = graph.parameters(node)
                 inputs, outputs = (_FittedRanges(self.ranges[f"{key}/{side}"]) for side in ("in", "out"))
                 layers[node.output] = quantize_layer(weights, bias, inputs, outputs, flavour)
         return layers

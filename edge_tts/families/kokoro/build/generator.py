@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from edge_tts.families.kokoro.build.weights import NORM_EPSILON, Block, Conv, Generator, Unit
-from edge_tts.graph.edit import Array, Graph, Port
+from edge_tts.graph.edit import Graph, Port
 from edge_tts.graph.time_major import polyphase
 
 # sin(pi r)^2 / pi = s (c0 + c1 s + c2 s^2), where s = r^2 and |r| <= 1/2, to within 0.0003.
@@ -102,13 +102,13 @@ class _Builder:
             u = add("Add", add("Mul", x, scale), shift)
             sine = add("Sin", u)
             return self._conv(add("Add", add("Mul", sine, sine), u), unit.conv, conv_name(unit))
-        scale, shift = (add("Mul", each, _number(1 / np.pi)) for each in (scale, shift))
+        scale, shift = (add("Mul", each, 1 / np.pi) for each in (scale, shift))
         turns = add("Add", add("Mul", x, scale), shift)
         rest = add("Sub", turns, add("Round", turns))
         square = add("Mul", rest, rest)
-        series = add("Mul", square, _number(_SINE_SQUARED[-1]))
+        series = add("Mul", square, _SINE_SQUARED[-1])
         for coefficient in _SINE_SQUARED[-2::-1]:
-            series = add("Mul", add("Add", series, _number(coefficient)), square)
+            series = add("Mul", add("Add", series, coefficient), square)
         return self._conv(add("Add", series, turns), unit.conv.reading(1 / np.pi), conv_name(unit))
 
     def _inverse_stft(self, x: str) -> str:
@@ -147,7 +147,7 @@ class _MeasuringBuilder(_Builder):
         mean = add("Cast", mean, to=_FLOAT)
         self._statistics.append((mean, variance))
         gain, offset = super()._affine(x, unit)
-        scale = add("Div", gain, add("Sqrt", add("Add", variance, _number(NORM_EPSILON))))
+        scale = add("Div", gain, add("Sqrt", add("Add", variance, NORM_EPSILON)))
         return scale, add("Sub", offset, add("Mul", mean, scale))
 
     def _average(self, frames: str) -> str:
@@ -160,7 +160,3 @@ def _on_groups(conv: Conv, stride: int) -> Conv:
     lead = stride - stride // 2 - 1
     padded = np.pad(conv.weight, [(lead, stride - lead), (0, 0), (0, 0)])
     return replace(conv, weight=padded.reshape(3, -1, len(conv.bias)))
-
-
-def _number(value: float) -> Array:
-    return np.array(value, np.float32)

@@ -53,12 +53,11 @@ def banded(encoder: Graph) -> Graph:
 
 def _band(graph: Graph, scores: str, width: int) -> tuple[str, str]:
     """For scores of [1, head, id, distance]: the column of each, and 1 where that lies inside the text."""
-    zero, one, two = (np.array(number, np.int64) for number in range(3))
     shape = graph.add("Shape", scores)
-    count = graph.add("Gather", shape, two)
-    rows = graph.add("Unsqueeze", graph.add("Range", zero, count, one), [1])
+    count = graph.add("Gather", shape, 2)
+    rows = graph.add("Unsqueeze", graph.add("Range", 0, count, 1), [1])
     columns = graph.add("Add", rows, np.arange(width) - width // 2)
-    clipped = graph.add("Clip", columns, zero, graph.add("Sub", count, one))
+    clipped = graph.add("Clip", columns, 0, graph.add("Sub", count, 1))
     return graph.add("Expand", clipped, shape), graph.add("Cast", graph.add("Equal", clipped, columns), to=1)
 
 

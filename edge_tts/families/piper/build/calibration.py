@@ -30,22 +30,18 @@ def calibrate(
     upsampling = {node.inputs[0] for node in tile.nodes if node.op == "Unfold"}
     rounded = {node.output for node in chosen}.intersection(tile.producers()) - upsampling
     decoder, ranges = fold_gains(decoder, ranges, rounded | {node.inputs[0] for node in chosen})
-    return decoder, {
-        node.output: quantize_layer(
-            decoder.constants[node.inputs[1]],
-            decoder.constants[node.inputs[2]],
-            ranges[node.inputs[0]],
-            ranges[node.output] if node.output in rounded else None,
-            options["int8"],
-        )
-        for node in _integer_layers(decoder)
-    }
+    layers = {}
+    for node in _integer_layers(decoder):
+        weights, bias = decoder.parameters(node)
+        outputs = ranges[node.output] if node.output in rounded else None
+        layers[node.output] = quantize_layer(weights, bias, ranges[node.inputs[0]], outputs, options["int8"])
+    return decoder, layers
 
 
 def largest_value(decoder: Graph, plan: Plan, folder: Path, options: Mapping[str, Any]) -> float:
     """Of the weights, and of what any layer reads or makes in one short text."""
     ranges = _observe(decoder, plan, folder, {**options, "texts": options["texts"][:1]}).values()
-    weights = (decoder.constants[name] for node in _layers(decoder) for name in node.inputs[1:])
+    weights = (each for node in _layers(decoder) for each in decoder.parameters(node))
     return float(max(np.abs(each).max() for each in (*weights, *(seen.high - seen.low for seen in ranges))))
 
 

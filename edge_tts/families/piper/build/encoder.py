@@ -8,11 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from edge_tts.families.piper.build.attention import banded
-from edge_tts.graph.edit import Array, Graph, Node
+from edge_tts.graph.edit import FAR, Array, Graph, Node
 from edge_tts.graph.lowering import tap_rows
 from edge_tts.graph.simplify import folded
 
-_FAR = 2**31
 _OPSET = 17  # the first with LayerNormalization
 
 
@@ -73,7 +72,7 @@ def _in_pairs(graph: Graph, rows: str, weights: Array, bias: str, pads: tuple[in
     add, (first, middle, last) = graph.add, weights
     count = add("Add", add("Shape", rows, end=1), [sum(pads) - 2])
     rows = add("Pad", rows, [pads[0], 0, pads[1] + 1, 0])  # one more completes the last pair
-    a, b, c, d = (add("Slice", rows, [start], [start - 3 or _FAR], [0], [2]) for start in range(4))
+    a, b, c, d = (add("Slice", rows, [start], [start - 3 or FAR], [0], [2]) for start in range(4))
     shared = add("Gemm", add("Add", b, c), (first + middle + last) / 2, bias)
     opposed = add("Gemm", add("Sub", c, b), (first - middle + last) / 2)
     even = add("Gemm", add("Sub", a, c), first, add("Add", shared, opposed))

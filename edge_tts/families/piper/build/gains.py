@@ -65,7 +65,7 @@ def _rescaled(graph: Graph, gains: Mapping[str, Array]) -> Graph:
     result, one = graph.pruned(), np.ones(1, np.float32)
     for node in result.nodes:
         if node.op == "TimeConv" and (node.inputs[0] in gains or node.output in gains):
-            weights, bias = (result.constants[name] for name in node.inputs[1:])
+            weights, bias = result.parameters(node)
             before, after = gains.get(node.inputs[0], one), gains.get(node.output, one)
             node.inputs[1:] = map(result.constant, (weights * (after / before[:, None]), bias * after))
     return result.pruned()

@@ -34,7 +34,7 @@ def head_graph(weights: Mapping[str, Array]) -> Graph:
         plane = add("Unsqueeze", add("Transpose", x), [0])
         plane = add("Conv", plane, taps.T[:, None], group=taps.shape[1], pads=[len(taps) // 2] * 2)
         affine = add("Reshape", linear(style, f"{block}.style"), [2, -1])
-        gain, offset = (add("Gather", affine, np.array(row)) for row in range(2))
+        gain, offset = (add("Gather", affine, row) for row in range(2))
         y = add("LayerNormalization", add("Transpose", add("Squeeze", plane, [0])), gain, offset)
         y = linear(y, f"{block}.widen")
         x = add("Add", x, linear(add("Mul", y, add("Sigmoid", y)), f"{block}.narrow"))
@@ -47,7 +47,7 @@ def head_graph(weights: Mapping[str, Array]) -> Graph:
 
 
 def _spread(graph: Graph, points: str) -> None:
-    add, loudest = graph.add, np.array(filters.LOUDEST, np.float32)
+    add = graph.add
     ends = np.cumsum([*SIZES.values()]).tolist()
     parts = {
         name: add("Slice", points, [end - size], [end], [1])
@@ -57,17 +57,21 @@ def _spread(graph: Graph, points: str) -> None:
         "Div", np.arange(OWN_BINS, dtype=np.float32) * np.float32(RATE / FFT), add("Unsqueeze", "hertz", [1])
     )
     distances = add("Abs", add("Sub", places, np.arange(1, OWN_HARMONICS + 1, dtype=np.float32)[:, None]))
-    nearness = add("Relu", add("Sub", np.array(1, np.float32), distances))
+    nearness = add("Relu", add("Sub", 1.0, distances))
     own = add("MatMul", add("Reshape", parts["own"], [-1, 2, OWN_HARMONICS]), nearness)
     own = add("Pad", own, [0, 0, 0, 0, 0, BINS - OWN_BINS])
-    own_gain, own_phase = (add("Gather", own, np.array(row), axis=1) for row in range(2))
+    own_gain, own_phase = (add("Gather", own, row, axis=1) for row in range(2))
 
     gain = add("Gemm", parts["voiced"], filters.spreading("voiced"), own_gain)
-    add("Exp", add("Clip", gain, "", loudest), output="voiced")
+    add("Exp", add("Clip", gain, "", filters.LOUDEST), output="voiced")
     both = add("Concat", parts["voiced"], parts["phase"], axis=1)
     add("Gemm", both, filters.phase_spreading(), own_phase, output="phase")
     for name in ("noise", "breath"):
-        add("Exp", add("MatMul", add("Clip", parts[name], "", loudest), filters.spreading(name)), output=name)
+        add(
+            "Exp",
+            add("MatMul", add("Clip", parts[name], "", filters.LOUDEST), filters.spreading(name)),
+            output=name,
+        )
     add("MatMul", add("Sigmoid", parts["flutter"]), filters.spreading("flutter"), output="flutter")
     graph.rename({parts[name]: name for name in ("beat", "burst", "shift")})
     graph.outputs = [name for name in SIZES if name != "own"]

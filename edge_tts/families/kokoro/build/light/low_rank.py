@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge_tts.families.kokoro.build.weights import Conv
-from edge_tts.graph.edit import Array, Graph
+from edge_tts.graph.edit import FAR, Array, Graph
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _by_taps(conv: Conv, graph: Graph, x: str, product: str) -> str:
     weight = conv.weight.transpose(1, 0, 2).reshape(inputs, -1)
     y = graph.add("Pad", graph.add("MatMul", x, weight, output=product), [taps // 2, 0, taps // 2, 0])
     shifted = [
-        graph.add("Slice", y, [tap, tap * outputs], [tap - taps + 1 or 2**31, (tap + 1) * outputs])
+        graph.add("Slice", y, [tap, tap * outputs], [tap - taps + 1 or FAR, (tap + 1) * outputs])
         for tap in range(taps)
     ]
     return graph.add("Sum", *shifted, conv.bias)

@@ -111,13 +111,13 @@ class _Builder:
 
     def _owners(self, x: str) -> str:
         """The token that each pair of frames belongs to."""
-        add, zero, one = self._add, np.array(0, np.int64), np.array(1, np.int64)
+        add = self._add
         x = self._lstm(x, f"{_ENCODER}predictor/lstm")
         x = add("Sigmoid", self._linear(x, f"{_ENCODER}predictor/duration_proj/linear_layer"))
         x = add("Round", add("Div", add("ReduceSum", x, [1], keepdims=0), "speed"))
         add("Max", x, "least", output="durations")
-        ends = add("CumSum", add("Cast", "durations", to=_INT64), zero)
-        frames = add("Unsqueeze", add("Range", zero, add("Gather", ends, -one), one), [1])
+        ends = add("CumSum", add("Cast", "durations", to=_INT64), 0)
+        frames = add("Unsqueeze", add("Range", 0, add("Gather", ends, -1), 1), [1])
         return add("ReduceSum", add("Cast", add("GreaterOrEqual", frames, ends), to=_INT64), [1], keepdims=0)
 
     def _with_manner(self, x: str) -> str:
