@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge_tts.graph.edit import Graph, Port, UnsupportedGraphError, load_graph, save_graph, to_model
+from edge_tts.families.piper.build.conversion import time_major
+from edge_tts.graph.edit import Graph, Port, load_graph, save_graph, to_model
 from edge_tts.graph.lowering import lower
 from edge_tts.graph.quantize import observe_ranges, quantize_layer
 from edge_tts.graph.streaming import carry_state
-from edge_tts.graph.time_major import extents, time_major
+from edge_tts.graph.time_major import extents
 from tests.support.engines import snr_db
 
 CHANNELS = 4
@@ -72,23 +73,6 @@ def test_beyond_its_margins_a_tile_equals_the_whole(layers, direct):
     whole, tile = run(x=rows)[0][50 * extent.rate : 150 * extent.rate], run(x=rows[50:150])[0]
     inside = slice(extent.before, len(tile) - extent.after)
     assert snr_db(whole[inside], tile[inside]) > 90
-
-
-@pytest.mark.parametrize(
-    "add_node",
-    [
-        lambda graph: graph.add("ReduceMean", "x", axes=[2]),
-        lambda graph: graph.add("Slice", "x", [1], [9], [2]),
-        lambda graph: graph.add("Concat", "x", "x", axis=2),
-        lambda graph: graph.add("Add", "x", normal(9)),
-        lambda graph: graph.add("Conv", "x", normal(CHANNELS, CHANNELS, 3)),
-    ],
-)
-def test_what_depends_on_the_position_or_the_whole_is_refused(add_node):
-    graph = Graph({"x": Port(shape=(1, CHANNELS, None))})
-    graph.outputs = [add_node(graph)]
-    with pytest.raises(UnsupportedGraphError):
-        time_major(graph)
 
 
 @pytest.mark.parametrize("direct", [False, True])

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from edge_tts.families.kokoro.build.weights import NORM_EPSILON, Conv, Layers
+from edge_tts.families.kokoro.build.weights import NORM_EPSILON, Layers
 from edge_tts.graph.edit import Graph
+from edge_tts.graph.time_major import Conv
 
 _ROOT_TWO = float(np.sqrt(2))
 
@@ -66,7 +67,7 @@ class Blocks:
 
     def _doubled(self, x: str, path: str) -> str:
         """A transposed convolution of stride 2 and three taps, on each channel alone."""
-        add, pool = self._graph.add, self._layers.transposed_conv(f"{path}/pool")
+        add, pool = self._graph.add, self._layers.conv(f"{path}/pool", "ConvTranspose")
         ahead, centre, behind = pool.weight[..., 0]
         following = add("Pad", x, [-1, 0, 1, 0])
         odd = add("Add", add("Mul", x, behind), add("Mul", following, ahead))

@@ -3,8 +3,9 @@
 import numpy as np
 
 from edge_tts.families.kokoro.build.blocks import Blocks, Convolve
-from edge_tts.families.kokoro.build.weights import DECODER, Conv, Layers
+from edge_tts.families.kokoro.build.weights import DECODER, Layers
 from edge_tts.graph.edit import Graph, Port
+from edge_tts.graph.time_major import Conv
 
 _BLOCKS = ("encode", "decode.0", "decode.1", "decode.2", "decode.3")
 _ROW = Port(shape=(1, None))

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from edge_tts.families.kokoro.build.weights import NORM_EPSILON, Block, Conv, Generator, Unit
+from edge_tts.families.kokoro.build.weights import NORM_EPSILON, Block, Generator, Unit
 from edge_tts.graph.edit import Graph, Port
-from edge_tts.graph.time_major import polyphase
+from edge_tts.graph.time_major import Conv
 
 # sin(pi r)^2 / pi = s (c0 + c1 s + c2 s^2), where s = r^2 and |r| <= 1/2, to within 0.0003.
 _SINE_SQUARED = (3.119996, -9.793354, 9.641962)
@@ -33,17 +33,11 @@ def measuring_generator(generator: Generator, polynomial: bool = False) -> Graph
     return _MeasuringBuilder(generator, polynomial, ("gains", "offsets")).build()
 
 
-def conv_name(unit: Unit) -> str:
-    return f"unit{unit.index}"
-
-
 def transform_tiles(generator: Generator) -> dict[str, int]:
     """Tile sizes by convolution. The first stage has few rows to share its weights, so its are smaller."""
     first = generator.stages[0].source_block[0].channels
     by_taps = {True: {3: 6, 7: 16, 11: 24}, False: {3: 8, 7: 20, 11: 32}}
-    return {
-        conv_name(unit): by_taps[unit.channels == first][len(unit.conv.weight)] for unit in generator.units
-    }
+    return {unit.name: by_taps[unit.channels == first][len(unit.conv.weight)] for unit in generator.units}
 
 
 class _Builder:
@@ -66,13 +60,15 @@ class _Builder:
         x, summed = "features", 1  # averaging the blocks is left to the next layer's weights
         for stage, excitation in zip(self._generator.stages, self._excitations(), strict=True):
             x = add("LeakyRelu", x, alpha=0.1)
-            x = self._upsample(x, stage.upsample.reading(summed), stage.stride, (stage.stride // 2,) * 2)
+            x = stage.upsample.reading(summed).upsample(
+                self._graph, x, stage.stride, (stage.stride // 2,) * 2
+            )
             x = add("Add", x, self._block(excitation, stage.source_block))
             total = self._block(x, stage.blocks[0])
             for block in stage.blocks[1:]:
                 total = add("Add", total, self._block(x, block))
             x, summed = total, len(stage.blocks)
-        x = self._conv(add("LeakyRelu", x, alpha=0.01), self._generator.post.reading(summed))
+        x = self._generator.post.reading(summed).apply(self._graph, add("LeakyRelu", x, alpha=0.01))
         self._graph.rename({self._inverse_stft(x): "samples"})
         self._graph.outputs = ["samples"]
         return self._graph
@@ -81,9 +77,8 @@ class _Builder:
         add, (first, last) = self._graph.add, self._generator.stages
         groups = add("Unfold", "source", factor=first.stride, channels=last.stride * self._source_channels)
         steps = add("Unfold", groups, factor=last.stride, channels=self._source_channels)
-        return self._conv(groups, _on_groups(first.source_conv, last.stride)), self._conv(
-            steps, last.source_conv
-        )
+        grouped = _on_groups(first.source_conv, last.stride)
+        return grouped.apply(self._graph, groups), last.source_conv.apply(self._graph, steps)
 
     def _block(self, x: str, block: Block) -> str:
         for first, second in zip(block[::2], block[1::2], strict=True):
@@ -101,7 +96,7 @@ class _Builder:
         if not self._polynomial:
             u = add("Add", add("Mul", x, scale), shift)
             sine = add("Sin", u)
-            return self._conv(add("Add", add("Mul", sine, sine), u), unit.conv, conv_name(unit))
+            return unit.conv.apply(self._graph, add("Add", add("Mul", sine, sine), u), unit.name)
         scale, shift = (add("Mul", each, 1 / np.pi) for each in (scale, shift))
         turns = add("Add", add("Mul", x, scale), shift)
         rest = add("Sub", turns, add("Round", turns))
@@ -109,7 +104,7 @@ class _Builder:
         series = add("Mul", square, _SINE_SQUARED[-1])
         for coefficient in _SINE_SQUARED[-2::-1]:
             series = add("Mul", add("Add", series, coefficient), square)
-        return self._conv(add("Add", series, turns), unit.conv.reading(1 / np.pi), conv_name(unit))
+        return unit.conv.reading(1 / np.pi).apply(self._graph, add("Add", series, turns), unit.name)
 
     def _inverse_stft(self, x: str) -> str:
         """`x` holds log magnitudes, then what phases are the sine of."""
@@ -118,15 +113,7 @@ class _Builder:
         magnitude = add("Exp", add("Slice", x, [0], [bins], [1], [1]))
         phase = add("Sin", add("Slice", x, [bins], [2 * bins], [1], [1]))
         spectrum = add("Concat", *(add("Mul", magnitude, add(op, phase)) for op in ("Cos", "Sin")), axis=1)
-        return self._upsample(spectrum, basis, hop, (hop, 2 * hop))
-
-    def _conv(self, x: str, conv: Conv, output: str = "") -> str:
-        return conv.apply(self._graph, x, output)
-
-    def _upsample(self, x: str, conv: Conv, stride: int, ends: tuple[int, int]) -> str:
-        add, weight = self._graph.add, polyphase(conv.weight, stride)
-        wide = add("TimeConv", x, weight, np.tile(conv.bias, stride), dilation=1, pads=(len(weight) - 1,) * 2)
-        return add("Crop", add("Unfold", wide, factor=stride, channels=len(conv.bias)), ends=ends)
+        return basis.upsample(self._graph, spectrum, hop, (hop, 2 * hop))
 
 
 class _MeasuringBuilder(_Builder):

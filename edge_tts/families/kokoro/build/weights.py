@@ -1,38 +1,16 @@
 """Reads the layers of the published v1.0 graph, so that they can be emitted in another form."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
 
 from edge_tts.graph.edit import Array, Graph, Node
+from edge_tts.graph.time_major import Conv
 
 DECODER = "/decoder/decoder/"
 GENERATOR = f"{DECODER}generator/"
 NORM_EPSILON = 1e-5
-
-
-@dataclass(frozen=True)
-class Conv:
-    weight: Array  # [taps, inputs, outputs]
-    bias: Array
-    dilation: int = 1
-
-    @property
-    def span(self) -> int:
-        """How many more rows it reads than it writes."""
-        return (len(self.weight) - 1) * self.dilation
-
-    def reading(self, scale: Array | float) -> "Conv":
-        """The same result from an input whose channels were multiplied by `scale`."""
-        return replace(self, weight=(self.weight / np.reshape(scale, (-1, 1))).astype(np.float32))
-
-    def apply(self, graph: Graph, x: str, output: str = "") -> str:
-        """Append it to a time-major graph, padded so that it keeps the length of `x`."""
-        pads = (self.span // 2,) * 2
-        return graph.add(
-            "TimeConv", x, self.weight, self.bias, output=output, dilation=self.dilation, pads=pads
-        )
 
 
 @dataclass(frozen=True)
@@ -47,6 +25,10 @@ class Unit:
     gain: Conv  # from the style to what multiplies the normalised input
     offset: Conv  # from the style to what is then added
     conv: Conv
+
+    @property
+    def name(self) -> str:
+        return f"unit{self.index}"
 
     @property
     def channels(self) -> int:
@@ -90,7 +72,7 @@ class Layers:
     """Finds layers by the names that the export gave their outputs."""
 
     def __init__(self, graph: Graph) -> None:
-        self._constants = graph.constants
+        self._graph, self._constants = graph, graph.constants
         self._producers = graph.producers()
 
     def has(self, name: str) -> bool:
@@ -107,15 +89,8 @@ class Layers:
         """Its weights, as [inputs, outputs], and its bias."""
         return self.constants(f"{layer}/MatMul")[0], self.constants(f"{layer}/Add")[0]
 
-    def conv(self, layer: str) -> Conv:
-        node = self.node(f"{layer}/Conv")
-        weight = self._constants[node.inputs[1]].transpose(2, 1, 0)
-        return Conv(weight, self._bias(node.inputs, weight), node.attributes["dilations"][0])
-
-    def transposed_conv(self, layer: str) -> Conv:
-        node = self.node(f"{layer}/ConvTranspose")
-        weight = self._constants[node.inputs[1]].transpose(2, 0, 1)
-        return Conv(weight, self._bias(node.inputs, weight))
+    def conv(self, layer: str, op: str = "Conv") -> Conv:
+        return Conv.of(self._graph, self.node(f"{layer}/{op}"))
 
     def style_affine(self, norm: str, factor: Array | float = 1.0) -> tuple[Conv, Conv]:
         """From the style to the gain and to the offset of a normalisation, both times `factor`."""
@@ -128,12 +103,12 @@ class Layers:
         for number in range(2):
             names = [f"noise_res.{number}", *(f"resblocks.{3 * number + each}" for each in range(3))]
             blocks = [self._block(name, 6 * (4 * number + place)) for place, name in enumerate(names)]
-            upsample = self.transposed_conv(f"{GENERATOR}ups.{number}")
+            upsample = self.conv(f"{GENERATOR}ups.{number}", "ConvTranspose")
             stages.append(
                 Stage(upsample, self.conv(f"{GENERATOR}noise_convs.{number}"), blocks[0], tuple(blocks[1:]))
             )
         # The export leaves the overlap of the windows, a factor of 4, outside its basis.
-        inverse_stft = self.transposed_conv(f"{GENERATOR}istft/stft").reading(1 / 4)
+        inverse_stft = self.conv(f"{GENERATOR}istft/stft", "ConvTranspose").reading(1 / 4)
         return Generator((stages[0], stages[1]), self.conv(f"{GENERATOR}conv_post"), inverse_stft)
 
     def _block(self, name: str, first_index: int) -> Block:
@@ -145,6 +120,3 @@ class Layers:
                 conv = self.conv(f"{GENERATOR}{name}/convs{half}.{step}").reading(alpha)
                 units.append(Unit(first_index + len(units), gain, offset, conv))
         return tuple(units)
-
-    def _bias(self, inputs: list[str], weight: Array) -> Array:
-        return self._constants[inputs[2]] if len(inputs) > 2 else np.zeros(weight.shape[2], np.float32)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from edge_tts.graph.edit import Array, Graph, Node
+from edge_tts.graph.time_major import Conv
 
 
 def merge_skips(graph: Graph) -> Graph:
@@ -21,14 +22,11 @@ def merge_skips(graph: Graph) -> Graph:
         elif projection and len(skips) > 1 and all(skips):
             _, weights, bias = projection
             sources, own_weights, own_biases = zip(*filter(None, skips), strict=True)
-            result.add(
-                "TimeConv",
-                result.add("Concat", *sources, axis=1),
+            merged = Conv(
                 np.concatenate(own_weights, axis=1) @ weights[0],
                 np.sum(own_biases, axis=0) @ weights[0] + bias,
-                output=node.output,
-                **node.attributes,
             )
+            merged.apply(result, result.add("Concat", *sources, axis=1), node.output)
         else:
             result.nodes.append(node)
     return result.pruned()
@@ -38,9 +36,9 @@ def _pointwise(graph: Graph, producers: dict[str, Node], name: str) -> tuple[str
     """The input, weights and bias of the one-tap convolution that makes `name`, or that it is a slice of."""
     node, channels = producers.get(name), slice(None)
     if node and node.op == "Slice":
-        start, end, _, step = (graph.constants[each].item() for each in node.inputs[1:])
+        start, end, _, step = (each.item() for each in graph.parameters(node))
         node, channels = producers.get(node.inputs[0]), slice(start, end, step)
     if not node or node.op != "TimeConv" or len(graph.constants[node.inputs[1]]) != 1:
         return None
-    weights, bias = (graph.constants[each][..., channels] for each in node.inputs[1:])
+    weights, bias = (each[..., channels] for each in graph.parameters(node))
     return node.inputs[0], weights, bias

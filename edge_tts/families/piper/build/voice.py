@@ -14,6 +14,7 @@ import numpy as np
 
 from edge_tts.families.piper.build.anatomy import split_voice
 from edge_tts.families.piper.build.calibration import calibrate, largest_value
+from edge_tts.families.piper.build.conversion import fold_divisions, time_major
 from edge_tts.families.piper.build.decoder import name_features, save_decoder
 from edge_tts.families.piper.build.encoder import quickened
 from edge_tts.families.piper.build.flow import merge_skips
@@ -22,7 +23,6 @@ from edge_tts.families.piper.build.plan import ENCODER, TILE, TRUNK, Plan, write
 from edge_tts.families.piper.build.rendering import Inputs, Prior, Rendering, voice_inputs
 from edge_tts.graph.edit import Array, UnsupportedGraphError, load_graph, save_graph
 from edge_tts.graph.lean_session import LeanSession
-from edge_tts.graph.time_major import fold_divisions, time_major
 
 # A wrong cut gives under 50. Rounding alone gives 80 to 100, even between two runs of the published graph
 # with different optimisations, and must not cost a voice its streaming.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge_tts.families.kokoro.build.weights import Conv
 from edge_tts.graph.edit import FAR, Array, Graph
+from edge_tts.graph.time_major import Conv
 
 
 @dataclass(frozen=True)
