@@ -6,29 +6,30 @@ costs about two matrix products whatever the number of taps. The price is three 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
-from edge_tts.graph.edit import Array, Graph
+from edge_tts.graph.edit import Array, Graph, Node
 
 
-@dataclass(frozen=True)
-class Transform:
-    """outputs = backward @ ((taps @ filter) * (forward @ tile))"""
-
-    forward: Array
-    taps: Array
-    backward: Array
+def in_transform_domain(graph: Graph, tiles: Mapping[str, int]) -> Graph:
+    """Replace the TimeConvs whose outputs `tiles` names, each with its size of tile."""
+    return graph.rewritten(
+        lambda node: node.output in tiles, lambda result, node: _append(result, node, tiles[node.output])
+    )
 
 
-def transform(taps: int, tile: int) -> Transform:
-    """For an even `tile` of at least `taps` rows, which yields `tile - taps + 1` outputs."""
+def _transform(taps: int, tile: int) -> tuple[Array, Array, Array]:
+    """The matrices of: outputs = backward @ ((of_taps @ filter) * (forward @ tile)).
+
+    For an even `tile` of at least `taps` rows, which yields `tile - taps + 1` outputs.
+    """
     outputs = tile - taps + 1
     of_outputs, of_taps = _evaluation(outputs, tile), _evaluation(taps, tile)
     products = np.einsum("po,pt->otp", of_outputs, of_taps).reshape(outputs * taps, -1)
     reads = np.eye(tile)[np.add.outer(np.arange(outputs), np.arange(taps)).ravel()]
-    return Transform(np.linalg.lstsq(products, reads, rcond=None)[0], of_taps, of_outputs.T)
+    forward, backward = np.linalg.lstsq(products, reads, rcond=None)[0], of_outputs.T
+    return forward.astype(np.float32), of_taps, backward.astype(np.float32)
 
 
 def _evaluation(length: int, tile: int) -> Array:
@@ -41,13 +42,13 @@ def _evaluation(length: int, tile: int) -> Array:
     return np.array(rows, np.float64)
 
 
-def _convolve(graph: Graph, x: str, weights: Array, dilation: int, tile: int) -> str:
-    """Append the unpadded convolution of `x` [rows, in] with `weights` [tap, in, out], without bias."""
-    add = graph.add
+def _append(graph: Graph, node: Node, tile: int) -> None:
+    add, (weights, bias) = graph.add, graph.parameters(node)
+    (left, right), dilation = node.attributes["pads"], node.attributes["dilation"]
     taps, inputs, outputs = weights.shape
-    bases = transform(taps, tile)
-    products, step = len(bases.forward), tile - taps + 1
-    stride = step * dilation
+    forward, of_taps, backward = _transform(taps, tile)
+    products, stride = len(forward), (tile - taps + 1) * dilation
+    x = add("Pad", node.inputs[0], [left, 0, right, 0]) if left or right else node.inputs[0]
     rows_in = add("Gather", add("Shape", x), 0)
     rows_out = add("Sub", rows_in, (taps - 1) * dilation)
 
@@ -56,34 +57,16 @@ def _convolve(graph: Graph, x: str, weights: Array, dilation: int, tile: int) ->
     within = np.arange(tile)[:, None, None] * dilation + np.arange(dilation)
     tiles = add("Gather", x, add("Min", add("Add", starts, within), add("Sub", rows_in, 1)))
 
-    spectra = add("MatMul", bases.forward.astype(np.float32), add("Reshape", tiles, [tile, -1]))
-    kernels = np.tensordot(bases.taps, weights, 1).astype(np.float32)
+    spectra = add("MatMul", forward, add("Reshape", tiles, [tile, -1]))
+    kernels = np.tensordot(of_taps, weights, 1).astype(np.float32)
     spectra = add("MatMul", add("Reshape", spectra, [products, -1, inputs]), kernels)
-    tiles = add("MatMul", bases.backward.astype(np.float32), add("Reshape", spectra, [products, -1]))
+    tiles = add("MatMul", backward, add("Reshape", spectra, [products, -1]))
 
     # From [place in tile, tile, phase] back to the order of time.
     rows = add("Range", 0, rows_out, 1)
     tile_count = add("Mul", add("Size", starts), dilation)
     place = add("Div", add("Mod", rows, stride), dilation)
     which = add("Add", add("Mul", add("Div", rows, stride), dilation), add("Mod", rows, dilation))
-    return add(
-        "Gather", add("Reshape", tiles, [-1, outputs]), add("Add", add("Mul", place, tile_count), which)
-    )
-
-
-def in_transform_domain(graph: Graph, tiles: Mapping[str, int]) -> Graph:
-    """Replace the TimeConvs whose outputs `tiles` names, each with its size of tile."""
-    result = graph.emptied()
-    for node in graph.nodes:
-        if node.output in tiles:
-            x, weights, bias = node.inputs
-            left, right = node.attributes["pads"]
-            if left or right:
-                x = result.add("Pad", x, [left, 0, right, 0])
-            product = _convolve(
-                result, x, graph.constants[weights], node.attributes["dilation"], tiles[node.output]
-            )
-            result.add("Add", product, bias, output=node.output)
-        else:
-            result.nodes.append(node)
-    return result.pruned()
+    made = add("Reshape", tiles, [-1, outputs])
+    ordered = add("Gather", made, add("Add", add("Mul", place, tile_count), which))
+    add("Add", ordered, bias, output=node.output)

@@ -1,7 +1,7 @@
 """An ONNX graph as plain Python, to cut, rewrite and build."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -121,6 +121,16 @@ class Graph:
     def emptied(self) -> "Graph":
         """The same inputs, outputs and constants and no nodes: a rewrite appends the ones that it wants."""
         return Graph(dict(self.inputs), list(self.outputs), [], dict(self.constants), dict(self.opsets))
+
+    def rewritten(self, chosen: Callable[[Node], bool], append: Callable[["Graph", Node], object]) -> "Graph":
+        """With what `append` adds to the new graph in the place of each chosen node."""
+        result = self.emptied()
+        for node in self.nodes:
+            if chosen(node):
+                append(result, node)
+            else:
+                result.nodes.append(node)
+        return result.pruned()
 
     def rename(self, names: Mapping[str, str]) -> None:
         """Rename tensors wherever they occur."""

@@ -26,8 +26,7 @@ def lower(
     """
     lowering = _Lowering(graph.emptied(), multiples or {})
     for node in graph.nodes:
-        if quantized and node.output in quantized:
-            layer = quantized[node.output]
+        if quantized and (layer := quantized.get(node.output)):
             if direct and layer.output_ranges:
                 lowering.integer_convolution(node, layer, layer.output_ranges)
             else:
@@ -43,7 +42,15 @@ def lower(
     return lowering.graph.pruned()
 
 
-def tap_rows(
+def as_plane(graph: Graph, rows: str) -> str:
+    return graph.add("Transpose", graph.add("Unsqueeze", rows, [0, 1]), perm=[0, 3, 1, 2])
+
+
+def as_rows(graph: Graph, plane: str, output: str = "") -> str:
+    return graph.add("Squeeze", graph.add("Transpose", plane, perm=[0, 2, 3, 1]), [0, 1], output=output)
+
+
+def _tap_rows(
     graph: Graph, rows: str, shape: tuple[int, ...], dilation: int, pads: tuple[int, int], fill: str = ""
 ) -> str:
     """For each output row of a convolution with weights of `shape`, the rows that it reads, side by side."""
@@ -71,14 +78,14 @@ class _Lowering:
     def rows(self, name: str) -> str:
         if name in self._only_planes:
             self._only_planes.remove(name)
-            self._as_rows(self._planes[name], output=name)
+            as_rows(self.graph, self._planes[name], output=name)
         return name
 
     def _plane(self, name: str) -> str:
         if name in self.graph.constants:
             return self.graph.constant(self.graph.constants[name].reshape(-1, 1, 1))
         if name not in self._planes:
-            self._planes[name] = self._as_plane(name)
+            self._planes[name] = as_plane(self.graph, name)
         return self._planes[name]
 
     def _made_plane(self, node: Node, plane: str) -> None:
@@ -93,7 +100,7 @@ class _Lowering:
         inputs = [self.rows(name) for name in node.inputs]
         if node.op == "TimeConv":
             weights = graph.constants[inputs[1]]
-            rows = tap_rows(graph, inputs[0], weights.shape, **node.attributes)
+            rows = _tap_rows(graph, inputs[0], weights.shape, **node.attributes)
             graph.add("Gemm", rows, weights.reshape(-1, weights.shape[2]), inputs[2], output=node.output)
         elif node.op == "Unfold":
             graph.add("Reshape", inputs[0], [-1, node.attributes["channels"]], output=node.output)
@@ -125,7 +132,7 @@ class _Lowering:
 
     def integer_product(self, node: Node, layer: QuantizedLayer) -> None:
         graph, zero_point = self.graph, self.graph.constant(layer.zero_point)
-        rows = tap_rows(
+        rows = _tap_rows(
             graph, self._bytes(node, layer), layer.weights.shape, **node.attributes, fill=zero_point
         )
         scales, zeros = layer.output_scales, np.zeros(len(layer.bias), np.int8)
@@ -142,6 +149,7 @@ class _Lowering:
         graph, channels = self.graph, len(layer.bias)
         (left, right), dilation = node.attributes["pads"], node.attributes["dilation"]
         zero_point = outputs.best_zero_point(np.ones(channels))
+        zero = np.array(zero_point, np.uint8)
         gains = outputs.gains(zero_point).astype(np.float32)
         # onnxruntime cancels both transposes, since its kernel is time-major too.
         source = graph.add("Transpose", graph.add("Unsqueeze", self._bytes(node, layer), [0]), perm=[0, 2, 1])
@@ -149,13 +157,12 @@ class _Lowering:
             "QLinearConv",
             *(source, 1.0, layer.zero_point),
             *(layer.weights.transpose(2, 1, 0), layer.output_scales * gains, np.zeros(channels, np.int8)),
-            *(1.0, np.array(zero_point, np.uint8)),
+            *(1.0, zero),
             layer.integer_bias,
             dilations=[dilation],
             pads=[left, right],
         )
         rows = graph.add("Squeeze", graph.add("Transpose", result, perm=[0, 2, 1]), [0])
-        zero = np.array(zero_point, np.uint8)
         if np.ptp(gains):
             rows = graph.add("DequantizeLinear", rows, 1.0, zero)
             self._scaled(rows, 1 / gains, like=node.output, output=node.output)
@@ -177,11 +184,3 @@ class _Lowering:
         long_rows = self.graph.add("Reshape", rows, [-1, joined * len(gains)])
         product = self.graph.add("Mul", long_rows, np.tile(gains, joined))
         return self.graph.add("Reshape", product, [-1, len(gains)], output=output)
-
-    def _as_plane(self, rows: str) -> str:
-        return self.graph.add("Transpose", self.graph.add("Unsqueeze", rows, [0, 1]), perm=[0, 3, 1, 2])
-
-    def _as_rows(self, plane: str, output: str = "") -> str:
-        return self.graph.add(
-            "Squeeze", self.graph.add("Transpose", plane, perm=[0, 2, 3, 1]), [0, 1], output=output
-        )

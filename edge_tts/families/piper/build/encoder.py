@@ -8,9 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from edge_tts.families.piper.build.attention import banded
-from edge_tts.graph.edit import FAR, Array, Graph, Node
-from edge_tts.graph.lowering import tap_rows
+from edge_tts.graph.edit import FAR, Graph, Node
+from edge_tts.graph.lowering import lower
 from edge_tts.graph.simplify import folded
+from edge_tts.graph.time_major import Conv
 
 _OPSET = 17  # the first with LayerNormalization
 
@@ -22,13 +23,8 @@ def quickened(encoder: Graph, scratch: Path, *, exact: bool) -> Graph:
         _keep_normalisations_unfused(encoder)
     encoder = folded(encoder if exact else banded(encoder), scratch)
     untouched = _statistics(encoder) if exact else set()
-    result = encoder.emptied()
-    for node in encoder.nodes:
-        if _is_dense_convolution(node, encoder) and node.output not in untouched:
-            _append_product(result, node)
-        else:
-            result.nodes.append(node)
-    return result.pruned()
+    dense = {node.output for node in encoder.nodes if _is_dense_convolution(node, encoder)} - untouched
+    return lower(encoder.rewritten(lambda node: node.output in dense, _append_product))
 
 
 def _statistics(encoder: Graph) -> set[str]:
@@ -55,25 +51,23 @@ def _is_dense_convolution(node: Node, graph: Graph) -> bool:
 
 
 def _append_product(graph: Graph, node: Node) -> None:
-    weights = graph.constants[node.inputs[1]].transpose(2, 1, 0)
-    (dilation,), pads = node.attributes.get("dilations", [1]), node.attributes.get("pads", (0, 0))
+    conv, pads = Conv.of(graph, node), node.attributes.get("pads", (0, 0))
     # Most of these transposes cancel against each other and those around the layer normalisations.
     rows = graph.add("Squeeze", graph.add("Transpose", node.inputs[0], perm=[0, 2, 1]), [0])
-    if len(weights) == 3 and dilation == 1:
-        product = _in_pairs(graph, rows, weights, node.inputs[2], pads)
+    if len(conv.weight) == 3 and conv.dilation == 1:
+        product = _in_pairs(graph, rows, conv, pads)
     else:
-        rows = tap_rows(graph, rows, weights.shape, dilation, pads)
-        product = graph.add("Gemm", rows, weights.reshape(-1, weights.shape[2]), node.inputs[2])
+        product = conv.apply(graph, rows, pads=pads)
     graph.add("Transpose", graph.add("Unsqueeze", product, [0]), perm=[0, 2, 1], output=node.output)
 
 
-def _in_pairs(graph: Graph, rows: str, weights: Array, bias: str, pads: tuple[int, int]) -> str:
+def _in_pairs(graph: Graph, rows: str, conv: Conv, pads: tuple[int, int]) -> str:
     """Winograd's F(2, 3): two rows of a three-tap convolution from four products, in place of six."""
-    add, (first, middle, last) = graph.add, weights
+    add, (first, middle, last) = graph.add, conv.weight
     count = add("Add", add("Shape", rows, end=1), [sum(pads) - 2])
     rows = add("Pad", rows, [pads[0], 0, pads[1] + 1, 0])  # one more completes the last pair
     a, b, c, d = (add("Slice", rows, [start], [start - 3 or FAR], [0], [2]) for start in range(4))
-    shared = add("Gemm", add("Add", b, c), (first + middle + last) / 2, bias)
+    shared = add("Gemm", add("Add", b, c), (first + middle + last) / 2, conv.bias)
     opposed = add("Gemm", add("Sub", c, b), (first - middle + last) / 2)
     even = add("Gemm", add("Sub", a, c), first, add("Add", shared, opposed))
     odd = add("Gemm", add("Sub", d, b), last, add("Sub", shared, opposed))
