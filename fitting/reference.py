@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import onnxruntime as ort
 
+from edge_tts.families.kokoro.build.dft_conv import in_transform_domain
 from edge_tts.families.kokoro.build.front import PITCH, decoder_graph, prosody_graph
 from edge_tts.families.kokoro.build.generator import measuring_generator, transform_tiles
 from edge_tts.families.kokoro.build.weights import GENERATOR, Layers
 from edge_tts.families.kokoro.inputs import model_inputs
 from edge_tts.families.kokoro.source import Source, SourceWeights
-from edge_tts.graph.dft_conv import in_transform_domain
 from edge_tts.graph.edit import Array, Graph, Port, load_graph, to_model
 from edge_tts.graph.lowering import lower
 from fitting.cases import Case

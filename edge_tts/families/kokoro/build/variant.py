@@ -7,10 +7,10 @@ from typing import Any
 
 from edge_tts.families.kokoro.build.calibration import load_calibration
 from edge_tts.families.kokoro.build.decoder import time_major_decoder
+from edge_tts.families.kokoro.build.dft_conv import in_transform_domain
 from edge_tts.families.kokoro.build.generator import measuring_generator, transform_tiles, windowed_generator
 from edge_tts.families.kokoro.build.weights import Layers
 from edge_tts.files import shipped
-from edge_tts.graph.dft_conv import in_transform_domain
 from edge_tts.graph.edit import Graph, load_graph, save_graph
 from edge_tts.graph.lowering import lower
 from edge_tts.graph.streaming import carry_state

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from edge_tts.families.piper.build.masks import without_masks
 from edge_tts.families.piper.build.plan import LATENT
 from edge_tts.graph.edit import Graph, Node, Port, UnsupportedGraphError
-from edge_tts.graph.simplify import without_masks
 
 _OPSETS = range(13, 18)  # the operators of a voice mean the same in all of these
 
@@ -35,7 +35,7 @@ def split_voice(voice: Graph) -> Halves:
         crossing.pop(name, None)
     masks = {name: Port() for name in crossing if name in timed}
     decoder = voice.cut({latent: Port(np.float32, (1, channels, None)), **masks}, [_waveform(voice)])
-    decoder = without_masks(decoder, dict.fromkeys(masks, 1))
+    decoder = without_masks(decoder, masks)
     decoder.rename({latent: LATENT})
     speaker = _speaker_terms(decoder)
     decoder = decoder.cut(speaker, decoder.outputs)
@@ -43,7 +43,7 @@ def split_voice(voice: Graph) -> Halves:
         raise UnsupportedGraphError("its decoder reads more than the latent and the speaker")
 
     encoder = voice.cut({}, [durations, mean, log_deviation, *speaker])
-    return Halves(without_masks(encoder, dict.fromkeys(_text_masks(encoder), 1)), decoder)
+    return Halves(without_masks(encoder, _text_masks(encoder)), decoder)
 
 
 def _only(nodes: Iterable[Node], what: str) -> Node:

@@ -9,10 +9,10 @@ import numpy as np
 
 from edge_tts.families.piper.build.decoder import trunk_and_tile
 from edge_tts.families.piper.build.gains import fold_gains
+from edge_tts.families.piper.build.lean_session import LeanSession
 from edge_tts.families.piper.build.plan import ENCODER, FEATURES, LATENT, Plan
 from edge_tts.families.piper.build.rendering import Inputs, Prior, voice_inputs
 from edge_tts.graph.edit import Array, Graph, Node, save_graph
-from edge_tts.graph.lean_session import LeanSession
 from edge_tts.graph.lowering import lower
 from edge_tts.graph.quantize import QuantizedLayer, Ranges, observe_ranges, quantize_layer
 

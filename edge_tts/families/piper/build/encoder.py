@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from edge_tts.families.piper.build.attention import banded
+from edge_tts.families.piper.build.lean_session import folded
 from edge_tts.graph.edit import FAR, Graph, Node
 from edge_tts.graph.lowering import lower
-from edge_tts.graph.simplify import folded
 from edge_tts.graph.time_major import Conv
 
 _OPSET = 17  # the first with LayerNormalization

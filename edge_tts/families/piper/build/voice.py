@@ -19,10 +19,10 @@ from edge_tts.families.piper.build.decoder import name_features, save_decoder
 from edge_tts.families.piper.build.encoder import quickened
 from edge_tts.families.piper.build.flow import merge_skips
 from edge_tts.families.piper.build.half_precision import LARGEST_VALUE
+from edge_tts.families.piper.build.lean_session import LeanSession
 from edge_tts.families.piper.build.plan import ENCODER, TILE, TRUNK, Plan, write_plan
 from edge_tts.families.piper.build.rendering import Inputs, Prior, Rendering, voice_inputs
 from edge_tts.graph.edit import Array, UnsupportedGraphError, load_graph, save_graph
-from edge_tts.graph.lean_session import LeanSession
 
 # A wrong cut gives under 50. Rounding alone gives 80 to 100, even between two runs of the published graph
 # with different optimisations, and must not cost a voice its streaming.

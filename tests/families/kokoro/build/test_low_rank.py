@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from edge_tts.families.kokoro.build.light.dynamic_int8 import with_dynamic_int8
 from edge_tts.families.kokoro.build.light.low_rank import Basis, LowRank
-from edge_tts.graph.dynamic_int8 import with_dynamic_int8
 from edge_tts.graph.edit import Graph, Port
 from edge_tts.graph.lowering import lower
 from edge_tts.graph.time_major import Conv

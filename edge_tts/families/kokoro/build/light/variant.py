@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from edge_tts.families.kokoro.build.decoder import thinned_decoder
+from edge_tts.families.kokoro.build.light.dynamic_int8 import with_dynamic_int8
 from edge_tts.families.kokoro.build.light.head import context_frames, head_graph
 from edge_tts.families.kokoro.build.light.low_rank import LowRank
 from edge_tts.families.kokoro.build.light.prosody import light_prosody
 from edge_tts.families.kokoro.build.light.trained import load_trained
 from edge_tts.families.kokoro.build.weights import Layers
 from edge_tts.files import shipped
-from edge_tts.graph.dynamic_int8 import with_dynamic_int8
 from edge_tts.graph.edit import Graph, load_graph, save_graph
 from edge_tts.graph.lowering import lower
 

@@ -1,14 +1,11 @@
-"""Removes the work that an exported graph does for nothing."""
+"""Removes the padding masks of an export, which a batch of one does not need."""
 
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-import onnxruntime as ort
 
-from edge_tts.graph.edit import Graph, Node, load_graph, save_graph
+from edge_tts.graph.edit import Graph, Node
 
 _ON_UNIFORM: dict[str, Callable[..., Any]] = {
     "Unsqueeze": lambda value, *_: value,
@@ -27,12 +24,12 @@ _NEUTRAL = {
 }
 
 
-def without_masks(graph: Graph, masks: Mapping[str, float]) -> Graph:
-    """Drop multiplications by ones and additions of zeros, given tensors that hold one value throughout.
+def without_masks(graph: Graph, masks: Iterable[str]) -> Graph:
+    """Drop multiplications by ones and additions of zeros, given `masks` that hold ones throughout.
 
-    A batch of one needs no padding masks. This assumes that no mask widens what it is applied to.
+    This assumes that no mask widens what it is applied to.
     """
-    uniform = dict(masks)
+    uniform = dict.fromkeys(masks, 1.0)
     same: dict[str, str] = {}
     result = graph.pruned()
     for node in result.nodes:
@@ -61,21 +58,3 @@ def _uniform_output(node: Node, uniform: Mapping[str, float], graph: Graph) -> f
         else:
             return None
     return float(_ON_UNIFORM[node.op](*values))
-
-
-def folded(graph: Graph, scratch: Path) -> Graph:
-    """Apply onnxruntime's portable rewrites, such as constant folding, now instead of at every start."""
-    with TemporaryDirectory(dir=scratch) as folder:  # the system's temporary folder may be held in RAM
-        before, after = Path(folder, "before.onnx"), Path(folder, "after.onnx")
-        save_graph(graph, before)
-        options = ort.SessionOptions()
-        options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        options.optimized_model_filepath = str(after)
-        options.add_session_config_entry("session.disable_prepacking", "1")
-        ort.InferenceSession(str(before), options, providers=["CPUExecutionProvider"])
-        result = load_graph(after)
-    used = {node.domain for node in result.nodes}
-    result.opsets = {domain: version for domain, version in result.opsets.items() if domain in used}
-    return result

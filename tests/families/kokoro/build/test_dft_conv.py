@@ -2,7 +2,7 @@ import numpy as np
 import onnxruntime as ort
 import pytest
 
-from edge_tts.graph.dft_conv import in_transform_domain
+from edge_tts.families.kokoro.build.dft_conv import in_transform_domain
 from edge_tts.graph.edit import Graph, Port, to_model
 
 
