@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from edge_tts.families.piper.build.calibration import observe_ranges
 from edge_tts.families.piper.build.conversion import time_major
 from edge_tts.graph.edit import Graph, Port, load_graph, save_graph, to_model
 from edge_tts.graph.lowering import lower
-from edge_tts.graph.quantize import observe_ranges, quantize_layer
+from edge_tts.graph.quantize import quantize_layer
 from edge_tts.graph.streaming import carry_state
 from edge_tts.graph.time_major import extents
 from tests.support.engines import snr_db

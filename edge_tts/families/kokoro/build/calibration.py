@@ -34,9 +34,12 @@ class Calibration:
             key = f"{graph_name}/{node.output}"
             if f"{key}/in" in self.ranges:
                 weights, bias = graph.parameters(node)
-                inputs, outputs = (_FittedRanges(self.ranges[f"{key}/{side}"]) for side in ("in", "out"))
+                inputs, outputs = (self._ranges(f"{key}/{side}") for side in ("in", "out"))
                 layers[node.output] = quantize_layer(weights, bias, inputs, outputs, flavour)
         return layers
+
+    def _ranges(self, key: str) -> Ranges:
+        return Ranges(*self.ranges[key].astype(np.float64))
 
 
 def load_calibration(path: Path) -> Calibration:
@@ -49,16 +52,3 @@ def load_calibration(path: Path) -> Calibration:
             if name:
                 groups[group][name] = arrays[key]
     return Calibration(groups["source"], Predictor(**groups["predictor"]), groups["ranges"])
-
-
-class _FittedRanges(Ranges):
-    def __init__(self, rows: Array) -> None:
-        self.low, self.high, self._mean, self._variance = rows.astype(np.float64)
-
-    @property
-    def mean(self) -> Array:
-        return np.asarray(self._mean)
-
-    @property
-    def variance(self) -> Array:
-        return np.asarray(self._variance)

@@ -1,5 +1,6 @@
 """Finds a decoder's ranges by letting it speak, on the device, so that any voice can be quantised."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,10 +15,12 @@ from edge_tts.families.piper.build.plan import ENCODER, FEATURES, LATENT, Plan
 from edge_tts.families.piper.build.rendering import Inputs, Prior, voice_inputs
 from edge_tts.graph.edit import Array, Graph, Node, save_graph
 from edge_tts.graph.lowering import lower
-from edge_tts.graph.quantize import QuantizedLayer, Ranges, observe_ranges, quantize_layer
+from edge_tts.graph.quantize import QuantizedLayer, Ranges, quantize_layer
 
 # Every layer's input and output is in memory at once, so the speech is taken this many frames at a time.
 _TRUNK_FRAMES, _TILE_FRAMES = 64, 8
+_HEADROOM = 1.1  # speech that was not heard in calibration peaks a little higher
+_TINY = 1e-8
 
 
 def calibrate(
@@ -43,6 +46,26 @@ def largest_value(decoder: Graph, plan: Plan, folder: Path, options: Mapping[str
     ranges = _observe(decoder, plan, folder, {**options, "texts": options["texts"][:1]}).values()
     weights = (each for node in _layers(decoder) for each in decoder.parameters(node))
     return float(max(np.abs(each).max() for each in (*weights, *(seen.high - seen.low for seen in ranges))))
+
+
+def observe_ranges(runs: Iterable[Inputs]) -> dict[str, Ranges]:
+    """Those of each named tensor, over all the runs."""
+    totals: dict[str, Array] = {}
+    counts: Counter[str] = Counter()
+    for tensors in runs:
+        for name, rows in tensors.items():
+            low, high, sums, squares = totals.setdefault(name, np.zeros((4, rows.shape[1])))
+            np.minimum(low, rows.min(axis=0) * _HEADROOM, out=low)
+            np.maximum(high, rows.max(axis=0) * _HEADROOM, out=high)
+            sums += rows.sum(axis=0)
+            squares += np.square(rows).sum(axis=0)
+            counts[name] += len(rows)
+    ranges = {}
+    for name, (low, high, sums, squares) in totals.items():
+        mean = sums / counts[name]
+        variance = np.maximum(squares / counts[name] - mean**2, 0)
+        ranges[name] = Ranges(np.minimum(low, -_TINY), np.maximum(high, _TINY), mean, variance)
+    return ranges
 
 
 def _observe(decoder: Graph, plan: Plan, folder: Path, options: Mapping[str, Any]) -> dict[str, Ranges]:

@@ -56,9 +56,19 @@ def fold_gains(
         for stage, shared in zip(stages, _within_budget(sharing), strict=True)
         for name in stage
     }
-    scaled = {name: seen.scaled(gains[name]) if name in gains else seen for name, seen in ranges.items()}
-    scaled |= {each.name: scaled[each.name].pooled(_POOLED_RANGE) for stage in sharing for each in stage}
+    scaled = {name: _scaled(seen, gains[name]) if name in gains else seen for name, seen in ranges.items()}
+    scaled |= {each.name: _pooled(scaled[each.name]) for stage in sharing for each in stage}
     return _rescaled(graph, gains), scaled
+
+
+def _scaled(seen: Ranges, gains: Array) -> Ranges:
+    return Ranges(seen.low * gains, seen.high * gains, seen.mean * gains, seen.variance * gains**2)
+
+
+def _pooled(seen: Ranges) -> Ranges:
+    """With one range for all channels."""
+    share = np.full_like(seen.low, _POOLED_RANGE)
+    return Ranges(seen.low.min() * share, seen.high.max() * share, seen.mean, seen.variance)
 
 
 def _rescaled(graph: Graph, gains: Mapping[str, Array]) -> Graph:
@@ -136,7 +146,6 @@ def _shared_gains(roundings: Sequence[_Rounding]) -> Array:
         widening = (peaks * shares / shares.sum(axis=2, keepdims=True)).sum(axis=0)
         # A larger gain makes its own channel's steps finer, and may make every channel's coarser.
         finer, coarser = width**2 * noise, width * widening * noise.sum(axis=1, keepdims=True)
-        gains = gains * np.clip(finer.sum(axis=0) / (coarser.sum(axis=0) + 1e-60), 0.1, 10) ** (
-            0.5 / hardness
-        )
+        wanted = np.clip(finer.sum(axis=0) / (coarser.sum(axis=0) + 1e-60), 0.1, 10)
+        gains = gains * wanted ** (0.5 / hardness)
     return np.asarray(gains / np.median(gains))

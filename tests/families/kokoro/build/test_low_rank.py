@@ -21,7 +21,7 @@ def test_factors_equal_a_convolution_whose_output_keeps_to_the_basis(flavour, er
     def run(bases, flavour):
         graph = Graph({"x": Port(shape=(None, 512))}, ["y"])
         LowRank(bases)(conv, graph, "x", "y")
-        graph = with_dynamic_int8(lower(graph), flavour, lambda _: False) if flavour else lower(graph)
+        graph = with_dynamic_int8(lower(graph), flavour) if flavour else lower(graph)
         assert sum(node.op == "DynamicQuantizeMatMul" for node in graph.nodes) == (2 if flavour else 0)
         return open_session(graph, 1).run(None, {"x": x})[0]
 

@@ -5,12 +5,13 @@ import pytest
 
 from edge_tts.families.piper.build import gains
 from edge_tts.families.piper.build.anatomy import split_voice
+from edge_tts.families.piper.build.calibration import observe_ranges
 from edge_tts.families.piper.build.conversion import fold_divisions, time_major
 from edge_tts.families.piper.build.encoder import quickened
 from edge_tts.families.piper.build.flow import merge_skips
 from edge_tts.graph.edit import Graph, Port, load_graph
 from edge_tts.graph.lowering import lower
-from edge_tts.graph.quantize import observe_ranges, quantize_layer
+from edge_tts.graph.quantize import quantize_layer
 from tests.graph.test_streaming import normal, runner
 from tests.support.engines import snr_db
 from tests.support.tiny_vits import write_tiny_vits

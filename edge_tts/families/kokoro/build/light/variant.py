@@ -12,7 +12,7 @@ from edge_tts.families.kokoro.build.light.prosody import light_prosody
 from edge_tts.families.kokoro.build.light.trained import load_trained
 from edge_tts.families.kokoro.build.weights import Layers
 from edge_tts.files import shipped
-from edge_tts.graph.edit import Graph, load_graph, save_graph
+from edge_tts.graph.edit import load_graph, save_graph
 from edge_tts.graph.lowering import lower
 
 
@@ -20,14 +20,11 @@ def build(source: Path, target: Path, options: dict[str, Any]) -> None:
     trained = load_trained(shipped("light") / options["trained"])
     for name, emit in (("prosody", light_prosody), ("decoder", thinned_decoder)):
         # Mapped anew for each, so that the first graph's pages are let go.
-        graph = emit(Layers(load_graph(source)), LowRank(trained.bases))
-        save_graph(_in_precision(lower(graph), options.get("flavour")), target / f"{name}.onnx")
+        graph = lower(emit(Layers(load_graph(source)), LowRank(trained.bases)))
+        if "flavour" in options:
+            graph = with_dynamic_int8(graph, options["flavour"])
+        save_graph(graph, target / f"{name}.onnx")
         del graph
     # Always float: dynamic int8 would give each window a range of its own, and so a seam.
     save_graph(head_graph(trained.head), target / "head.onnx")
     (target / "head.json").write_text(json.dumps({"context": context_frames(trained.head)}))
-
-
-def _in_precision(graph: Graph, flavour: str | None) -> Graph:
-    """Shortcuts read what no normalisation has evened out, which one range for all channels would ruin."""
-    return with_dynamic_int8(graph, flavour, lambda output: "shortcut" in output) if flavour else graph
