@@ -15,6 +15,7 @@ from fitting.observations import observe
 from fitting.ranges import fit_ranges
 from fitting.reference import Reference
 from fitting.regression import fit_predictor
+from fitting.saving import save_calibration
 
 
 def main() -> None:
@@ -33,7 +34,9 @@ def main() -> None:
             observe(reference, draw_case(store, number), path)
     predictor = fit_predictor(paths, reference.layers.generator())
     target = calibration_path(model.sha256)
-    Calibration(vars(reference.source_weights), predictor, fit_ranges(paths, reference)).save(target)
+    save_calibration(
+        Calibration(vars(reference.source_weights), predictor, fit_ranges(paths, reference)), target
+    )
     print(f"Wrote {target}, {target.stat().st_size / 1e6:.1f} MB")
 
 

@@ -29,6 +29,9 @@ class Reference:
         self._prosody = self.session(prosody_graph(published, generator))
         self._decoder = self.session(decoder_graph(published))
         measuring = in_transform_domain(measuring_generator(generator), transform_tiles(generator))
+        for name in ("means", "variances"):
+            parts = (f"{unit.name}.{name}" for unit in generator.units)
+            measuring.outputs.append(measuring.add("Concat", *parts, axis=1, output=name))
         self._generator = self.session(lower(measuring))
 
     def run(self, case: Case) -> Tensors:

@@ -20,6 +20,7 @@ from fitting.light.corpus import Corpus
 from fitting.light.examples import Examples
 from fitting.light.recording import record
 from fitting.reference import Reference
+from fitting.saving import save_trained
 
 _SAVE_MINUTES = 2
 
@@ -51,7 +52,7 @@ def main() -> None:
     clips = _clips(corpus, folder / "clips", args.hours, args.threads)
     layers = Layers(load_graph(corpus.model.files["model"]))
     if not (first := folder / "start.npz").exists():
-        (given or Trained(fit_bases(layers, clips, args.threads), {})).save(first)
+        save_trained(given or Trained(fit_bases(layers, clips, args.threads), {}), first)
     start = load_trained(first)
     examples, paths = Examples(layers, start.bases, args.threads), []
     for clip in tqdm(clips, "Examples", disable=None):
@@ -91,9 +92,9 @@ def _train(examples: list[Path], checkpoint: Path, minutes: float, start: Traine
             f"{name} {value:.3f}" for name, value in training.run(_SAVE_MINUTES, minutes).items()
         )
         training.save()
-        Trained(start.bases, training.average.exported()).save(checkpoint.with_name("latest.npz"))
+        save_trained(Trained(start.bases, training.average.exported()), checkpoint.with_name("latest.npz"))
         print(f"{training.minutes:.0f} minutes, {training.steps} steps: {losses}", flush=True)
-    Trained(start.bases, training.average.exported()).save(target)
+    save_trained(Trained(start.bases, training.average.exported()), target)
 
 
 if __name__ == "__main__":

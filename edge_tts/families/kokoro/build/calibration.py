@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from edge_tts.families.kokoro.build.fitted import load_groups
 from edge_tts.families.kokoro.build.predictor import Predictor
-from edge_tts.graph.edit import Array, Graph, UnsupportedGraphError
+from edge_tts.graph.edit import Array, Graph
 from edge_tts.graph.quantize import QuantizedLayer, Ranges, quantize_layer
-
-_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -19,13 +18,6 @@ class Calibration:
     predictor: Predictor
     # By graph and convolution, such as "decoder/encode.conv1/in": lows, highs, means and variances by channel
     ranges: Mapping[str, Array]
-
-    def save(self, path: Path) -> None:
-        groups = {"source": self.source, "predictor": vars(self.predictor), "ranges": self.ranges}
-        arrays = {
-            f"{group}:{name}": value for group, members in groups.items() for name, value in members.items()
-        }
-        np.savez_compressed(path, allow_pickle=False, version=_VERSION, **arrays)
 
     def quantized(self, graph: Graph, graph_name: str, flavour: str) -> dict[str, QuantizedLayer]:
         """Those convolutions of a time-major graph whose ranges were fitted."""
@@ -43,12 +35,5 @@ class Calibration:
 
 
 def load_calibration(path: Path) -> Calibration:
-    groups: dict[str, dict[str, Array]] = {"source": {}, "predictor": {}, "ranges": {}}
-    with np.load(path) as arrays:
-        if arrays["version"] != _VERSION:
-            raise UnsupportedGraphError(f"{path} has version {arrays['version']}, not {_VERSION}")
-        for key in arrays:
-            group, _, name = key.partition(":")
-            if name:
-                groups[group][name] = arrays[key]
+    groups = load_groups(path)
     return Calibration(groups["source"], Predictor(**groups["predictor"]), groups["ranges"])

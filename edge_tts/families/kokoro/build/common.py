@@ -22,6 +22,5 @@ def build(source: Path, target: Path, options: dict[str, Any]) -> None:
     save_graph(prosody_graph(published, generator), target / "prosody.onnx")
     save_graph(decoder_graph(published), target / "decoder.onnx")
     save_graph(predictor_graph(calibration.predictor), target / "predictor.onnx")
-    measuring = measuring_generator(generator).cut({}, ["samples"])
-    save_graph(lower(measuring, direct=True), target / "measuring.onnx")
+    save_graph(lower(measuring_generator(generator), direct=True), target / "measuring.onnx")
     np.savez(target / "source.npz", allow_pickle=False, **calibration.source)

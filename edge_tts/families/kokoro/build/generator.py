@@ -28,9 +28,11 @@ def windowed_generator(generator: Generator, polynomial: bool = False) -> Graph:
 def measuring_generator(generator: Generator, polynomial: bool = False) -> Graph:
     """Normalises over its whole input, as the published one does, with the style's `gains` and `offsets`.
 
-    `shares` weighs each frame in the statistics, which are the further outputs `means` and `variances`.
+    `shares` weighs each frame in the statistics, which fitting reads as UNIT.means and UNIT.variances.
     """
-    return _MeasuringBuilder(generator, polynomial, ("gains", "offsets")).build()
+    graph = _MeasuringBuilder(generator, polynomial, ("gains", "offsets")).build()
+    graph.inputs["shares"] = Port(np.float64, (1, None))
+    return graph
 
 
 def transform_tiles(generator: Generator) -> dict[str, int]:
@@ -117,22 +119,14 @@ class _Builder:
 
 
 class _MeasuringBuilder(_Builder):
-    def build(self) -> Graph:
-        self._statistics: list[tuple[str, str]] = []
-        self._graph.inputs["shares"] = Port(np.float64, (1, None))
-        graph = super().build()
-        for name, parts in zip(("means", "variances"), zip(*self._statistics, strict=True), strict=True):
-            graph.outputs.append(graph.add("Concat", *parts, axis=1, output=name))
-        return graph
-
     def _affine(self, x: str, unit: Unit) -> tuple[str, str]:
         add, (first, last) = self._graph.add, self._generator.stages
         steps = first.stride * (last.stride if unit.channels == len(last.upsample.bias) else 1)
         frames = add("Reshape", x, [-1, steps, unit.channels])
         mean, square = self._average(frames), self._average(add("Mul", frames, frames))
-        variance = add("Cast", add("Abs", add("Sub", square, add("Mul", mean, mean))), to=_FLOAT)
-        mean = add("Cast", mean, to=_FLOAT)
-        self._statistics.append((mean, variance))
+        variance = add("Abs", add("Sub", square, add("Mul", mean, mean)))
+        variance = add("Cast", variance, to=_FLOAT, output=f"{unit.name}.variances")
+        mean = add("Cast", mean, to=_FLOAT, output=f"{unit.name}.means")
         gain, offset = super()._affine(x, unit)
         scale = add("Div", gain, add("Sqrt", add("Add", variance, NORM_EPSILON)))
         return scale, add("Sub", offset, add("Mul", mean, scale))

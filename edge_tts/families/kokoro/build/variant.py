@@ -38,7 +38,7 @@ def int8_graphs(layers: Layers) -> dict[str, Graph]:
     return {
         "decoder": time_major_decoder(layers),
         "generator": windowed_generator(generator, polynomial=True),
-        "measuring": measuring_generator(generator, polynomial=True).cut({}, ["samples"]),
+        "measuring": measuring_generator(generator, polynomial=True),
     }
 
 

@@ -6,6 +6,7 @@ from edge_tts.families.kokoro.build.calibration import Calibration, load_calibra
 from edge_tts.families.kokoro.build.predictor import Predictor, predictor_graph
 from edge_tts.files import shipped
 from edge_tts.graph.edit import UnsupportedGraphError, to_model
+from fitting.saving import save_calibration
 
 
 def test_the_shipped_files_are_small():
@@ -31,7 +32,7 @@ def test_a_saved_predictor_interpolates_and_doubts_what_is_far_away(tmp_path):
         target_mean=np.zeros(2),
         variance_limit=np.array(0.004),
     )
-    Calibration({}, predictor, {}).save(tmp_path / "saved.npz")
+    save_calibration(Calibration({}, predictor, {}), tmp_path / "saved.npz")
     graph = predictor_graph(load_calibration(tmp_path / "saved.npz").predictor)
     session = ort.InferenceSession(to_model(graph).SerializeToString())
 
