@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from edge_tts.families.kokoro.build.decoder import thinned_decoder
-from edge_tts.families.kokoro.build.light.low_rank import Basis, LowRank
 from edge_tts.families.kokoro.build.light.prosody import light_prosody
+from edge_tts.families.kokoro.build.low_rank import Basis
 from edge_tts.families.kokoro.build.weights import Layers
 from edge_tts.families.kokoro.light.inputs import decoder_inputs
 from edge_tts.families.kokoro.silence import speech_by_energy
@@ -36,7 +36,7 @@ def fit_bases(layers: Layers, clips: Sequence[Path], threads: int) -> dict[str, 
         for layer, rank in zip(("conv1", "conv2", "shortcut"), each, strict=True)
         if rank
     }
-    graphs = light_prosody(layers, LowRank({})), thinned_decoder(layers, LowRank({}))
+    graphs = light_prosody(layers, {}), thinned_decoder(layers, {})
     for graph in graphs:
         graph.outputs += [node.output for node in graph.nodes if node.output in ranks]
     prosody, decoder = (open_session(lower(graph), threads) for graph in graphs)

@@ -8,8 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from edge_tts.families.kokoro.build.decoder import thinned_decoder
 from edge_tts.families.kokoro.build.light.filters import HOP, RATE
-from edge_tts.families.kokoro.build.light.low_rank import Basis, LowRank
 from edge_tts.families.kokoro.build.light.prosody import light_prosody
+from edge_tts.families.kokoro.build.low_rank import Basis
 from edge_tts.families.kokoro.build.weights import Layers
 from edge_tts.families.kokoro.light.inputs import (
     LOWEST_HZ,
@@ -31,7 +31,7 @@ _STRIDE = 3  # nothing above the locked harmonics matters, so the analysis runs 
 
 class Examples:
     def __init__(self, layers: Layers, bases: Mapping[str, Basis], threads: int) -> None:
-        convolve = LowRank(bases)
+        convolve = bases
         self._text = open_session(lower(light_prosody(layers, convolve).cut({}, ["text", "timbre"])), threads)
         self._decoder = open_session(lower(thinned_decoder(layers, convolve)), threads)
 

@@ -3,25 +3,22 @@
 It normalises each channel over the whole utterance, and a style then sets its gain and offset.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from edge_tts.families.kokoro.build.low_rank import Bases, convolve
 from edge_tts.families.kokoro.build.weights import NORM_EPSILON, Layers
 from edge_tts.graph.edit import Graph
 from edge_tts.graph.time_major import Conv
 
 _ROOT_TWO = float(np.sqrt(2))
 
-Convolve = Callable[[Conv, Graph, str, str], str]  # like Conv.apply
-
 
 class Blocks:
-    def __init__(
-        self, graph: Graph, layers: Layers, prefix: str, style: str, convolve: Convolve = Conv.apply
-    ) -> None:
+    def __init__(self, graph: Graph, layers: Layers, prefix: str, style: str, bases: Bases) -> None:
         self._graph, self._layers, self._prefix, self._style = graph, layers, prefix, style
-        self._convolve = convolve
+        self._bases = bases
         self.shares = ""  # a row that weighs each frame in the statistics; without it they count alike
 
     def append(self, name: str, parts: Sequence[str], curves: Sequence[str] = ()) -> str:
@@ -35,9 +32,9 @@ class Blocks:
             if self.shares:
                 halves = add("Div", add("Transpose", self.shares), np.array([2, 2], np.float32))
                 self.shares = add("Reshape", halves, [1, -1])
-        y = self._activated(self._convolve(first, self._graph, y, f"{name}.conv1"), f"{path}/norm2")
+        y = self._activated(convolve(self._bases, first, self._graph, y, f"{name}.conv1"), f"{path}/norm2")
         second = Conv(second.weight / _ROOT_TWO, second.bias / _ROOT_TWO)
-        return add("Add", self._convolve(second, self._graph, y, f"{name}.conv2"), x)
+        return add("Add", convolve(self._bases, second, self._graph, y, f"{name}.conv2"), x)
 
     def _shortcut(self, name: str, x: str, curves: Sequence[str]) -> str:
         add, layer = self._graph.add, f"{self._prefix}{name}/conv1x1"
@@ -45,7 +42,7 @@ class Blocks:
             return add("Div", x, _ROOT_TWO)
         conv = self._layers.conv(layer).reading(_ROOT_TWO)
         count = conv.weight.shape[1] - len(curves)
-        x = self._convolve(Conv(conv.weight[:, :count], conv.bias), self._graph, x, f"{name}.shortcut")
+        x = convolve(self._bases, Conv(conv.weight[:, :count], conv.bias), self._graph, x, f"{name}.shortcut")
         if not curves:
             return x
         # The pitch, in hertz, is too wide for a byte, and stays in float.
@@ -53,9 +50,7 @@ class Blocks:
 
     def _activated(self, x: str, norm: str) -> str:
         add = self._graph.add
-        gain, offset = (
-            add("Gemm", self._style, each.weight[0], each.bias) for each in self._layers.style_affine(norm)
-        )
+        gain, offset = self._layers.styled(self._graph, self._style, norm)
         centred = add("Sub", x, self._mean(x))
         variance = self._mean(add("Mul", centred, centred))
         scale = add("Div", gain, add("Sqrt", add("Add", variance, NORM_EPSILON)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from edge_tts.families.kokoro.build.decoder import ROW, without_batch
 from edge_tts.families.kokoro.build.weights import DECODER, Generator
 from edge_tts.graph.edit import Graph, Port
 
@@ -24,11 +25,8 @@ def prosody_graph(published: Graph, generator: Generator) -> Graph:
     graph.rename(_NAMES)
     clip = graph.producers()["durations"]
     clip.op, clip.inputs, graph.inputs["least"] = "Max", [clip.inputs[0], "least"], Port(shape=(None,))
-    units = generator.units
-    for name, layers in (
-        ("gains", [unit.gain for unit in units]),
-        ("offsets", [unit.offset for unit in units]),
-    ):
+    gains, offsets = [unit.gain for unit in generator.units], [unit.offset for unit in generator.units]
+    for name, layers in (("gains", gains), ("offsets", offsets)):
         weight = np.concatenate([layer.weight[0] for layer in layers], axis=1)
         bias = np.concatenate([layer.bias for layer in layers])
         graph.outputs.append(graph.add("Gemm", "timbre", weight, bias, output=name))
@@ -37,15 +35,8 @@ def prosody_graph(published: Graph, generator: Generator) -> Graph:
 
 def decoder_graph(published: Graph) -> Graph:
     """The published decoder, with its features as [frames, channels]."""
-    inputs = {
-        _TEXT: Port(shape=(1, None, None)),
-        PITCH: Port(shape=(1, None)),
-        _ENERGY: Port(shape=(1, None)),
-        _TIMBRE: Port(shape=(1, None)),
-    }
+    inputs = {_TEXT: Port(shape=(1, None, None))} | dict.fromkeys((PITCH, _ENERGY, _TIMBRE), ROW)
     graph = published.cut(inputs, [_FEATURES])
-    graph.outputs = [
-        graph.add("Transpose", graph.add("Squeeze", _FEATURES, [0]), perm=[1, 0], output="features")
-    ]
+    graph.outputs = [without_batch(graph, _FEATURES, output="features")]
     graph.rename(_NAMES)
     return graph

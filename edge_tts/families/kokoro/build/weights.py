@@ -98,6 +98,10 @@ class Layers:
         (gain, offset), (gain_bias, offset_bias) = np.split(weight.T[None], 2, axis=2), np.split(bias, 2)
         return Conv(gain * factor, (1 + gain_bias) * factor), Conv(offset * factor, offset_bias * factor)
 
+    def styled(self, graph: Graph, style: str, norm: str) -> list[str]:
+        """Append the gain and the offset that `style` gives a normalisation."""
+        return [graph.add("Gemm", style, each.weight[0], each.bias) for each in self.style_affine(norm)]
+
     def generator(self) -> Generator:
         stages = []
         for number in range(2):

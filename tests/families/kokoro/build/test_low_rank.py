@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from edge_tts.families.kokoro.build.light.dynamic_int8 import with_dynamic_int8
-from edge_tts.families.kokoro.build.light.low_rank import Basis, LowRank
+from edge_tts.families.kokoro.build.low_rank import Basis, convolve
 from edge_tts.graph.edit import Graph, Port
 from edge_tts.graph.lowering import lower
 from edge_tts.graph.time_major import Conv
@@ -20,7 +20,7 @@ def test_factors_equal_a_convolution_whose_output_keeps_to_the_basis(flavour, er
 
     def run(bases, flavour):
         graph = Graph({"x": Port(shape=(None, 512))}, ["y"])
-        LowRank(bases)(conv, graph, "x", "y")
+        convolve(bases, conv, graph, "x", "y")
         graph = with_dynamic_int8(lower(graph), flavour) if flavour else lower(graph)
         assert sum(node.op == "DynamicQuantizeMatMul" for node in graph.nodes) == (2 if flavour else 0)
         return open_session(graph, 1).run(None, {"x": x})[0]

@@ -6,7 +6,8 @@ From `input_ids`, `style`, `speed` and each token's `least` duration it gives `d
 
 import numpy as np
 
-from edge_tts.families.kokoro.build.blocks import Blocks, Convolve
+from edge_tts.families.kokoro.build.blocks import Blocks
+from edge_tts.families.kokoro.build.low_rank import Bases
 from edge_tts.families.kokoro.build.weights import Layers
 from edge_tts.graph.edit import Graph, Port
 
@@ -18,13 +19,13 @@ _HALF_STYLE = 128
 _INT64 = 7  # the ONNX type code
 
 
-def light_prosody(layers: Layers, convolve: Convolve) -> Graph:
-    return _Builder(layers, convolve).build()
+def light_prosody(layers: Layers, bases: Bases) -> Graph:
+    return _Builder(layers, bases).build()
 
 
 class _Builder:
-    def __init__(self, layers: Layers, convolve: Convolve) -> None:
-        self._layers, self._convolve = layers, convolve
+    def __init__(self, layers: Layers, bases: Bases) -> None:
+        self._layers, self._bases = layers, bases
         self._graph = Graph(
             {
                 "input_ids": Port(np.int64, (1, None)),
@@ -50,7 +51,7 @@ class _Builder:
         x = self._with_manner(x)
         frames = self._lstm(add("Gather", x, self._owners(x)), f"{_ENCODER}shared")
         for name, output in (("F0", "pitch"), ("N", "energy")):
-            blocks, y = Blocks(self._graph, self._layers, _ENCODER, "manner", self._convolve), frames
+            blocks, y = Blocks(self._graph, self._layers, _ENCODER, "manner", self._bases), frames
             for number in range(3):
                 y = blocks.append(f"{name}.{number}", [y])
             y = self._layers.conv(f"{_ENCODER}{name}_proj").apply(self._graph, y)
@@ -72,25 +73,15 @@ class _Builder:
             self._layers.constants(f"{_BERT}embeddings/{name}_embeddings/Gather")[0]
             for name in ("word", "position", "token_type")
         )
-        x = add(
-            "Add",
-            add("Gather", words + kinds[0], "tokens"),
-            add("Slice", positions, [0], add("Shape", "tokens")),
-        )
+        meanings = add("Gather", words + kinds[0], "tokens")
+        x = add("Add", meanings, add("Slice", positions, [0], add("Shape", "tokens")))
         x = self._norm(x, f"{_BERT}embeddings/LayerNorm")
         x = self._linear(x, f"{_BERT}encoder/embedding_hidden_mapping_in")
 
-        query, key, value, *others = (
-            self._layers.linear(_LAYER + name)
-            for name in (
-                "attention/query",
-                "attention/key",
-                "attention/value",
-                "attention/dense",
-                "ffn",
-                "ffn_output",
-            )
+        query, key, value, dense = (
+            self._layers.linear(f"{_LAYER}attention/{name}") for name in ("query", "key", "value", "dense")
         )
+        others = dense, self._layers.linear(f"{_LAYER}ffn"), self._layers.linear(f"{_LAYER}ffn_output")
         size = len(query[1]) // _HEADS
         query = (query[0] * size**-0.5, query[1] * size**-0.5)
         joined = [np.concatenate(each, axis=-1) for each in zip(query, key, value, strict=True)]
@@ -126,25 +117,15 @@ class _Builder:
         return add("Concat", x, add("Expand", "manner", shape), axis=1)
 
     def _styled_norm(self, x: str, layer: str) -> str:
-        gain, offset = (
-            self._add("Gemm", "manner", each.weight[0], each.bias)
-            for each in self._layers.style_affine(layer)
-        )
+        gain, offset = self._layers.styled(self._graph, "manner", layer)
         return self._add("Add", self._add("Mul", self._norm(x, layer), gain), offset)
 
     def _lstm(self, x: str, layer: str) -> str:
         add = self._add
         weights, recurrent, bias = self._layers.constants(f"{layer}/LSTM")[:3]
         size = recurrent.shape[2]
-        y = add(
-            "LSTM",
-            add("Unsqueeze", x, [1]),
-            weights,
-            recurrent,
-            bias,
-            direction="bidirectional",
-            hidden_size=size,
-        )
+        batch = add("Unsqueeze", x, [1])
+        y = add("LSTM", batch, weights, recurrent, bias, direction="bidirectional", hidden_size=size)
         return add("Reshape", y, [-1, 2 * size])
 
     def _linear(self, x: str, layer: str) -> str:

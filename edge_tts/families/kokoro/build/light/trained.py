@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from edge_tts.families.kokoro.build.fitted import load_groups
-from edge_tts.families.kokoro.build.light.low_rank import Basis
+from edge_tts.families.kokoro.build.low_rank import Basis
 from edge_tts.graph.edit import Array
 
 

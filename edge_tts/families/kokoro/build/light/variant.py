@@ -7,7 +7,6 @@ from typing import Any
 from edge_tts.families.kokoro.build.decoder import thinned_decoder
 from edge_tts.families.kokoro.build.light.dynamic_int8 import with_dynamic_int8
 from edge_tts.families.kokoro.build.light.head import context_frames, head_graph
-from edge_tts.families.kokoro.build.light.low_rank import LowRank
 from edge_tts.families.kokoro.build.light.prosody import light_prosody
 from edge_tts.families.kokoro.build.light.trained import load_trained
 from edge_tts.families.kokoro.build.weights import Layers
@@ -20,7 +19,7 @@ def build(source: Path, target: Path, options: dict[str, Any]) -> None:
     trained = load_trained(shipped("light") / options["trained"])
     for name, emit in (("prosody", light_prosody), ("decoder", thinned_decoder)):
         # Mapped anew for each, so that the first graph's pages are let go.
-        graph = lower(emit(Layers(load_graph(source)), LowRank(trained.bases)))
+        graph = lower(emit(Layers(load_graph(source)), trained.bases))
         if "flavour" in options:
             graph = with_dynamic_int8(graph, options["flavour"])
         save_graph(graph, target / f"{name}.onnx")

@@ -29,17 +29,15 @@ class Basis:
         return narrow, Conv((directions * self.scales)[None], self.mean)
 
 
-class LowRank:
-    """Appends convolutions to a graph; as two factors where `bases` has their output's name."""
+Bases = Mapping[str, Basis]  # by convolution
 
-    def __init__(self, bases: Mapping[str, Basis]) -> None:
-        self._bases = bases
 
-    def __call__(self, conv: Conv, graph: Graph, x: str, output: str) -> str:
-        if output not in self._bases:
-            return conv.apply(graph, x, output)
-        narrow, wide = self._bases[output].factors(conv)
-        return wide.apply(graph, _by_taps(narrow, graph, x, f"{output}.narrow"), output)
+def convolve(bases: Bases, conv: Conv, graph: Graph, x: str, output: str) -> str:
+    """Append a convolution to a graph; as two factors if `bases` has its output's name."""
+    if output not in bases:
+        return conv.apply(graph, x, output)
+    narrow, wide = bases[output].factors(conv)
+    return wide.apply(graph, _by_taps(narrow, graph, x, f"{output}.narrow"), output)
 
 
 def _by_taps(conv: Conv, graph: Graph, x: str, product: str) -> str:
