@@ -89,11 +89,16 @@ class Session:
         self.output_names: list[str] = [each.name for each in self._session.get_outputs()]
 
     def run(self, inputs: Mapping[str, NDArray[Any]], abort: Abort) -> list[NDArray[Any]]:
+        """Of `inputs`, the graph is given those that it takes."""
         abort.raise_if_set()
         try:
+            taken = {name: inputs[name] for name in self.input_types}
             with pinned(self._cpus):
-                outputs: list[NDArray[Any]] = self._session.run(self.output_names, inputs, abort.options)
+                outputs: list[NDArray[Any]] = self._session.run(self.output_names, taken, abort.options)
         except Exception as error:
             abort.raise_if_set()
             raise ModelError(f"{self._path} failed to run: {error}") from error
         return outputs
+
+    def run_by_name(self, inputs: Mapping[str, NDArray[Any]], abort: Abort) -> dict[str, NDArray[Any]]:
+        return dict(zip(self.output_names, self.run(inputs, abort), strict=True))

@@ -8,7 +8,6 @@ import numpy as np
 from edge_tts.errors import ModelError
 from edge_tts.families.engine import Utterance
 from edge_tts.families.kokoro.inputs import model_inputs
-from edge_tts.families.kokoro.prosody import run_by_name
 from edge_tts.families.kokoro.silence import (
     FRAME,
     after_carrier,
@@ -39,11 +38,9 @@ class ExactEngine:
         tokens, inputs = model_inputs(symbols, voice, speed, may_carry="least" in types)
         if not tokens.count:
             return Utterance(iter(()), 0, np.zeros_like(tokens.edges))
-        inputs |= {
-            "tokens": inputs["input_ids"],
-            "speed": inputs["speed"].astype(_SPEED_TYPES[types["speed"]]),
-        }
-        shown = {name: each.ravel() for name, each in run_by_name(self._session, inputs, abort).items()}
+        inputs["tokens"] = inputs["input_ids"]
+        inputs["speed"] = inputs["speed"].astype(_SPEED_TYPES[types["speed"]])
+        shown = {name: each.ravel() for name, each in self._session.run_by_name(inputs, abort).items()}
         whole = shown[self._session.output_names[0]]
         if (energy := shown.get("shown_energy")) is None:
             speech = speech_by_level(whole)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tts.families.engine import Utterance
-from edge_tts.families.kokoro.prosody import Prosody, ProsodyModel, run_by_name
+from edge_tts.families.kokoro.prosody import Prosody, ProsodyModel
 from edge_tts.families.kokoro.silence import FRAME
 from edge_tts.families.kokoro.source import Source, SourceWeights
 from edge_tts.families.memory import return_free_memory
@@ -62,7 +62,7 @@ class MeasuredPath:
             for graph in ("decoder", "measuring"):
                 abort.raise_if_set()
                 # A copy, since an output would keep the whole of its session's arena alive.
-                known |= deepcopy(run_by_name(self._session(graph), known, abort))
+                known |= deepcopy(self._session(graph).run_by_name(known, abort))
                 return_free_memory()
             spoken = known["samples"].reshape(-1, FRAME)[speech.start : speech.stop].ravel()
             samples[: len(spoken)] = spoken

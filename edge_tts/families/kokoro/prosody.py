@@ -1,9 +1,8 @@
 """The first step of every cut path: from symbols to timing, pitch and energy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,15 +35,9 @@ class ProsodyModel:
         tokens, inputs = model_inputs(symbols, voice, speed)
         if not tokens.count:
             return Prosody({}, 0, range(0), range(0), np.zeros_like(tokens.edges))
-        tensors = run_by_name(self._session, inputs, abort)
+        tensors = self._session.run_by_name(inputs, abort)
         energy, durations = tensors["energy"].ravel(), tensors["durations"].ravel()
         audible = speech_by_energy(energy)
         speech = after_carrier(audible, energy, durations, tokens.carrier)
         edges = symbol_edges(tokens.edges, durations, len(energy) * FRAME, speech)
         return Prosody(tensors, len(energy), audible, speech, edges)
-
-
-def run_by_name(session: Session, known: Mapping[str, NDArray[Any]], abort: Abort) -> dict[str, NDArray[Any]]:
-    """Run a graph on those of the known tensors that it takes."""
-    outputs = session.run({name: known[name] for name in session.input_types}, abort)
-    return dict(zip(session.output_names, outputs, strict=True))

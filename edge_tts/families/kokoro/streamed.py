@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from edge_tts.families.engine import Utterance
 from edge_tts.families.kokoro.measured import MeasuredPath
-from edge_tts.families.kokoro.prosody import Prosody, ProsodyModel, run_by_name
+from edge_tts.families.kokoro.prosody import Prosody, ProsodyModel
 from edge_tts.families.kokoro.silence import FRAME, thinned
 from edge_tts.families.kokoro.source import Source, SourceWeights
 from edge_tts.families.kokoro.summary import summarize
@@ -48,17 +47,17 @@ class StreamedEngine:
         self._lookahead: int = layout["lookahead"]
         self._first_states = {name: np.zeros(shape, np.float32) for name, shape in layout["states"].items()}
         with np.load(common / "source.npz") as arrays:
-            self._source = SourceWeights(*(arrays[field.name] for field in fields(SourceWeights)))
+            self._source = SourceWeights(**arrays)
         self._measured = MeasuredPath(self._prosody, self._source, float_session)
 
     def begin(self, symbols: Sequence[str], voice: Voice, speed: float, abort: Abort) -> Utterance:
         prosody = self._prosody.run(symbols, voice, speed, abort)
         if not prosody.speech:
             return Utterance(iter(()), 0, prosody.symbol_edges)
-        known = prosody.tensors | run_by_name(self._decoder, prosody.tensors, abort)
+        known = prosody.tensors | self._decoder.run_by_name(prosody.tensors, abort)
         known["summary"] = np.concatenate([*summarize(known).values()], dtype=np.float32)[None]
         known["frames"] = np.array([[prosody.frames]], np.float32)
-        affines = run_by_name(self._predictor, known, abort)
+        affines = self._predictor.run_by_name(known, abort)
         doubt = affines.pop("doubt").item()
         if len(prosody.audible) <= _SHORT_FRAMES and not doubt <= _SHORT_DOUBT:
             windows = self._at_once(prosody, known, abort)
@@ -100,5 +99,5 @@ class StreamedEngine:
         frames, shares = thinned(prosody.audible, prosody.frames)
         source = Source(self._source, prosody.pitch).frames(0, prosody.frames)
         inputs = {"features": known["features"][frames], "source": source[frames], "shares": shares[None]}
-        samples = run_by_name(self._measuring, known | inputs, abort)["samples"].reshape(-1, FRAME)
+        samples = self._measuring.run_by_name(known | inputs, abort)["samples"].reshape(-1, FRAME)
         yield samples[np.isin(frames, prosody.speech)].ravel()

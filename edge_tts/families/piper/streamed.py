@@ -38,8 +38,7 @@ class StreamedEngine:
         ids, id_edges = symbol_ids(symbols, voice.model)
         noise_scale, *_ = settings = scales(voice.model, speed)
         inputs = voice_inputs(ids, settings, voice.data or 0)
-        encoded = self._encoder.run({name: inputs[name] for name in self._encoder.input_types}, abort)
-        prior = Prior(encoded, noise_scale)
+        prior = Prior(self._encoder.run(inputs, abort), noise_scale)
         edges, hop = prior.frame_edges[id_edges], self._plan.samples_per_frame
         first = edges[0] + np.interp(self._profile.real_time_factor, *_FIRST_FRAMES_BY_REAL_TIME_FACTOR)
         windows = self._windows(prior, int(first), abort)
@@ -57,9 +56,7 @@ class StreamedEngine:
         own = -(-len(tiles) // self._profile.threads)
         shared = [self._helpers.submit(self._tile.run, tile, abort) for tile in tiles[own:]]
         try:
-            return [
-                *(self._tile.run(tile, abort) for tile in tiles[:own]),
-                *(each.result() for each in shared),
-            ]
+            made = [self._tile.run(tile, abort) for tile in tiles[:own]]
+            return made + [each.result() for each in shared]
         finally:
             wait(shared)  # when a step has ended, even by an abort, the cores are free

@@ -18,7 +18,6 @@ class UncutEngine:
     def begin(self, symbols: Sequence[str], voice: Voice, speed: float, abort: Abort) -> Utterance:
         ids, edges = symbol_ids(symbols, voice.model)
         inputs = voice_inputs(ids, scales(voice.model, speed), voice.data or 0)
-        wanted = {name: value for name, value in inputs.items() if name in self._session.input_types}
-        samples = self._session.run(wanted, abort)[0].ravel()
+        samples = self._session.run(inputs, abort)[0].ravel()
         evenly = edges * len(samples) // len(ids)  # it does not tell its durations
         return trimmed(iter([samples]), len(samples), symbols, evenly, voice.model.sample_rate)

@@ -13,7 +13,7 @@ from edge_tts.families.engine import Utterance
 from edge_tts.families.kokoro.build.light.filters import HOP
 from edge_tts.families.kokoro.light.inputs import LOWEST_HZ, condition, curves, decoder_inputs, pitch_track
 from edge_tts.families.kokoro.light.vocoder import FRAMES_AFTER, FRAMES_BEFORE, vocode
-from edge_tts.families.kokoro.prosody import Prosody, ProsodyModel, run_by_name
+from edge_tts.families.kokoro.prosody import Prosody, ProsodyModel
 from edge_tts.families.kokoro.silence import FRAME
 from edge_tts.families.session import Abort, Session
 from edge_tts.families.voice import Voice
@@ -41,7 +41,7 @@ class LightEngine:
         audible = prosody.audible
         inputs, rows = decoder_inputs(prosody.tensors, audible)
         frames = {
-            "features": run_by_name(self._decoder, inputs, abort)["features"][rows],
+            "features": self._decoder.run_by_name(inputs, abort)["features"][rows],
             "curves": curves(prosody.tensors)[audible.start : audible.stop],
         }
         return Utterance(
@@ -68,5 +68,5 @@ class LightEngine:
                 "start": np.array([made.start - read.start]),
                 "stop": np.array([made.stop - read.start]),
             }
-            samples = vocode(run_by_name(self._head, inputs, abort), hertz, turns, made.start * _HOPS)
+            samples = vocode(self._head.run_by_name(inputs, abort), hertz, turns, made.start * _HOPS)
             yield samples[(window.start - made.start) * FRAME :][: len(window) * FRAME]
