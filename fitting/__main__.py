@@ -34,9 +34,8 @@ def main() -> None:
             observe(reference, draw_case(store, number), path)
     predictor = fit_predictor(paths, reference.layers.generator())
     target = calibration_path(model.sha256)
-    save_calibration(
-        Calibration(vars(reference.source_weights), predictor, fit_ranges(paths, reference)), target
-    )
+    calibration = Calibration(vars(reference.source_weights), predictor, fit_ranges(paths, reference))
+    save_calibration(calibration, target)
     print(f"Wrote {target}, {target.stat().st_size / 1e6:.1f} MB")
 
 

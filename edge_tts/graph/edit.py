@@ -208,7 +208,7 @@ def _tensor(name: str, value: Array, file: BinaryIO | None) -> onnx.TensorProto:
 
 
 def _node(node: Node) -> onnx.NodeProto:
-    attributes = {
+    attributes: dict[str, Any] = {
         key: numpy_helper.from_array(value) if isinstance(value, np.ndarray) else value
         for key, value in node.attributes.items()
     }

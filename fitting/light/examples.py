@@ -31,9 +31,8 @@ _STRIDE = 3  # nothing above the locked harmonics matters, so the analysis runs 
 
 class Examples:
     def __init__(self, layers: Layers, bases: Mapping[str, Basis], threads: int) -> None:
-        convolve = bases
-        self._text = open_session(lower(light_prosody(layers, convolve).cut({}, ["text", "timbre"])), threads)
-        self._decoder = open_session(lower(thinned_decoder(layers, convolve)), threads)
+        self._text = open_session(lower(light_prosody(layers, bases).cut({}, ["text", "timbre"])), threads)
+        self._decoder = open_session(lower(thinned_decoder(layers, bases)), threads)
 
     def write(self, clip: Path, path: Path) -> None:
         """The features come from the light decoder, so that the head learns to undo its errors."""

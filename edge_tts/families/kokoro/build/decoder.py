@@ -41,9 +41,8 @@ def _finished(graph: Graph, layers: Layers, blocks: Blocks, text: str, curves: l
 def _curves(graph: Graph, layers: Layers) -> list[str]:
     def halved(curve: str, layer: str) -> str:
         conv, plane = layers.conv(DECODER + layer), graph.add("Unsqueeze", curve, [1])
-        return without_batch(
-            graph, graph.add("Conv", plane, conv.weight.T, conv.bias, pads=[1, 1], strides=[2])
-        )
+        plane = graph.add("Conv", plane, conv.weight.T, conv.bias, pads=[1, 1], strides=[2])
+        return without_batch(graph, plane)
 
     return [halved("pitch", "F0_conv"), halved("energy", "N_conv")]
 

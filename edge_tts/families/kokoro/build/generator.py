@@ -62,9 +62,8 @@ class _Builder:
         x, summed = "features", 1  # averaging the blocks is left to the next layer's weights
         for stage, excitation in zip(self._generator.stages, self._excitations(), strict=True):
             x = add("LeakyRelu", x, alpha=0.1)
-            x = stage.upsample.reading(summed).upsample(
-                self._graph, x, stage.stride, (stage.stride // 2,) * 2
-            )
+            ends = (stage.stride // 2,) * 2
+            x = stage.upsample.reading(summed).upsample(self._graph, x, stage.stride, ends)
             x = add("Add", x, self._block(excitation, stage.source_block))
             total = self._block(x, stage.blocks[0])
             for block in stage.blocks[1:]:

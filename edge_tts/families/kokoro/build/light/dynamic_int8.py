@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from edge_tts.graph.edit import Graph, Node
+from edge_tts.graph.edit import Array, Graph, Node
 from edge_tts.graph.quantize import weight_steps
 
 _LEAST_WEIGHTS = 1 << 15  # a smaller product is not worth its conversions
@@ -25,7 +25,8 @@ def with_dynamic_int8(graph: Graph, flavour: str) -> Graph:
             weights = graph.constants[name].swapaxes(-1, -2) if transposed else graph.constants[name]
             steps = weight_steps(weights, flavour).astype(np.float32)
             rounded = np.rint(weights / steps[..., None, :]).astype(np.int8)
-            converted[name] = [*map(result.constant, (rounded, steps, np.zeros(steps.shape, np.int8)))]
+            arrays: list[Array] = [rounded, steps, np.zeros(steps.shape, np.int8)]
+            converted[name] = [*map(result.constant, arrays)]
         return converted[name]
 
     def append(result: Graph, node: Node) -> None:
