@@ -21,6 +21,7 @@ SAY = [sys.executable, "-m", "edge_tts", "say"]
 @pytest.fixture(autouse=True)
 def _tiny_voice(tmp_path, tiny_models, monkeypatch):
     monkeypatch.setenv("EDGETTS_MODELS_DIR", str(tiny_models))
+    monkeypatch.setenv("EDGETTS_AUDIO_DEVICE", "null")
     monkeypatch.chdir(tmp_path)
 
 
