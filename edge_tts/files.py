@@ -20,15 +20,21 @@ def shipped(name: str) -> Path:
     return (package if (package / "configs").is_dir() else package.parent) / "configs" / name
 
 
-def read_bytes(path: Path, *, limit: int) -> bytes:
-    """A user's file, refused if it is longer than `limit` bytes."""
+@contextlib.contextmanager
+def reading(path: Path | str) -> Iterator[None]:
+    """Explains why a file that the user named cannot be read."""
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        yield
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         ) from error
+
+
+def read_bytes(path: Path, *, limit: int) -> bytes:
+    """A user's file, refused if it is longer than `limit` bytes."""
+    with reading(path), path.open("rb") as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         size = f"{limit >> 20} MB" if limit % (1 << 20) == 0 else f"{limit:,} bytes"
         raise InputError(f"{path} is larger than the limit of {size}. Split or shorten it.")

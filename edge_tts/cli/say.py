@@ -22,6 +22,7 @@ from edge_tts.cli.timestamps import Timestamps, is_ours
 from edge_tts.config import Config
 from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
+from edge_tts.files import reading
 from edge_tts.request import check_text, language_of
 from edge_tts.synthesis.job import Job
 from edge_tts.synthesis.omissions import log_omissions
@@ -181,13 +182,9 @@ def _blocks(stack: contextlib.ExitStack, args: argparse.Namespace) -> Iterator[s
     if args.text and args.text != [_STANDARD_STREAM]:
         return iter([decode_text(os.fsencode(" ".join(args.text)), "The text", args.encoding or "utf-8")])
     if args.file not in (None, _STANDARD_STREAM):
-        try:
+        with reading(args.file):
             file = stack.enter_context(io.FileIO(args.file))
             return text_blocks(file.read, args.file, args.encoding, is_file=Path(args.file).is_file())
-        except OSError as error:
-            raise InputError(
-                f"Cannot read {args.file}: {error.strerror}. Check the path and its permissions."
-            ) from error
     if sys.stdin is None or (sys.stdin.isatty() and not (args.text or args.file)):
         raise InputError(
             'There is no text. Give it as in `edgetts say "Hello."`, with -f FILE, or in a pipe.'

@@ -1,7 +1,6 @@
 """Sentence and word times, written as JSON or SRT while the audio is."""
 
 import contextlib
-import hashlib
 import json
 import os
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from typing import Self, TextIO
 from edge_tts.audio.interrupts import uninterrupted
 from edge_tts.errors import InputError
 from edge_tts.synthesis.types import Chunk
+from edge_tts.voices.checksums import file_digest
 
 _JSON_OPENING = '{"version": 1, "sentences": ['
 _CHECKSUM = "user.edgetts.sha256"  # an extended attribute, since SRT has no place for a mark
@@ -70,7 +70,7 @@ class Timestamps:
                 self._file.write("\n]}\n" if self._is_json else "")
             if not self._is_json and self._path.is_file():
                 with contextlib.suppress(OSError):
-                    os.setxattr(self._path, _CHECKSUM, _checksum(self._path))
+                    os.setxattr(self._path, _CHECKSUM, file_digest(self._path).encode())
 
     def _write_sentence(self, file: TextIO) -> None:
         if (sentence := self._sentence) is None:
@@ -93,16 +93,11 @@ def is_ours(path: Path) -> bool:
     """Whether it is a JSON file of timestamps, or subtitles just as they were written here."""
     try:
         if path.suffix == ".srt":
-            return os.getxattr(path, _CHECKSUM) == _checksum(path)
+            return os.getxattr(path, _CHECKSUM) == file_digest(path).encode()
         with path.open("rb") as file:
             return file.read(len(_JSON_OPENING)) == _JSON_OPENING.encode()
     except OSError:
         return False
-
-
-def _checksum(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest().encode()
 
 
 def _clock(seconds: float) -> str:

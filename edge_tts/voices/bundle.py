@@ -20,7 +20,7 @@ from typing import IO
 
 from edge_tts import __version__
 from edge_tts.errors import InputError, ModelError, VoiceError
-from edge_tts.files import atomic_file
+from edge_tts.files import atomic_file, reading
 from edge_tts.voices.bundle_source import MANIFEST, Member, members_of
 from edge_tts.voices.derived import PREPARED
 from edge_tts.voices.store import VoiceStore
@@ -73,12 +73,8 @@ def write_bundle(target: Path, voices: Sequence[str], files: Mapping[str, Path])
 
 def import_bundle(store: VoiceStore, path: Path) -> Contents:
     """Nothing is installed until every file has been unpacked and found right."""
-    try:
+    with reading(path):
         os.close(os.open(path, os.O_RDONLY))
-    except OSError as error:
-        raise InputError(
-            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
-        ) from error
     try:
         with _staging_folder(store.dir) as staging:
             contents = _unpack(path, staging)
