@@ -30,7 +30,7 @@ class Tree:
 
     def field(self, path: str, name: str) -> str:
         """The value of a `name: value` line."""
-        match = re.search(rf"^{name}:(.*)", self.text(path), re.MULTILINE)
+        match = re.search(rf"^{name} *:(.*)", self.text(path), re.MULTILINE)
         return match[1].strip() if match else ""
 
     def numbered(self, folder: str, prefix: str) -> list[int]:
@@ -43,19 +43,10 @@ class Tree:
 
     def _read(self, path: str) -> bytes:
         try:
-            # Without O_NONBLOCK, a pipe in place of a file would hang the probe.
-            descriptor = os.open(self._resolve(path), os.O_RDONLY | os.O_NONBLOCK)
+            with open(self._resolve(path), "rb", opener=_without_waiting) as file:
+                return file.read(_MAX_BYTES) or b""
         except (OSError, ValueError):
             return b""
-        content = b""
-        try:
-            while len(content) < _MAX_BYTES and (block := os.read(descriptor, 1 << 16)):
-                content += block
-        except OSError:
-            return b""
-        finally:
-            os.close(descriptor)
-        return content
 
     def _resolve(self, path: str) -> Path:
         full = self._root / path
@@ -63,6 +54,11 @@ class Tree:
         if not self.live and not Path(os.path.realpath(full)).is_relative_to(self._root):
             raise FileNotFoundError(path)
         return full
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    """Or a pipe in place of a file would hang the probe."""
+    return os.open(path, flags | os.O_NONBLOCK)
 
 
 def parse_number(text: str, base: int = 10) -> int | None:

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from hwprobe.tree import Tree
+
 _HDMI = re.compile("hdmi", re.IGNORECASE)
 _PI_JACK = re.compile("bcm2835", re.IGNORECASE)
 _ALSA_VARIABLES = ("ALSA_CARD", "ALSA_PCM_CARD", "ALSA_CONFIG_PATH")
@@ -27,16 +29,15 @@ class PlaybackDevice:
 
 
 def playback_devices(root: Path) -> list[PlaybackDevice]:
+    tree = Tree(root)
     cards = {
         int(number): (card_id, title)
         for number, card_id, title in re.findall(
-            r"^ *(\d+) \[(\S+) *\]: .*? - (.*)$", read_kernel_file(root / "proc/asound/cards"), re.MULTILINE
+            r"^ *(\d+) \[(\S+) *\]: .*? - (.*)$", tree.text("proc/asound/cards"), re.MULTILINE
         )
     }
     devices = []
-    for card, device in re.findall(
-        r"^(\d+)-(\d+):.*: playback", read_kernel_file(root / "proc/asound/pcm"), re.MULTILINE
-    ):
+    for card, device in re.findall(r"^(\d+)-(\d+):.*: playback", tree.text("proc/asound/pcm"), re.MULTILINE):
         card_id, title = cards.get(int(card), (str(int(card)), ""))
         # sysdefault converts formats, also for a Pi's HDMI, but reaches only a card's first device.
         name = f"plughw:CARD={card_id},DEV={int(device)}" if int(device) else f"sysdefault:CARD={card_id}"
@@ -60,11 +61,3 @@ def _has_its_own_default(root: Path) -> bool:
     own = home / ".asoundrc", home / ".config/alsa/asoundrc", root / "etc/asound.conf"
     files = *own, *(root / "etc/alsa/conf.d").glob("99-*.conf")
     return any(map(os.environ.get, _ALSA_VARIABLES)) or any(map(os.path.exists, files))
-
-
-def read_kernel_file(path: Path) -> str:
-    """Empty if it is absent, or has gone with its card or process."""
-    try:
-        return path.read_text(errors="replace")
-    except OSError:
-        return ""

@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from edge_tts.audio.playback.cards import PlaybackDevice, device_to_open, read_kernel_file
+from edge_tts.audio.playback.cards import PlaybackDevice, device_to_open
 from edge_tts.cli.doctor.findings import Finding
 from edge_tts.config import Config
 from edge_tts.config.announcer import AudioConfig
 from edge_tts.errors import AudioError
 from edge_tts.files import can_write
+from hwprobe.tree import Tree
 
 _SOUND_SERVERS = {"pipewire": "PipeWire", "wireplumber": "PipeWire", "pulseaudio": "PulseAudio"}
 _OURSELVES = "edgetts"
@@ -138,21 +139,20 @@ def _choices(devices: Sequence[PlaybackDevice]) -> str:
 
 def _holders(root: Path) -> list[str]:
     """The programs that have a playback device open."""
-    statuses = "".join(map(read_kernel_file, (root / "proc/asound").glob("card[0-9]*/pcm*p/sub*/status")))
-    threads = re.findall(r"^owner_pid *: (\d+)", statuses, re.MULTILINE)
+    tree, streams = Tree(root), root.glob("proc/asound/card[0-9]*/pcm*p/sub*/status")
     # The kernel names the thread that opened the device.
-    processes = (
-        re.search(r"^Tgid:\s*(\d+)", read_kernel_file(root / f"proc/{each}/status"), re.M) for each in threads
-    )
-    return sorted({_program(root / "proc" / match[1]) for match in processes if match})
+    threads = (tree.field(str(status.relative_to(root)), "owner_pid") for status in streams)
+    processes = {tree.field(f"proc/{thread}/status", "Tgid") for thread in threads if thread}
+    return sorted({_program(tree, process) for process in processes if process})
 
 
-def _program(process: Path) -> str:
-    if re.search(r"\0-m\0edge_tts[.\0]", read_kernel_file(process / "cmdline")):  # as script/run starts it
+def _program(tree: Tree, process: str) -> str:
+    if re.search(r"\0-m\0edge_tts[.\0]", tree.text(f"proc/{process}/cmdline")):  # as script/run starts it
         return _OURSELVES
-    return read_kernel_file(process / "comm").strip()
+    return tree.text(f"proc/{process}/comm")
 
 
 def _sound_server(root: Path) -> str | None:
-    running = {read_kernel_file(path).strip() for path in (root / "proc").glob("[0-9]*/comm")}
+    tree = Tree(root)
+    running = {tree.text(f"proc/{process.name}/comm") for process in root.glob("proc/[0-9]*")}
     return next((title for name, title in _SOUND_SERVERS.items() if name in running), None)
