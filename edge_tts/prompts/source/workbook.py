@@ -1,16 +1,15 @@
 """Excel workbooks: every visible sheet that has a header, or else the first."""
 
 import io
-import posixpath
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 import openpyxl
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.worksheet.cell_range import CellRange
 
 from edge_tts.errors import InputError
@@ -46,7 +45,7 @@ def _sheets(data: bytes, path: Path, max_rows: int) -> dict[str, list[Record]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
         if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
             raise InputError(f"{path} unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB. Save its sheet as CSV.")
-        members = _visible_sheets(archive)
+        members = _visible_sheets(data)
         for title, member in members.items():
             if _has_more_rows(archive, member, max_rows + HEADER_WITHIN):  # before openpyxl loads every text
                 raise InputError(
@@ -64,28 +63,13 @@ def _sheets(data: bytes, path: Path, max_rows: int) -> dict[str, list[Record]]:
     return {title: records for title, records in sheets.items() if records}
 
 
-def _visible_sheets(archive: zipfile.ZipFile) -> dict[str, str]:
-    """The member of the archive that holds each, by its title."""
-
-    def targets(source: str) -> dict[str, tuple[str, str]]:
-        folder, name = posixpath.split(source)
-        links = ElementTree.fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
-        return {
-            link.attrib["Id"]: (
-                link.attrib["Type"],
-                posixpath.normpath(posixpath.join("/", folder, link.attrib["Target"]))[1:],
-            )
-            for link in links
-        }
-
-    book = next(member for kind, member in targets("").values() if kind.endswith("/officeDocument"))
-    parts = targets(book)
-    return {
-        sheet.attrib["name"]: parts[link][1]
-        for sheet in ElementTree.fromstring(archive.read(book)).iterfind(".//{*}sheet")
-        for name, link in sheet.attrib.items()
-        if name.endswith("}id") and link in parts and sheet.get("state", "visible") == "visible"
-    }
+def _visible_sheets(data: bytes) -> dict[str, str]:
+    """The member of the archive that holds each, by its title. No cell or text is loaded yet."""
+    reader = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
+    reader.read_manifest()
+    reader.read_workbook()
+    sheets = reader.parser.find_sheets()
+    return {sheet.name: link.target for sheet, link in sheets if sheet.state == "visible"}
 
 
 def _has_more_rows(archive: zipfile.ZipFile, member: str, limit: int) -> bool:
