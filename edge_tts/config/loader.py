@@ -5,9 +5,7 @@ import difflib
 import functools
 import os
 import tomllib
-import typing
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +17,9 @@ from edge_tts.files import read_text
 
 _PREFIX = "EDGETTS_"
 _MAX_FILE_BYTES = 1 << 20
-
-
-@dataclass(frozen=True)
-class _Key:
-    kind: Any
-    metadata: Mapping[str, Any]
+_SECTIONS: dict[str, Any] = {
+    field.name: field.type for field in dataclasses.fields(Config) if dataclasses.is_dataclass(field.type)
+}
 
 
 def load_config(path: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Config:
@@ -42,7 +37,7 @@ def load_config(path: Path | None = None, overrides: Mapping[str, Any] | None = 
             values[name] = _checked(name, value, name.rpartition(".")[2], Path())
 
     fields = {name: value for name, value in values.items() if "." not in name}
-    for section, kind in _sections().items():
+    for section, kind in _SECTIONS.items():
         prefix = f"{section}."
         fields[section] = kind(
             **{k.removeprefix(prefix): v for k, v in values.items() if k.startswith(prefix)}
@@ -51,26 +46,15 @@ def load_config(path: Path | None = None, overrides: Mapping[str, Any] | None = 
 
 
 @functools.cache
-def _sections() -> dict[str, Any]:
-    return {
-        name: kind for name, kind in typing.get_type_hints(Config).items() if dataclasses.is_dataclass(kind)
-    }
-
-
-@functools.cache
-def config_keys() -> dict[str, _Key]:
+def config_keys() -> dict[str, dataclasses.Field[Any]]:
     """Every key, by its dotted name."""
-    keys = {}
-    for prefix, owner in [("", Config), *((f"{name}.", kind) for name, kind in _sections().items())]:
-        kinds = typing.get_type_hints(owner)
-        for field in dataclasses.fields(owner):
-            if (
-                field.init
-                and field.metadata.get("key", True)
-                and not dataclasses.is_dataclass(kinds[field.name])
-            ):
-                keys[prefix + field.name] = _Key(kinds[field.name], field.metadata)
-    return keys
+    owners = {"": Config} | {f"{name}.": kind for name, kind in _SECTIONS.items()}
+    return {
+        prefix + field.name: field
+        for prefix, owner in owners.items()
+        for field in dataclasses.fields(owner)
+        if field.metadata.get("key", True) and not dataclasses.is_dataclass(field.type)
+    }
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -88,7 +72,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
 def _flatten(document: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, value in document.items():
-        if isinstance(value, dict) and name not in config_keys() and (value or name in _sections()):
+        if isinstance(value, dict) and name not in config_keys() and (value or name in _SECTIONS):
             yield from ((f"{name}.{key}", item) for key, item in value.items())
         else:
             yield name, value
@@ -96,7 +80,7 @@ def _flatten(document: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _environment_keys() -> Iterator[tuple[str, str]]:
     known = {_PREFIX + name.replace(".", "_").upper(): name for name in config_keys()}
-    section_prefixes = tuple(f"{_PREFIX}{section.upper()}_" for section in _sections())
+    section_prefixes = tuple(f"{_PREFIX}{section.upper()}_" for section in _SECTIONS)
     for variable in os.environ:
         if variable in known:
             yield variable, known[variable]
@@ -112,7 +96,7 @@ def _checked(name: str, value: Any, origin: str, base: Path) -> Any:
     if key is None:
         raise ConfigError(f"{origin} is not a setting. {_suggestion(name)}")
     try:
-        converted = convert(value, key.kind, base)
+        converted = convert(value, key.type, base)
         low, high = key.metadata.get("range", (None, None))
         if low is not None and converted is not None and not low <= converted <= high:
             raise WrongValueError(f"from {low} to {high}")
