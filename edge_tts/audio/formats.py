@@ -101,11 +101,9 @@ class Encoder:
     """A stream that plays as it arrives. Its header cannot state the length: see `encode_whole`."""
 
     def __init__(self, format: str, source_rate: int, rate: int | None = None) -> None:
-        kind = FORMATS[format_named(format)]
         self.rate = output_rate(format, source_rate, rate)
-        self.media_type = kind.media_type
         self._resampler = Resampler(source_rate, self.rate)
-        self._codec = kind.codec(self.rate)
+        self._codec = FORMATS[format_named(format)].codec(self.rate)
 
     def encode(self, samples: Samples) -> bytes:
         return self._codec.encode(to_pcm16(self._resampler.process(samples)))

@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,19 +80,14 @@ def measure(runtime: Runtime, voice: Voice, layout: Layout, seconds: float) -> M
     )
 
 
-def tune_layout(
-    runtime: Runtime,
-    voice: Voice,
-    seconds: float = 15.0,
-    trial: Callable[[Runtime, Voice, Layout, float], Measurement] = measure,
-) -> list[dict[str, Any]]:
+def tune_layout(runtime: Runtime, voice: Voice, seconds: float) -> list[dict[str, Any]]:
     """Measure and remember the candidates: rows of workers, threads, real_time_factor and chosen."""
     possible = candidates(runtime, voice)
     if len(possible) == 1:
         return []
     results = {}
     for layout in possible:
-        results[layout] = trial(runtime, voice, layout, _TIMED_SHARE * seconds / len(possible))
+        results[layout] = measure(runtime, voice, layout, _TIMED_SHARE * seconds / len(possible))
         _log.info(
             "%s: %d x %d threads for files: real-time factor %.3f",
             *(voice.model.name, layout.workers, layout.threads, results[layout].real_time_factor),

@@ -3,7 +3,6 @@
 import dataclasses
 import logging
 import time
-from collections.abc import Callable
 
 from edge_tts.config import Config
 from edge_tts.config.synthesis import ProfileConfig
@@ -13,7 +12,7 @@ from edge_tts.profile import board
 from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.measurements import Measurement
 from edge_tts.profile.types import Profile
-from edge_tts.tuning.trial import Trial, run_trial
+from edge_tts.tuning.trial import run_trial
 from hwprobe import Hardware
 
 _log = logging.getLogger(__name__)
@@ -24,15 +23,8 @@ _REFINEMENTS = 4  # trials that are expected after the variants, for sharing out
 class Search:
     """The likeliest candidates go first, so that a slow board that runs out of time loses the least."""
 
-    def __init__(
-        self,
-        config: Config,
-        hardware: Hardware,
-        voice: Voice,
-        seconds: float,
-        trial: Callable[[Config, str, float], Trial] = run_trial,
-    ) -> None:
-        self._config, self._hardware, self._voice, self._trial = config, hardware, voice, trial
+    def __init__(self, config: Config, hardware: Hardware, voice: Voice, seconds: float) -> None:
+        self._config, self._hardware, self._voice = config, hardware, voice
         self._budget_mb = board.memory_budget_mb(hardware, config.models.memory_mb)
         self._family = usable_data(voice.model, fp16=board.has_fp16_kernels(hardware))
         self._seconds_left = seconds
@@ -52,11 +44,8 @@ class Search:
             if not best.variant.window_frames:
                 self._measure(dataclasses.replace(best, window_frames=frames), _REFINEMENTS)
         best = self._best()
-        for threads in {
-            board.usable_threads(self._hardware),
-            max(1, best.threads - 1),
-            max(1, best.threads // 2),
-        }:
+        usable = board.usable_threads(self._hardware)
+        for threads in {usable, max(1, best.threads - 1), max(1, best.threads // 2)}:
             self._measure(dataclasses.replace(best, threads=threads), _REFINEMENTS // 2)
         return self._measured
 
@@ -74,23 +63,22 @@ class Search:
         way = profile.variant.name, profile.threads, profile.window_frames
         if any(way == (each.variant, each.threads, each.window_frames) for each in self._measured):
             return
-        name = "{}: {}, {} threads, windows of {}".format(self._voice.model.name, *way)
+        model = self._voice.model
+        name = "{}: {}, {} threads, windows of {}".format(model.name, *way)
         if self._measured and self._seconds_left <= 0:
             _log.info("%s: skipped, out of time", name)
             return
         overrides = ProfileConfig(
-            variant=way[0],
-            threads=way[1],
-            window_frames=way[2],
+            variant=profile.variant.name,
+            threads=profile.threads,
+            window_frames=profile.window_frames,
             int8_flavour=self._config.profile.int8_flavour,
         )
         try:
-            self._voice.model.family.prepare(
-                self._voice.model, profile
-            )  # done once, so not charged to the search
+            model.family.prepare(model, profile)  # done once, so not charged to the search
             started = time.monotonic()
             config = dataclasses.replace(self._config, profile=overrides)
-            trial = self._trial(config, self._voice.name, self._seconds_left / trials_left / 2)
+            trial = run_trial(config, self._voice.name, self._seconds_left / trials_left / 2)
         except ModelError as error:
             if not self._measured and trials_left <= _REFINEMENTS + 1:
                 raise

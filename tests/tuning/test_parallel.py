@@ -33,11 +33,12 @@ def test_candidates_fit_the_cores_and_the_memory(board):
     assert layout_for(*board(profile__threads=3)) == Layout(1, 3)
 
 
-def test_the_winner_is_remembered_for_this_hardware_only(board):
+def test_the_winner_is_remembered_for_this_hardware_only(board, monkeypatch):
     def trial(runtime, voice, layout, seconds):
         return Measurement("exact", layout.threads, 32, 0.1, {1: 0.5, 2: 0.3, 4: 0.295}[layout.workers])
 
-    rows = tune_layout(*board(), trial=trial)
+    monkeypatch.setattr("edge_tts.tuning.parallel.measure", trial)
+    rows = tune_layout(*board(), seconds=15)
     assert [row["chosen"] for row in rows] == [False, True, False]  # a tie goes to fewer workers
     assert layout_for(*board()) == Layout(2, 2)
     assert layout_for(*board(cores=2)) == Layout(2, 1)

@@ -27,17 +27,19 @@ def test_finds_what_the_estimates_would_miss(tiny_models, tmp_path, monkeypatch)
         )
         return Trial(None, 0, factor / 4, factor, 1)
 
-    measured = search.Search(load_config(), hardware, voice, 60, trial).run()
+    monkeypatch.setattr(search, "run_trial", trial)
+    measured = search.Search(load_config(), hardware, voice, 60).run()
     best = choose_profile(hardware, voice.model, ProfileConfig(), measured)
     assert {row.variant for row in measured} == set(variants)
     assert (best.variant.precision, best.threads) == ("int8", 2)
-    assert len(search.Search(load_config(), hardware, voice, 0, trial).run()) == 1
+    assert len(search.Search(load_config(), hardware, voice, 0).run()) == 1
 
 
 def test_fp16_is_not_tried_on_a_core_without_it(tiny_models, tmp_path, monkeypatch):
     monkeypatch.setattr(Piper, "prepare", lambda _, model, profile: None)
     hardware, voice = probe(write_board("pi4", tmp_path)), VoiceStore(tiny_models).voice("en_US-tiny-low")
-    measured = search.Search(load_config(), hardware, voice, 60, lambda *_: Trial(None, 0, 0.1, 0.4, 1)).run()
+    monkeypatch.setattr(search, "run_trial", lambda *_: Trial(None, 0, 0.1, 0.4, 1))
+    measured = search.Search(load_config(), hardware, voice, 60).run()
     assert {row.variant for row in measured} == {"exact", "int8"}
 
 
