@@ -52,7 +52,7 @@ class Manifest:
         self._journal = folder / ".manifest.journal"
         self._saved = b""
         self._force = force
-        self.entries = self._read(force)
+        self.entries = self._read()
         self.was_interrupted = self._journal.exists()
         if self.was_interrupted:
             self._replay()
@@ -92,7 +92,7 @@ class Manifest:
             write_atomic(self._path, data)
         self._journal.unlink(missing_ok=True)
 
-    def _read(self, force: bool) -> dict[str, Entry]:
+    def _read(self) -> dict[str, Entry]:
         try:
             self._saved = self._path.read_bytes()
             document = json.loads(self._saved)
@@ -102,7 +102,7 @@ class Manifest:
             return {}
         except _DAMAGE:
             pass
-        if force:
+        if self._force:
             return {}
         raise InputError(
             f"{self._path} is damaged, from a newer version, or another program's. "

@@ -10,7 +10,6 @@ from edge_tts.errors import Error, InputError
 from edge_tts.prompts import layouts, mastering
 from edge_tts.prompts.manifest import Entry, Manifest, digest
 from edge_tts.prompts.types import Finding, Prompt, Script
-from edge_tts.request import language_of
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
 from edge_tts.text.cleanup import readable
@@ -21,7 +20,7 @@ from edge_tts.text.languages import detect_language
 class Options:
     speech: SynthesisOptions  # for rows that do not name their own voice, language or speed
     formats: list[str]
-    layout: str = "asterisk"
+    layout: str
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Planner:
         self._runtime, self._manifest, self._options = runtime, manifest, options
         self._folder = os.path.realpath(manifest.folder)
         lexicon = runtime.config.lexicon_path
-        words = digest(lexicon.read_bytes()) if lexicon and lexicon.is_file() else ""
+        words = digest(lexicon.read_bytes()) if lexicon.is_file() else ""
         self._settings = (__version__, words, runtime.config.voice)
 
     def plan(self, script: Script) -> Plan:
@@ -99,12 +98,10 @@ class Planner:
         name, lang = prompt.voice or usual.voice, prompt.lang or usual.lang
         if set_is_chinese and not (name or lang or detect_language(readable(prompt.text))):
             lang = "zh"  # a bare number is in the language of its set
-        selector = self._runtime.selector
-        if name:
-            voice = selector.named(name, usual.offload)
-        else:
-            voice = selector.for_text(prompt.text, language_of(lang), usual.offload)
-        return dataclasses.replace(usual, voice=voice.name, lang=lang, speed=prompt.speed or usual.speed)
+        speech = dataclasses.replace(usual, voice=name, lang=lang, speed=prompt.speed or usual.speed)
+        return dataclasses.replace(
+            speech, voice=self._runtime.selector.select(prompt.text, speech).voice.name
+        )
 
     def _order(self, prompt: Prompt, speech: SynthesisOptions) -> Order:
         manifest, options = self._manifest, self._options
