@@ -12,8 +12,8 @@ from typing import Any
 import onnxruntime
 
 from edge_tts import __version__
-from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
-from edge_tts.config import Config
+from edge_tts.cli.options import add_json_flag, print_json, print_table
+from edge_tts.config import Config, load_config
 from edge_tts.errors import ModelError
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.tuning.trial import on_this_board, run_trial, voices_in_use
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    config = on_this_board(config_from(args))
+    config = on_this_board(load_config(args.config))
     with Runtime(config) as runtime:
         voices = [runtime.selector.named(name) for name in args.voice or ()] or voices_in_use(runtime)
         for voice in voices:

@@ -6,8 +6,8 @@ import dataclasses
 import sys
 from pathlib import Path
 
-from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
-from edge_tts.config import Config
+from edge_tts.cli.options import add_json_flag, print_json, print_table
+from edge_tts.config import Config, load_config
 from edge_tts.errors import InputError
 from edge_tts.synthesis.cache.disk import DiskCache
 
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.action != "warm" and (args.files or args.voice):
         raise InputError("Only `edgetts cache warm` takes files and a voice.")
-    config = config_from(args)
+    config = load_config(args.config)
     disk = DiskCache(config.cache.dir, config.cache.disk_mb << 20)
     skipped = _warm(config, args.files, args.voice) if args.action == "warm" else 0
     if args.action == "clear":

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from edge_tts.cli.options import add_json_flag, config_from, print_json
-from edge_tts.config import Config
+from edge_tts.cli.options import add_json_flag, print_json
+from edge_tts.config import Config, load_config
 from edge_tts.decoding import decode_text
 from edge_tts.errors import ModelError, VoiceError
 from edge_tts.request import check_text, locale_of
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     )
     check_text(text)
     sentences = _explain(
-        config_from(args), text, SynthesisOptions(voice=args.voice, lang=locale_of(args.lang))
+        load_config(args.config), text, SynthesisOptions(voice=args.voice, lang=locale_of(args.lang))
     )
     if args.json:
         print_json(sentences)

@@ -4,7 +4,8 @@ import argparse
 import json
 from typing import Any
 
-from edge_tts.cli.options import add_json_flag, config_from
+from edge_tts.cli.options import add_json_flag
+from edge_tts.config import load_config
 from edge_tts.daemon.site_lock import ask_health
 from edge_tts.errors import Error
 
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    config = config_from(args)
+    config = load_config(args.config)
     try:
         health = ask_health(config, deep=args.deep, timeout_s=_DEEP_LIMIT_S if args.deep else _QUICK_LIMIT_S)
     except Error as error:

@@ -5,12 +5,6 @@ import json
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from edge_tts.config import Config, load_config
-
-
-def config_from(args: argparse.Namespace) -> Config:
-    return load_config(args.config)
-
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")

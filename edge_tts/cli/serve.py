@@ -5,7 +5,7 @@ import asyncio
 import signal
 import sys
 
-from edge_tts.cli.options import config_from
+from edge_tts.config import load_config
 
 # The player needs the GIL for every 10 ms of sound; by default each busy thread would keep it for 5 ms.
 _SWITCH_INTERVAL_S = 0.001
@@ -20,5 +20,5 @@ def run(args: argparse.Namespace) -> int:
     from edge_tts.daemon.daemon import serve
 
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
-    asyncio.run(serve(lambda: config_from(args)))
+    asyncio.run(serve(lambda: load_config(args.config)))
     return 0

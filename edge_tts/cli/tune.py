@@ -5,7 +5,8 @@ import dataclasses
 import sys
 from typing import Any
 
-from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
+from edge_tts.cli.options import add_json_flag, print_json, print_table
+from edge_tts.config import load_config
 from edge_tts.families.voice import Voice
 from edge_tts.request import check_number
 from edge_tts.synthesis.profiles import Profiles
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_number("--seconds", args.seconds, 1, 3600)
-    with Runtime(on_this_board(config_from(args))) as runtime:
+    with Runtime(on_this_board(load_config(args.config))) as runtime:
         voices = [runtime.selector.named(name) for name in args.voice or ()] or voices_in_use(runtime)
     runtime.profiles.measurements.check_writable()
     print("Measuring. Keep the board otherwise idle.", file=sys.stderr)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from edge_tts.cli import voice_bundles
-from edge_tts.cli.options import add_json_flag, config_from, print_json, print_table
-from edge_tts.config import Config
+from edge_tts.cli.options import add_json_flag, print_json, print_table
+from edge_tts.config import Config, load_config
 from edge_tts.errors import InputError
 from edge_tts.families import FAMILIES
 from edge_tts.families.voice import UNKNOWN_LICENCE, distinct_models
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    config = config_from(args)
+    config = load_config(args.config)
     store = VoiceStore(config.models.dir, config.cache.dir)
     if args.action != "bundle" and (args.output or args.board):
         raise InputError("Only `edgetts voices bundle` takes -o and --board.")

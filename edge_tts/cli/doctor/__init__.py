@@ -12,9 +12,10 @@ from typing import Any
 
 from edge_tts import __version__
 from edge_tts.audio.playback.cards import playback_devices
-from edge_tts.cli.doctor import network, report, setup, sound, system, voices
-from edge_tts.cli.doctor.findings import Finding
-from edge_tts.cli.options import add_json_flag, config_from, print_json
+from edge_tts.cli.doctor import network, setup, sound, system, voices
+from edge_tts.cli.doctor.report import Finding, Report
+from edge_tts.cli.options import add_json_flag, print_json
+from edge_tts.config import load_config
 from edge_tts.errors import ConfigError, Error
 from hwprobe import probe, thermal
 
@@ -36,11 +37,11 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(result.to_dict())
     else:
-        print(result.to_text())
+        print("\n".join(result.lines()))
     return 0 if result.ok else 1
 
 
-def examine(args: argparse.Namespace, root: Path) -> report.Report:
+def examine(args: argparse.Namespace, root: Path) -> Report:
     """`root` holds the proc, sys and dev folders of the machine."""
     hardware, readings = probe(root), thermal(root)
     findings = list(_guarded("onnxruntime", system.check_platform(hardware)))
@@ -48,7 +49,7 @@ def examine(args: argparse.Namespace, root: Path) -> report.Report:
     findings += [*system.check_namesakes(), *system.check_power(readings)]
 
     try:
-        config = config_from(args)
+        config = load_config(args.config)
     except ConfigError as error:
         config = None
         findings.append(Finding("config", "problem", f"{error} The checks that need it were skipped."))
@@ -69,7 +70,7 @@ def examine(args: argparse.Namespace, root: Path) -> report.Report:
         if args.play is not None and can_synthesize:
             findings += _guarded("play", sound.play_test_phrase(config, args.play, devices, root))
     # A damaged voice is met twice: among the files, and when it is chosen.
-    return report.Report(__version__, hardware, readings, chosen, devices, list(dict.fromkeys(findings)))
+    return Report(__version__, hardware, readings, chosen, devices, list(dict.fromkeys(findings)))
 
 
 def _guarded(check: str, findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ import socket
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from edge_tts.cli.doctor.findings import Finding
+from edge_tts.cli.doctor.report import Finding
 from edge_tts.config import Config
 from edge_tts.config.listeners import Address
 from edge_tts.daemon.site_lock import ask_health

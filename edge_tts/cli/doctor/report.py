@@ -3,12 +3,18 @@
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from edge_tts.audio.playback.cards import PlaybackDevice
-from edge_tts.cli.doctor.findings import Finding
 from hwprobe import Hardware, Thermal
 from hwprobe.report import describe
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Literal["ok", "warning", "problem"]  # a problem stops speech, and makes the command exit with 1
+    message: str  # the cause and the cure
 
 
 @dataclass(frozen=True)
@@ -27,10 +33,7 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         return {"ok": self.ok, **dataclasses.asdict(self)}
 
-    def to_text(self) -> str:
-        return "\n".join(self._lines())
-
-    def _lines(self) -> Iterator[str]:
+    def lines(self) -> Iterator[str]:
         yield f"edgetts {self.version}\n\nHardware"
         yield from (f"  {line}" for line in describe(self.hardware, self.thermal).splitlines())
         for subject, choices in self.choices.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from edge_tts.cli.doctor.findings import Finding
+from edge_tts.cli.doctor.report import Finding
 from edge_tts.config import Config
 from edge_tts.files import can_write
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from edge_tts.audio.playback.cards import PlaybackDevice, device_to_open
-from edge_tts.cli.doctor.findings import Finding
+from edge_tts.cli.doctor.report import Finding
 from edge_tts.config import Config
 from edge_tts.config.announcer import AudioConfig
 from edge_tts.errors import AudioError

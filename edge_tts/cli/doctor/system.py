@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from edge_tts.cli.doctor.findings import Finding
+from edge_tts.cli.doctor.report import Finding
 from edge_tts.errors import Error
 from edge_tts.profile.board import require_64_bit
 from hwprobe import Hardware, Thermal

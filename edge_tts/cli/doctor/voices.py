@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from edge_tts.cli.doctor.findings import Finding
+from edge_tts.cli.doctor.report import Finding
 from edge_tts.config import Config
 from edge_tts.errors import Error, VoiceError
 from edge_tts.families import FAMILIES
