@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from edge_tts.cli.say import _without_clicks
+from edge_tts.cli.say.sinks import without_clicks
 from edge_tts.config import load_config
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions, Urgency
@@ -31,7 +31,7 @@ def test_workers_give_what_one_job_would(runtime):
 
 
 def test_say_leaves_no_step_at_a_join(runtime):
-    chunks = list(_without_clicks(iter(long_text(runtime, ["Number one, and on. Two.\n\nThree. Four."]))))
+    chunks = list(without_clicks(iter(long_text(runtime, ["Number one, and on. Two.\n\nThree. Four."]))))
     joins = [(a, b) for a, b in itertools.pairwise(chunks) if a.is_pause or b.is_pause]
     assert max(abs(a.samples[-1]) for a, _ in joins) > 0.01  # the tiny voice does stop in mid-wave
     assert max(abs(a.samples[-1] - b.samples[0]) for a, b in joins) < 1e-6

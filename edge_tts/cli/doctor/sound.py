@@ -84,7 +84,7 @@ def play_test_phrase(
 
 
 def _speak(config: Config) -> None:
-    from edge_tts.cli.playback import Playback
+    from edge_tts.cli.say.playback import Playback
     from edge_tts.synthesis.runtime import Runtime
     from edge_tts.synthesis.types import SynthesisOptions
     from edge_tts.text.languages import phrases_for
