@@ -88,7 +88,7 @@ def test_a_broken_config_a_32_bit_os_and_a_weak_supply_are_all_reported(doctor):
     assert found.keys() == {"config", "os", "power"}
     assert "Did you mean" in found["config"]
     assert "(64-bit)" in found["os"]
-    assert "Raspberry Pi Zero" in report.to_text()
+    assert "Raspberry Pi Zero" in "\n".join(report.lines())
 
 
 @pytest.mark.parametrize(("flags", "status"), [("0", "ok"), ("50000", "warning")])
