@@ -63,7 +63,7 @@ def _key(match: Match) -> str | None:
     """Press * to stop => star
     not: terms apply * see below
     """
-    is_attached = match.text[match.start - 1 : match.start].isalnum()
+    is_attached = match.lead[-1:].isalnum()
     if is_attached or _key_precedes(match) or _key_follows(match) or match.text.strip(" .") == match[0]:
         return "star" if match[0] == "*" else "pound"
     return "number" if match[0] == "#" else None
@@ -76,13 +76,10 @@ def _comparison(match: Match) -> str | None:
     Revenue > Costs => greater than
     not: Press <Enter> now
     """
-    before, after = match.text[match.start - 1 : match.start], match.text[match.end : match.end + 1]
-    if (
-        match[0] == ">"
-        and before.isalpha()
-        and not after.isalnum()
-        and "<" in match.text[: match.start][-40:]
-    ) or (match[0] == "<" and after.isalpha() and not before.isalnum()):
+    before, after = match.lead[-1:], match.text[match.end : match.end + 1]
+    opens_a_tag = match[0] == "<" and after.isalpha() and not before.isalnum()
+    closes_a_tag = match[0] == ">" and before.isalpha() and not after.isalnum() and "<" in match.lead[-40:]
+    if opens_a_tag or closes_a_tag:
         return None
     is_a_path = _about_menus(match) or _chain_near(match)
     if match[0] == ">" and _menu_precedes(match) and _menu_follows(match) and is_a_path:
@@ -134,77 +131,3 @@ def _not_out(match: Match) -> str | None:
     not: from $104* a night
     """
     return " not out" if _about_cricket(match) else None
-
-
-_say = english.saying
-_say(
-    "times",
-    r"(?<=[a-z] )[x×](?=\d\d?\b| \d\d? (?:days|weeks))",
-    "times ",
-    Evidence.SHAPE,
-    "eggs x2 => times",
-    "not: an x264 file",
-)
-_say(
-    "divided by",
-    r"(?<=\d)(?<!/\d[-+×]\d)(?<!/\d [-+×] \d) ?/ ?(?=[\d.]+ ?=)",
-    " divided by ",
-    Evidence.CERTAIN,
-    "10/5=2 => divided by",
-    "not: 1/5",
-)
-_say(
-    "minus",
-    r"(?:(?<=\b[b-z])|(?<=\d[xyz])) - (?=[\da-z]\w?\b)",
-    " minus ",
-    Evidence.SHAPE,
-    "x - 3 => minus",
-    "not: tea - 3",
-)
-_say(
-    "negative",
-    r"(?<== )-(?=[a-z(])|(?<![!-~])-(?=\d)",
-    "minus ",
-    Evidence.PLAIN,
-    "y = -x => minus",
-    "not: rm -x",
-)
-_say("squared", r"(?<=[\w)])\^2(?![\d.]\d|\d)", " squared", Evidence.SHAPE, "mc^2 => squared", "not: 2^20")
-_say(
-    "power",
-    r"(?<=[\w)])\^(?=-?[\w(])",
-    " to the power of ",
-    Evidence.PLAIN,
-    "2^20 => to the power of",
-    "not: ^ up",
-)
-_say(
-    "about",
-    r"(?:(?<![\w%°] )(?<![\w%°])|(?<=[a-z] )|(?<=\d )(?!~ ))~ ?(?=[-$€£]?\d)",
-    "about ",
-    Evidence.SHAPE,
-    "in ~5 min => about",
-    "not: 5~6",
-)
-_say(
-    "sign in brackets",
-    r"(?<=\()[-–](?=\))",
-    "minus",
-    Evidence.SHAPE,
-    "Strep test (-) => minus",
-    "not: (a-b)",
-)
-_say("quarters", r"(?<=\bQ[1-3])[-–](?=Q[2-4])", " to ", Evidence.CERTAIN, "Q1-Q3 => to", "not: Q1-A3")
-_say("floor", r"(?<=\d[a-z]{2} )[Ff]lr?\b", "floor", Evidence.CUE, "3rd fl => floor", "not: 3 fl oz")
-_say("sharp", r"(?<=\b[A-G])#(?!\w)", " sharp", Evidence.CUE, "C# => sharp", "not: PIN#")
-_say(
-    "hashtag", r"(?<![\w#])#(?=[A-Za-z]{2})", "hashtag ", Evidence.PLAIN, "see #travel => hashtag", "not: #3"
-)
-_say(
-    "dot",
-    r"(?:(?<=[a-z,] )|^)\.(?=[A-Za-z]{2})",
-    " dot ",
-    Evidence.PLAIN,
-    "a .env file => dot",
-    "not: Hi. There",
-)
