@@ -10,7 +10,7 @@ from edge_tts.audio.interrupts import terminated_like_ctrl_c, uninterrupted
 from edge_tts.cli.options import add_json_flag, print_json
 from edge_tts.cli.synthesis_options import add_synthesis_arguments, checked_config, files_are_exact
 from edge_tts.errors import InputError
-from edge_tts.prompts import layouts, review
+from edge_tts.prompts import language_folders, layouts, review
 from edge_tts.prompts.build import build, locked
 from edge_tts.prompts.manifest import Manifest
 from edge_tts.prompts.plan import Options, Order, Plan, Planner
@@ -25,7 +25,13 @@ _BAR = "{percentage:3.0f}%|{bar}| {desc}, {remaining} left"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a `name: text` list, CSV, TSV or xlsx")
+    parser.add_argument(
+        "file", type=Path, nargs="?", metavar="FILE", help="a `name: text` list, CSV, TSV or xlsx"
+    )
+    parser.add_argument(
+        "--numbers", action="store_true", help="add what Asterisk's SayNumber and its kin play"
+    )
+    parser.add_argument("--style", metavar="NAME", help="name the languages' folders en_NAME and zh_NAME")
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", required=True)
     parser.add_argument(
         "--format",
@@ -55,13 +61,14 @@ def run(args: argparse.Namespace) -> int:
         partial=False,
     )
     options = Options(speech, layouts.telephone_formats(args.format), args.layout)
-    script = read_script(args.file, args.encoding)
+    script = _script(args)
     for header in script.headers:
         print(header, file=sys.stderr)
     _show(script.findings)
     if not script.prompts:
         raise InputError(
-            f"{args.file} has no prompt to speak. Write lines like `welcome: Hello.`, "
+            f"{args.file or '--numbers'} has no prompt to speak{f' in {args.lang}' if args.lang else ''}. "
+            "Write lines like `welcome: Hello.`, "
             "or a table with the columns name and text."
         )
     with terminated_like_ctrl_c(), Runtime(config) as runtime:
@@ -69,6 +76,17 @@ def run(args: argparse.Namespace) -> int:
             runtime.selector.named(args.voice)  # a wrong voice fails here, not once per row
         with contextlib.nullcontext() if args.dry_run else locked(args.output):
             return _PromptRun(args, runtime, script, options).run()
+
+
+def _script(args: argparse.Namespace) -> Script:
+    if not (args.file or args.numbers):
+        raise InputError("Name a script, or give --numbers for the ready set of numbers, dates and money.")
+    script = read_script(args.file, args.encoding) if args.file else Script([], [], [])
+    if args.numbers and (script.prompts or not args.file):
+        script = language_folders.with_numbers(script)
+    if lang := locale_of(args.lang):
+        script = language_folders.only_in(script, lang)
+    return script if args.style is None else language_folders.in_style(script, args.style)
 
 
 class _PromptRun:

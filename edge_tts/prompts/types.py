@@ -17,6 +17,7 @@ class Row:
     voice: str = ""
     lang: str = ""
     speed: str = ""
+    folder: str = ""  # its language's, if the table has a column for each
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Prompt:
     voice: str | None = None
     lang: str | None = None
     speed: float | None = None
+    folder: str = ""  # its language's, with which the name then begins
 
 
 @dataclass(frozen=True)

@@ -38,8 +38,9 @@ def read_script(path: Path, encoding: str | None = None) -> Script:
 
 def _add(written: Row, prompts: dict[str, Prompt]) -> Iterator[Finding]:
     text, notes = without_notes(written.text)
+    name = "/".join(filter(None, (written.folder, written.name)))
     if notes and not text:
-        yield Finding("skipped", written.place, written.name, f"{written.text} is a note, not speech.")
+        yield Finding("skipped", written.place, name, f"{written.text} is a note, not speech.")
         return
     try:
         if placeholder := placeholder_in(written.text, notes):
@@ -52,7 +53,7 @@ def _add(written: Row, prompts: dict[str, Prompt]) -> Iterator[Finding]:
                 )
             prompts[prompt.name] = prompt
     except InputError as error:
-        yield Finding("error", written.place, written.name, str(error))
+        yield Finding("error", written.place, name, str(error))
     else:
         yield from (Finding("warning", row.place, prompt.name, f"The note {n} is not spoken.") for n in notes)
 

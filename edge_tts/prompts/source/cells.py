@@ -1,20 +1,16 @@
 """Checks the cells of one row."""
 
+import posixpath
 import re
 import unicodedata
 
 from edge_tts.errors import InputError
+from edge_tts.prompts.source.languages import LANGUAGE_NAMES
 from edge_tts.prompts.types import Prompt, Row
 from edge_tts.request import MAX_NAME_CHARS, MAX_TEXT_CHARS, check_name, check_speed, check_text, locale_of
 
 _EXTENSION = re.compile(r"\.(wav(16)?|[ua]law|sln(16)?|gsm|g722|pcm[ua]?|mp3)$", re.IGNORECASE)
-_LANGUAGE_NAMES = {
-    **dict.fromkeys(["english", "英语", "英文", "英語"], "en"),
-    **dict.fromkeys(
-        ["chinese", "mandarin", "cn", "中文", "汉语", "普通话", "简体中文", "國語", "国语"], "zh"
-    ),
-    **dict.fromkeys(["自动", "automatic"], "auto"),
-}
+_LANGUAGE_NAMES = LANGUAGE_NAMES | dict.fromkeys(["自动", "automatic"], "auto")
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
 _LOST_CHARACTERS = re.compile(r"(?<![\w?!])\?\?|\?\?\w|\?{4}|\ufffd")  # but not "Really??"
 UNSAVED_FORMULA = "=?"  # stands for one whose value the workbook does not hold
@@ -41,7 +37,8 @@ def checked_prompt(row: Row) -> Prompt:
     if voice is not None:
         check_name("voice", voice)
     lang = locale_of(lang and _LANGUAGE_NAMES.get(lang.lower(), lang.lower()))
-    return Prompt(row.place, name, row.text, voice, lang, None if speed is None else _speed(speed))
+    rate = None if speed is None else _speed(speed)
+    return Prompt(row.place, posixpath.join(row.folder, name), row.text, voice, lang, rate, row.folder)
 
 
 def _plain(cell: str) -> str | None:

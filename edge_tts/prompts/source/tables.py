@@ -1,12 +1,14 @@
 """Tables: finds the header below any title, and tells which column is which."""
 
+import dataclasses
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from edge_tts.errors import InputError
+from edge_tts.prompts.source.languages import language_in
 from edge_tts.prompts.types import Finding, Header, Item, Row
 from edge_tts.text.scripts import HAN_CHARACTER
 
@@ -42,6 +44,7 @@ _ASIDE = re.compile(
     r"note|comment|remark|status|date|length|count|duration|context|category|owner|备注|備註|状态|日期|字数|时长",
     re.IGNORECASE,
 )
+_NOT_IN_THIS_LANGUAGE = ("-", "–", "—", "－", "n/a", "N/A")
 _SENTENCE_ENDS = tuple(".!?。！？…>")
 
 
@@ -59,9 +62,10 @@ def table_rows(records: Iterator[Record | Finding]) -> Iterator[Item]:
     top = list(itertools.islice(records, HEADER_WITHIN))
     filled = [record for record in top if isinstance(record, Record)]
     header = next((record for record in filled if _columns(record)), None)
+    languages = _languages(header) if header else {}
     if header is not None:
         columns, width, start = _columns(header), _width(header), top.index(header)
-        yield _described(header, columns)
+        yield from _described_languages(header, languages) if languages else [_described(header, columns)]
         for record in filled[: filled.index(header)]:
             yield from _passed_over(record, columns, f"It is above the header on {header.place}.")
     else:
@@ -81,7 +85,39 @@ def table_rows(records: Iterator[Record | Finding]) -> Iterator[Item]:
         elif _is_comment(each) and not (columns["text"] == 0 and all(_name_and_text(each, columns))):
             yield from _passed_over(each, columns, "It is taken for a comment.")
         elif header is None or _name_and_text(each, columns) != _name_and_text(header, columns):
-            yield (header and _cut_text(each, header, columns, is_regular)) or _row(each, columns, width)
+            if header and languages:
+                yield from _translations(each, header, languages, is_regular)
+            else:
+                yield (header and _cut_text(each, header, columns, is_regular)) or _row(each, columns, width)
+
+
+def _translations(
+    record: Record, header: Record, languages: dict[str, dict[str, int]], is_regular: bool
+) -> Iterator[Row | Finding]:
+    """A row for each language. A slip in one cell moves those after it, so it costs all of them."""
+    rows = [
+        _cut_text(record, header, columns, is_regular) or _row(record, columns, _width(header))
+        for columns in languages.values()
+    ]
+    findings = [each for each in rows if isinstance(each, Finding)]
+    if errors := [each for each in findings if each.level == "error"]:
+        yield errors[0]
+    elif len(findings) == len(rows):
+        yield findings[0]
+    for locale, row in () if errors else zip(languages, rows, strict=True):
+        folder = locale.replace("-", "_")  # as Asterisk writes it
+        if isinstance(row, Row) and not row.text:
+            cure = "Write - in the cell if that is meant."
+            yield Finding("warning", row.place, f"{folder}/{row.name}", f"It has no text. {cure}")
+        elif isinstance(row, Row) and row.text not in _NOT_IN_THIS_LANGUAGE:
+            yield dataclasses.replace(row, lang=locale, folder=folder)
+
+
+def _described_languages(header: Record, languages: dict[str, dict[str, int]]) -> list[Header]:
+    used = {at for columns in languages.values() for at in columns.values()}
+    *first, last = (Header(header.place, header.cells[each["text"]].strip()) for each in languages.values())
+    ignored = tuple(header.cells[at].strip() for at in _filled(header) if at not in used)
+    return [*first, dataclasses.replace(last, ignored=ignored)]
 
 
 def _described(header: Record, columns: dict[str, int]) -> Header:
@@ -175,8 +211,35 @@ def _cut_text(record: Record, header: Record, columns: dict[str, int], is_regula
 
 
 def _columns(record: Record) -> dict[str, int]:
-    """The column of each field, if the record is a header."""
-    titles = [_spellings(cell) for cell in record.cells]
+    """The column of each field, if the record is a header; the first language's, if it has several."""
+    return next(iter(_languages(record).values()), None) or _fields(
+        record, list(map(_spellings, record.cells))
+    )
+
+
+def _languages(record: Record) -> dict[str, dict[str, int]]:
+    """The columns of each language, if the record is a header with a text for two or more."""
+    named = {at: found for at, cell in enumerate(record.cells) if (found := language_in(cell))}
+    common = [set() if at in named else _spellings(cell) for at, cell in enumerate(record.cells)]
+    if any(title & set(_TITLES["text"][0].split()) for title in common):
+        return {}  # that column is spoken, and the others are translations for the reader
+    # The added title takes the text's part, which leaves one such as "prompt" to be the name.
+    if len(named) < 2 or not (shared := _fields(record, [*common, {"text"}])):
+        return {}
+    shared.pop("lang", None)
+    languages = {}
+    for locale in dict.fromkeys(locale for locale, _ in named.values()):
+        own = {at: {rest or "text"} for at, (each, rest) in named.items() if each == locale}
+        # Its own voice or speed goes before one for all, and only its own title can be its text.
+        alone = _fields(record, [own.get(at, set()) for at in range(len(common))], needed={"text"})
+        if alone:
+            languages[locale] = shared | {field: alone[field] for field in alone.keys() - {"name", "lang"}}
+    return languages if len(languages) > 1 else {}
+
+
+def _fields(
+    record: Record, titles: list[set[str]], needed: Set[str] = frozenset({"name", "text"})
+) -> dict[str, int]:
     found: dict[str, list[int]] = {}
     for field, groups in _TITLES.items():
         taken = [column for columns in found.values() for column in columns]
@@ -185,7 +248,7 @@ def _columns(record: Record) -> dict[str, int]:
             if matches := [at for at, title in enumerate(titles) if title & words and at not in taken]:
                 found[field] = matches
                 break
-    if not {"name", "text"} <= found.keys():
+    if not needed <= found.keys():
         return {}
     for field, columns in found.items():
         if len(columns) > 1:

@@ -1,0 +1,39 @@
+import json
+
+import pytest
+
+from edge_tts.cli.main import main
+from edge_tts.errors import InputError
+from edge_tts.prompts.language_folders import in_style, with_numbers
+from edge_tts.prompts.source import read_script
+
+
+def script_of(tmp_path, text):
+    (path := tmp_path / "menu.csv").write_text(text)
+    return read_script(path)
+
+
+def test_the_numbers_take_the_menus_voices_and_folders_and_give_way_to_its_rows(tmp_path):
+    menu = script_of(tmp_path, "name,en-GB,zh,voice (zh)\ndollars,pounds,块,a\nb,B,乙,b\nc,C,丙,b\n")
+    prompts = {each.name: (each.text, each.voice, each.lang) for each in with_numbers(menu).prompts}
+    assert prompts["en_GB/dollars"] == ("pounds", None, "en-GB")
+    assert prompts["en_GB/digits/mon-0"] == ("January", None, "en-GB")
+    assert prompts["zh/digits/mon-11"] == ("12月", "b", "zh")
+
+
+@pytest.mark.parametrize("change", [with_numbers, lambda script: in_style(script, "shop")])
+def test_a_script_without_language_columns_has_no_such_folders(tmp_path, change):
+    with pytest.raises(InputError, match="column for each"):
+        change(script_of(tmp_path, "name,text\na,Hello.\n"))
+
+
+def test_the_command(tmp_path, tiny_models, monkeypatch, capsys):
+    monkeypatch.setenv("EDGETTS_MODELS_DIR", str(tiny_models))
+    command = ["prompts", "-o", str(tmp_path / "out"), "--dry-run", "--json"]
+    assert main([*command, "--numbers", "--lang", "en", "--style", "shop"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    readings = {each["name"]: each["reading"] for each in report["rendered"]}
+    assert ({name.partition("/")[0] for name in readings}, report["findings"]) == ({"en_shop"}, [])
+    assert (readings["en_shop/digits/40"], readings["en_shop/digits/h-12"]) == ("forty", "twelfth")
+    for wrong in ([], ["--numbers", "--style", "../x"], ["--numbers", "--lang", "de"]):
+        assert main([*command, *wrong]) == 2
