@@ -27,6 +27,17 @@ step_commands() {
 body = b"""{"model": "tts-1", "voice": "alloy", "input": "Hello.", "response_format": "mp3"}"""
 request = web.Request("http://127.0.0.1:8880/v1/audio/speech", body, {"Content-Type": "application/json"})
 assert len(web.urlopen(request).read()) > 1000'
+    check "another user, as Asterisk is, can play FastAGI's speech but not list it" sh_inside '
+        cp /etc/edgetts/config.toml /root/config; printf "[agi]\nlisten = \"127.0.0.1:4573\"\n" |
+            sed -i -e "/^\[agi\]/{r /dev/stdin" -e "d}" /etc/edgetts/config.toml
+        systemctl restart edgetts; cat /root/config >/etc/edgetts/config.toml
+        exec 3<>/dev/tcp/127.0.0.1/4573
+        printf "agi_network: yes\nagi_network_script: say\nagi_arg_1: Hello.\n\n" >&3
+        while read -r -t 60 verb _ word last <&3 && [[ $verb != STREAM ]]; do
+            [[ $verb == GET ]] && echo "200 result=1 ($last)" >&3 || echo "200 result=0" >&3
+        done
+        runuser -u guest -- cat "${word//\"/}.sln" | wc -c | grep -v "^0"
+        ! runuser -u guest -- ls /run/edgetts-calls'
     check "an administrator's commands use its folders" as admin \
         'umask 077; echo "From a user." >list; edgetts cache warm list; edgetts say Hello -o own.wav; edgetts health'
     check "so do root's" sh_inside 'umask 077; echo "From root." >/root/list; edgetts cache warm /root/list
