@@ -6,7 +6,7 @@ from edge_tts.text.languages.zh.rules.cues import counts_something, measure_word
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, digits, number, scaled, unit_name
 from edge_tts.text.normalization.currencies import CURRENCIES
-from edge_tts.text.normalization.notation import could_be_a_list, split_number, value_of
+from edge_tts.text.normalization.notation import could_be_a_list, plain_sign, split_number, value_of
 from edge_tts.text.normalization.rules import Evidence, Match
 
 chinese.define(
@@ -286,7 +286,7 @@ def _currency_first(match: Match) -> str:
         if each
     )
     scale = "" if zeros else "万" if match["scale"] in ("w", "W") else match["scale"]
-    sign = SIGNS[split_number((match["sign"] or match["inner_sign"]) + "1")[0]]
+    sign = SIGNS[plain_sign(match["sign"] or match["inner_sign"])]
     return f"{sign}{amounts}{scale}{CURRENCIES[match['currency']].chinese}"
 
 
@@ -345,23 +345,6 @@ def _scientific(match: Match) -> str | None:
     """
     power = number(str(int(match["power"])))
     return None if _label_precedes(match) else f"{number(match['number'])}乘十的{power}次方"
-
-
-chinese.saying(
-    "inches", r'(?<=\d\.\d)"(?=[，,的屏]|英寸|$)', "英寸", Evidence.SHAPE, '6.1"屏幕 => 英寸', 'not: "第6"，'
-)
-chinese.saying("minus", r"(?<![\w)%°²³-])-(?=\d)", "负", Evidence.PLAIN, "-5 EUR => 负", "not: A-5")
-chinese.saying("rooms", r"(?<=\d[室厅房])2(?=[厅卫厨])", "两", Evidence.CUE, "3室2厅 => 两", "not: 会议室2")
-chinese.saying(
-    "party",
-    r"(?<![\d.第])2(?=大\d小)|(?<=\d大)2(?=小(?!时))",
-    "两",
-    Evidence.CUE,
-    "2大1小 => 两",
-    "not: 第2大城市",
-)
-chinese.saying("rank", r"\bN[Oo]\. ?(?=\d\d?(?!\d))", "第", Evidence.CUE, "销量No.1 => 第", "not: No.12345")
-chinese.saying("humidity", r"(?<=%) ?RH\b", "相对湿度", Evidence.CUE, "45%RH => 相对湿度", "not: RH阴性")
 
 
 @chinese.rule(r"(?<![\w.])[1-9]{2}(?= ?折(?![叠合算扇页]))", Evidence.CUE)
