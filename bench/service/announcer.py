@@ -64,6 +64,13 @@ def sentence_ms(home: Home, name: str, text: str, speed: float, streamed: bool) 
     return 1000 * (home.card.blocks(since=began)[0].written - began)
 
 
+def command_ms(home: Home, text: str, *flags: str) -> float:
+    """From the start of its process."""
+    began = time.monotonic()
+    assert home.service.command("say", text, *flags).returncode == 0
+    return 1000 * (home.card.blocks(since=began)[0].written - began)
+
+
 def interrupt(home: Home, name: str, topic: str, payload: object, **fields: object) -> float:
     """Publishes in the middle of speech, while inference runs, and returns when it did."""
     began = time.monotonic()
@@ -134,6 +141,12 @@ def measure(home: Home, rounds: int) -> list[list[str]]:
     whole, streamed = np.transpose(each(pair, rounds))
     rows.append(row("New sentence, publish to first ALSA write, ms", "", whole))
     rows.append(row("The same streamed, from its last token, ms", "within 20 of that", streamed))
+    commands = each(lambda name: command_ms(home, f"Parcel {next(turns)} is here."), rounds // 2)
+    rows.append(row("`edgetts say`, start to first ALSA write, ms", "under 300", commands))
+    commands = each(
+        lambda name: command_ms(home, f"Parcel {next(turns)} is here.", "--no-cache"), rounds // 4
+    )
+    rows.append(row("The same without the service, ms", "", commands))
     alarms = each(lambda name: alarm_ms(home, name, CACHED), rounds)
     rows.append(
         row("Cached alarm, publish to its first sample heard, ms", "under 100", [a for a, _ in alarms])

@@ -77,6 +77,7 @@ class Announcement:
     on_alarm_topic: bool = False
     has_sounded: bool = False  # in this round, since this process started
     first_audio_ms: float | None = None
+    unspoken: set[int] = field(default_factory=set)  # sentences
     device_losses: int = 0
 
     @property

@@ -128,6 +128,7 @@ class Attempt:
         """Fades out its sound and aborts its inference, and notes where it is to resume."""
         announcement = self.announcement
         announcement.note(self._job.warnings, self._job.unpronounced)
+        announcement.unspoken |= {each.number for each in self._job.unspoken}
         announcement.sentence = self.buffer.sentence + (self.awaits_text and self.buffer.played_s > 0)
         announcement.heard = self._transcript.before(announcement.sentence)
         self._abandoned = True

@@ -27,6 +27,7 @@ class Event:
     first_audio_ms: float | None = None
     unpronounced: list[str] | None = None  # what was left out
     warnings: list[str] | None = None  # what was ignored or replaced
+    unspoken: int | None = None  # how many whole sentences were left out
     heard: int | None = None  # on `stopped`: how many characters of the text were spoken
 
     @classmethod

@@ -4,9 +4,8 @@ import argparse
 import codecs
 
 from edge_tts.config import Config
+from edge_tts.config.loader import synthesis_config
 from edge_tts.request import check_name, check_number, check_speed, language_of
-from edge_tts.synthesis.synthesizer import synthesis_config
-from edge_tts.tuning.parallel import wants_exact
 
 _AS_ON_WINDOWS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950"}  # what is saved under those names
 
@@ -47,4 +46,4 @@ def checked_config(args: argparse.Namespace, exact: bool = False) -> Config:
 
 
 def files_are_exact(args: argparse.Namespace, config: Config) -> bool:
-    return args.precision != "auto" and wants_exact(config)
+    return args.precision != "auto" and config.profile.wants_exact

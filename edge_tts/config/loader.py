@@ -57,6 +57,16 @@ def config_keys() -> dict[str, dataclasses.Field[Any]]:
     }
 
 
+def synthesis_config(path: Path | None, precision: str | None, threads: int | None, exact: bool) -> Config:
+    """The config with the choices that `Synthesizer` and the command line share."""
+    if exact and precision == "int8":
+        raise InputError("exact means fp32, so it cannot be combined with int8. Leave out one of them.")
+    overrides = {"profile.precision": None if precision == "auto" else precision, "profile.threads": threads}
+    if exact:
+        overrides |= {"profile.variant": "exact", "profile.precision": "fp32"}
+    return load_config(path, overrides)
+
+
 def _parse(path: Path) -> dict[str, Any]:
     try:
         text = read_text(path, limit=_MAX_FILE_BYTES)

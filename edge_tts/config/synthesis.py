@@ -55,6 +55,11 @@ class ProfileConfig:
     chunk_symbols: int | None = field(default=None, metadata={"range": (16, 510)})
     window_frames: int | None = field(default=None, metadata={"range": (4, 4096)})
 
+    @property
+    def wants_exact(self) -> bool:
+        """Files get the published model's sound, unless the config or a flag names an approximation."""
+        return self.precision != "int8" and self.variant in (None, "exact")
+
 
 @dataclass(frozen=True)
 class TextConfig:

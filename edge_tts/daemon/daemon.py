@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import logging
 import os
 import pkgutil
@@ -16,12 +17,13 @@ from edge_tts.announcer.announcer import Announcer
 from edge_tts.config import Config
 from edge_tts.daemon import systemd
 from edge_tts.daemon.health import Health
-from edge_tts.daemon.site_lock import SiteLock
+from edge_tts.daemon.site_lock import SiteLock, may_speak, peer_of, sound_digest
 from edge_tts.errors import ConfigError, Error
-from edge_tts.frontends import LISTENERS
+from edge_tts.frontends import LISTENERS, local
 from edge_tts.frontends.base import Frontend, Host
 from edge_tts.frontends.mqtt.login import Login
 from edge_tts.frontends.shared.gateway import Gateway
+from edge_tts.request import MAX_PAYLOAD_BYTES
 from edge_tts.synthesis.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -72,7 +74,9 @@ class Daemon:
 
     async def start(self, login: Login) -> None:
         health = self._health
-        server = await asyncio.start_unix_server(health.answer, sock=self._lock.socket)
+        server = await asyncio.start_unix_server(
+            self._answer, sock=self._lock.socket, limit=MAX_PAYLOAD_BYTES
+        )
         chores = server.serve_forever(), health.feed_watchdog(), health.watch_temperature()
         self._tasks = list(map(asyncio.create_task, chores))
         await self.host.announcer.start()
@@ -119,6 +123,19 @@ class Daemon:
         await self.host.announcer.close()
         await asyncio.to_thread(self.host.runtime.close)
         self._lock.close()
+
+    async def _answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        """A command on this machine."""
+        with contextlib.closing(writer), contextlib.suppress(OSError, ValueError, asyncio.CancelledError):
+            question, health = (await asyncio.wait_for(reader.readline(), 5)).decode().strip(), self._health
+            if question in ("quick", "deep"):
+                is_deep = question == "deep" and health.ready
+                writer.write(json.dumps(await health.deep_report() if is_deep else health.report()).encode())
+                await writer.drain()
+            elif question == f"say {sound_digest(self.host.config)}" and may_speak(
+                peer_of(writer.get_extra_info("socket"))
+            ):
+                await local.converse(self.host.announcer, reader, writer)
 
     async def _reload(self, config: Config) -> None:
         previous, login = self.host.config, Login.read(config.mqtt)

@@ -1,8 +1,6 @@
 """Watches the service's parts and the board's temperature, and says how they are."""
 
 import asyncio
-import contextlib
-import json
 import logging
 import time
 from typing import Any
@@ -71,13 +69,6 @@ class Health:
             self._deep_check = asyncio.create_task(deep_check(self._runtime))
         deep = await asyncio.shield(self._deep_check)
         return {**self.report(), "deep": deep}
-
-    async def answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        """For `edgetts health`."""
-        with contextlib.closing(writer), contextlib.suppress(OSError, ValueError):
-            deep = await asyncio.wait_for(reader.readline(), 5) == b"deep\n" and self.ready
-            writer.write(json.dumps(await self.deep_report() if deep else self.report()).encode())
-            await writer.drain()
 
     async def feed_watchdog(self) -> None:
         while True:

@@ -1,14 +1,17 @@
-"""One service per site: its folder, its lock, its board id, and the socket for `edgetts health`."""
+"""One service per site: its folder, its lock, its board id, and the socket for `edgetts health` and `say`."""
 
 import contextlib
 import errno
 import fcntl
+import grp
 import hashlib
 import json
 import os
+import pwd
 import re
 import secrets
 import socket
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -71,12 +74,44 @@ class SiteLock:
         return fresh
 
 
+def connect_to_service(config: Config, timeout_s: float) -> socket.socket:
+    connection = socket.socket(socket.AF_UNIX)
+    try:
+        connection.settimeout(timeout_s)
+        connection.connect(_address(config))
+    except OSError:
+        connection.close()
+        raise
+    return connection
+
+
+def peer_of(connection: socket.socket) -> int:
+    """The account at the other end. The socket has no file, and so no permissions of its own."""
+    return int(struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[1])
+
+
+def is_the_service(config: Config, account: int) -> bool:
+    """Any account could have taken the socket's name, but only the service's owns the sites' folder."""
+    return account in (0, os.geteuid()) or account == _folder(config).parent.stat().st_uid
+
+
+def may_speak(account: int) -> bool:
+    """The service's own account, root, and the members of the group that the installer makes."""
+    with contextlib.suppress(KeyError):
+        if pwd.getpwuid(account).pw_name in grp.getgrnam("edgetts").gr_mem:
+            return True
+    return account in (0, os.geteuid())
+
+
+def sound_digest(config: Config) -> str:
+    """Of all that decides how and where a text sounds."""
+    return _digest(repr((config.audio, config.voice, config.models, config.profile, config.lexicon_path)))
+
+
 def ask_health(config: Config, *, deep: bool, timeout_s: float) -> dict[str, Any]:
     """The health of this site's service on this machine."""
     try:
-        with socket.socket(socket.AF_UNIX) as connection:
-            connection.settimeout(timeout_s)
-            connection.connect(_address(config))
+        with connect_to_service(config, timeout_s) as connection:
             connection.sendall(b"deep\n" if deep else b"quick\n")
             with connection.makefile("rb") as answer:
                 health: dict[str, Any] = json.load(answer)

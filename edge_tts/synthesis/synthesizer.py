@@ -4,28 +4,17 @@ import threading
 import weakref
 from collections.abc import AsyncIterable, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
 
-from edge_tts.config import Config, load_config
-from edge_tts.errors import Error, InputError
+from edge_tts.config.loader import synthesis_config
+from edge_tts.errors import Error
 from edge_tts.request import check_name, check_speed, check_text, language_of
 from edge_tts.synthesis.audio_stream import Audio, AudioStream, checked_part
 from edge_tts.synthesis.levels import level_texts
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
-
-
-def synthesis_config(path: Path | None, precision: str | None, threads: int | None, exact: bool) -> Config:
-    """The config with the choices that `Synthesizer` and the command line share."""
-    if exact and precision == "int8":
-        raise InputError("exact means fp32, so it cannot be combined with int8. Leave out one of them.")
-    overrides = {"profile.precision": None if precision == "auto" else precision, "profile.threads": threads}
-    if exact:
-        overrides |= {"profile.variant": "exact", "profile.precision": "fp32"}
-    return load_config(path, overrides)
 
 
 class Synthesizer:

@@ -5,7 +5,6 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from edge_tts.config import Config
 from edge_tts.families.voice import Voice
 from edge_tts.profile import board
 from edge_tts.profile.measurements import TIE, Measurement
@@ -31,11 +30,6 @@ class Layout:
         """A runtime like `scout` that works this way."""
         profile = dataclasses.replace(scout.config.profile, threads=self.threads)
         return Runtime(dataclasses.replace(scout.config, profile=profile), self.workers, scout.hardware)
-
-
-def wants_exact(config: Config) -> bool:
-    """Files get the published model's sound, unless the config or a flag names an approximation."""
-    return config.profile.precision != "int8" and config.profile.variant in (None, "exact")
 
 
 def candidates(runtime: Runtime, voice: Voice) -> list[Layout]:
@@ -65,7 +59,7 @@ def layout_for(runtime: Runtime, voice: Voice) -> Layout:
 
 def measure(runtime: Runtime, voice: Voice, layout: Layout, seconds: float) -> Measurement:
     """The workers together, over as many rounds of a sentence each as fit in `seconds`."""
-    exact = wants_exact(runtime.config)
+    exact = runtime.config.profile.wants_exact
     options = SynthesisOptions(voice.name, urgency=Urgency.FILE, exact=exact, cache=False, offload=False)
     one_round = [phrases_for(voice.languages[0]).file] * layout.workers
     with layout.runtime(runtime) as working:
@@ -103,7 +97,7 @@ def tune_layout(runtime: Runtime, voice: Voice, seconds: float) -> list[dict[str
 
 def _profile(runtime: Runtime, voice: Voice) -> Profile:
     profiles = runtime.profiles
-    return profiles.exact(voice.model) if wants_exact(runtime.config) else profiles.live(voice.model)
+    return profiles.exact(voice.model) if runtime.config.profile.wants_exact else profiles.live(voice.model)
 
 
 def _best(factors: dict[Layout, float]) -> Layout:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from edge_tts.text.phonemes.ipa import parse_ipa
+from edge_tts.text.ipa import parse_ipa
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,7 @@ def _event(announcement: Announcement, state: State, **fields: Any) -> Event:
         first_audio_ms=announcement.first_audio_ms,
         unpronounced=announcement.unpronounced or None,
         warnings=announcement.warnings or None,
+        unspoken=len(announcement.unspoken) or None,
         **fields,
     )
 
