@@ -39,7 +39,7 @@ def main() -> None:
                 _at_once(port, voice, text, 1)  # loads the language, and measures the real-time factor
                 for count in args.calls:
                     calls = [call for _ in range(args.repeats) for call in _at_once(port, voice, text, count)]
-                    rows.append([voice, count, *_figures(calls)])
+                    rows.append([voice, str(count), *_figures(calls)])
     titles = ["Voice", "Calls", "Served", "Busy", "First sound, median ms", "Worst ms", "Longest stall, ms"]
     print(table(titles, rows))
 
@@ -52,7 +52,7 @@ def _at_once(port: int, voice: str, text: str, count: int) -> list[AgiCall]:
         return list(pool.map(call, range(count)))
 
 
-def _figures(calls: list[AgiCall]) -> list[object]:
+def _figures(calls: list[AgiCall]) -> list[str]:
     if others := {call.result for call in calls if call.result[0] not in ("played", "busy")}:
         raise SystemExit(f"Some calls were neither served nor busy: {others}")
     served = [call for call in calls if call.result[0] == "played"]
@@ -63,7 +63,7 @@ def _figures(calls: list[AgiCall]) -> list[object]:
         for (before, seconds), (start, _) in itertools.pairwise(call.plays)
     ]
     times = statistics.median(waits), max(waits), max(stalls)
-    return [len(served), len(calls) - len(served), *(round(1000 * each) for each in times)]
+    return [str(len(served)), str(len(calls) - len(served)), *(f"{1000 * each:.0f}" for each in times)]
 
 
 if __name__ == "__main__":

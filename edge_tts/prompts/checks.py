@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from edge_tts.audio.samples import Samples
+from edge_tts.audio.telephone import level
 from edge_tts.errors import ModelError
-from edge_tts.prompts import mastering
 from edge_tts.text.scripts import HAN
 
 _SILENT = 10 ** (-50 / 20)
@@ -17,7 +17,7 @@ _SYLLABLE = re.compile(rf"[{HAN}]|[aeiouy\u00e0-\u00ff]+|\b[b-df-hj-np-tv-xz]+\b
 
 
 def check_not_silent(samples: Samples, rate: int) -> None:
-    if mastering.level(samples, rate) < _SILENT:
+    if level(samples, rate) < _SILENT:
         raise ModelError("It came out silent, so it was not written. Try other words or another voice.")
 
 

@@ -50,8 +50,8 @@ class Channel:
         for line in header.split("\n"):
             name, _, value = line.partition(": ")
             fields.setdefault(name, value)  # the first comes before any that the caller has a hand in
-        # It has split the text at commas. It also says HANGUP if the caller left meanwhile.
-        text = ",".join(arguments).removesuffix("\nHANGUP\n").strip()
+        # It has split the text at commas, and makes two arguments of "". HANGUP follows if the caller left.
+        text = ",".join(arguments).removesuffix("\nHANGUP\n").strip(", \n")
         return Greeting(fields.get("agi_network_script", ""), fields.get("agi_language", ""), text)
 
     async def answer(self) -> None:

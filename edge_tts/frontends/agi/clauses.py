@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge_tts.audio.limiter import Limiter
 from edge_tts.audio.resample import Resampler
 from edge_tts.audio.samples import Samples, to_pcm16
+from edge_tts.audio.telephone import LEVEL, at_level, level
 from edge_tts.frontends.shared.gateway import Reply
 
 _RATES = {"sln": 8000, "sln16": 16000}  # Asterisk takes the one that suits the call's codec
 _PACKET_S = 0.02
-_PEAK = 10 ** (-4 / 20)  # as in the prompts
+_FAINTEST_SPEECH = LEVEL / 4  # it comes at about the right level, so less is a pause or a breath
 _LONGEST_S = 30.0  # an upstream server may never mark a clause's end
 
 
@@ -41,7 +41,8 @@ def _for_telephone(samples: Samples, sample_rate: int) -> Clause:
     pcm = {}
     for extension, rate in _RATES.items():
         narrow = Resampler(sample_rate, rate).process(samples, last=True)
-        limited = to_pcm16(Limiter(rate, _PEAK).process(narrow, last=True))
+        if level(narrow, rate) > _FAINTEST_SPEECH:
+            narrow = at_level(narrow, rate)
         size = 2 * packets * round(_PACKET_S * rate)  # a short last packet would upset the line's timing
-        pcm[extension] = limited[:size].ljust(size, b"\0")
+        pcm[extension] = to_pcm16(narrow)[:size].ljust(size, b"\0")
     return Clause(pcm, packets * _PACKET_S)

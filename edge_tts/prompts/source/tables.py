@@ -218,13 +218,13 @@ def _columns(record: Record) -> dict[str, int]:
 
 
 def _languages(record: Record) -> dict[str, dict[str, int]]:
-    """The columns of each language, if the record is a header with a text for two or more."""
+    """The columns of each language, if the record is a header whose texts are titled by language."""
     named = {at: found for at, cell in enumerate(record.cells) if (found := language_in(cell))}
     common = [set() if at in named else _spellings(cell) for at, cell in enumerate(record.cells)]
     if any(title & set(_TITLES["text"][0].split()) for title in common):
         return {}  # that column is spoken, and the others are translations for the reader
     # The added title takes the text's part, which leaves one such as "prompt" to be the name.
-    if len(named) < 2 or not (shared := _fields(record, [*common, {"text"}])):
+    if not named or not (shared := _fields(record, [*common, {"text"}])):
         return {}
     shared.pop("lang", None)
     languages = {}
@@ -234,7 +234,8 @@ def _languages(record: Record) -> dict[str, dict[str, int]]:
         alone = _fields(record, [own.get(at, set()) for at in range(len(common))], needed={"text"})
         if alone:
             languages[locale] = shared | {field: alone[field] for field in alone.keys() - {"name", "lang"}}
-    return languages if len(languages) > 1 else {}
+    is_ordinary = len(languages) == 1 and _fields(record, list(map(_spellings, record.cells)))
+    return {} if is_ordinary else languages  # such as one whose text has the title "Text (English)"
 
 
 def _fields(

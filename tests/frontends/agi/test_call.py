@@ -5,6 +5,7 @@ import pytest
 
 from edge_tts.audio.resample import Resampler
 from edge_tts.audio.samples import from_pcm16
+from edge_tts.audio.telephone import level
 from edge_tts.config import load_config
 from edge_tts.errors import ConfigError
 from edge_tts.frontends.agi import call as call_module
@@ -32,6 +33,7 @@ def test_it_plays_the_runtimes_speech_in_whole_packets(served, extension, rate):
     heard = from_pcm16(call.pcm(extension))
     assert (call.result, call.is_answered, len(heard) % (rate // 50)) == (PLAYED, True, 0)
     assert np.corrcoef(wanted, heard[: len(wanted)])[0, 1] > 0.99
+    assert 20 * np.log10(level(heard, rate)) == pytest.approx(-19, abs=0.3)
     assert list(served.spool.iterdir()) == []
 
 
@@ -77,7 +79,7 @@ def test_markup_is_obeyed_only_on_request(served):
 @pytest.mark.parametrize(
     ("text", "script", "reason"),
     [
-        (" ", "say", "empty_text"),
+        (",", "say", "empty_text"),
         ("…", "say", "nothing_to_say"),
         ("x" * 10_001, "say", "too_long"),
         ("Hi", "say?voice=../x", "unknown_voice"),
@@ -156,10 +158,10 @@ def test_the_real_time_factor_decides_how_many_calls_there_are(gated, monkeypatc
 
 def test_a_call_whose_speech_is_made_takes_no_room(served, monkeypatch):
     monkeypatch.setattr(served.runtime.profiles, "real_time_factor", lambda *_: 3)
-    first = served.call("Hello there.")
+    first = served.call(TWO_SENTENCES)
     first.run(lambda: first.played)
     wait_for(lambda: served.call("Hello.").run().result == PLAYED, "room for a second call")
-    assert len(served.gateway.admission) == 1
+    served.wait_for_requests(1)
     assert first.run().result == PLAYED
 
 

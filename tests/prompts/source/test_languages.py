@@ -28,6 +28,10 @@ def test_each_language_gets_a_folder(read, titles):
     }
 
 
+def test_a_sheet_with_one_language_left_keeps_its_folder(read):
+    assert spoken(read("name,zh\na,你好\n", "s.csv")) == {"zh/a": ("你好", "zh")}
+
+
 def test_a_region_is_written_as_asterisk_does(read):
     script = read("name,English (UK),en-US,zh_CN\na,Lift,Elevator,电梯\n", "s.csv")
     assert list(spoken(script)) == ["en_GB/a", "en_US/a", "zh_CN/a"]

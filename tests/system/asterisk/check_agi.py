@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from edge_tts.audio.samples import from_pcm16
-from edge_tts.prompts.mastering import level
+from edge_tts.audio.telephone import at_level, level
 from tests.support.broker import wait_for
 from tests.support.decoding import decode
 from tests.system.asterisk import manual
@@ -37,7 +37,7 @@ def reference(text, rate=8000, **fields):
     for _ in range(2):
         with urllib.request.urlopen(urllib.request.Request(url, body, headers)) as response:
             pcm = response.read()
-    return from_pcm16(pcm)
+    return at_level(from_pcm16(pcm), rate)
 
 
 def health():
@@ -84,7 +84,7 @@ def test_it_is_heard_whole_and_at_the_level_of_the_prompts(switch, shop, codec, 
     prompt = decode(switch.sounds / f"en/shop/{name}.{codec}", phone.rate)
     difference_db = 20 * np.log10(level(phone.sound, phone.rate) / level(prompt, phone.rate))
     print(f"{difference_db:+.1f} dB against the prompt")
-    assert abs(difference_db) < 2
+    assert abs(difference_db) < 0.5
 
 
 @pytest.mark.parametrize(
@@ -138,16 +138,15 @@ def test_a_key_counts_before_the_first_sound(switch):
     ],
 )
 def test_a_callers_text_stays_text(switch, quoting, supplied, spoken):
-    wanted = reference(spoken or supplied)
+    wanted, misses = reference(spoken or supplied), health()["cache_misses"]
     encoded = base64.b64encode(supplied.encode()).decode()
     phone = switch.call(
         f"Set(T=${{BASE64_DECODE({encoded})}})", f"AGI(agi://127.0.0.1/say,{quoting})"
     ).listen()
     assert switch.result(phone) == PLAYED
-    # Each clause is filled up to a whole packet, so only the end lines up.
-    start, fit, _ = find(wanted[-2400:], phone.sound)
-    assert fit > 0.95
-    assert abs(start + 2400 - len(wanted)) < 0.2 * 8000
+    # The reference has put these very sentences in the cache, and any other would miss it.
+    assert health()["cache_misses"] == misses
+    assert phone.heard_s == pytest.approx(len(wanted) / 8000, abs=0.2)
     assert not switch.path("/tmp/owned").exists()
 
 
