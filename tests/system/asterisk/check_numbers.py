@@ -2,12 +2,15 @@
 
 import calendar
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.system.asterisk import manual
 from tests.system.asterisk.phone import Phone
+
+pytestmark = pytest.mark.timeout(3600)
 
 DUE = calendar.timegm((2027, 3, 21, 14, 5, 9))
 WORDS = {
@@ -35,12 +38,22 @@ WORDS = {
 }
 
 
+def _copy_set(source, target):
+    if (source / "manifest.json").exists():
+        for name in ("en_shop", "zh_shop", ".review"):
+            shutil.copytree(source / name, target / name, dirs_exist_ok=True)
+        shutil.copy(source / "manifest.json", target)
+
+
 @pytest.fixture(scope="module")
 def hear(switch, tmp_path_factory):
     """The words of a call, after a check that all of its sound was those files of the set."""
-    printed = manual.run(
-        manual.block("ivr.md", "prompts --numbers"), tmp_path_factory.mktemp("numbers"), switch
-    )
+    # The set takes minutes to make. The command renews a kept one wherever the sheet or a voice has changed.
+    kept = switch.root.parents[1] / "numbers"
+    _copy_set(kept, switch.sounds)
+    command = manual.block("ivr.md", "prompts --numbers")
+    printed = manual.run(command, tmp_path_factory.mktemp("numbers"), switch)
+    _copy_set(switch.sounds, kept)
     assert "0 failed, 0 warnings" in printed, printed
     entries = json.loads((switch.sounds / "manifest.json").read_text())["prompts"]
 
@@ -89,7 +102,11 @@ def test_the_printed_dialplan(switch, hear, language, words):
             [f"SayOrdinal({10**n})" for n in (2, 3, 6, 9)] + ["SayUnixTime($[${EPOCH} + 86400],UTC,Q)"],
             {"digits/point", "digits/tomorrow"},  # Asterisk 16 does not look ahead
         ),
-        ("zh", ["SayMoney(2000000)"], {"digits/point", "digits/tomorrow", "digits/billion"}),
+        (
+            "zh",
+            [f"SayMoney({n})" for n in (*range(11, 20), 2_000_000)],
+            {"digits/point", "digits/tomorrow", "digits/billion"},
+        ),
     ],
 )
 def test_no_file_is_missing_and_none_is_idle(switch, hear, language, more, unasked):
