@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from edge_tts.families.base import Family
 
 UNKNOWN_LICENCE = "unknown"
+
+_ENDS_IN_A_RATIO = re.compile(r"\S\([0-9.]+\)$")
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,11 @@ def distinct_models(models: Iterable[Model]) -> list[Model]:
     return list({(model, model.lacks): model for model in models}.values())
 
 
+def is_blend(name: str) -> bool:
+    """A lone voice with a ratio counts too."""
+    return "+" in name or bool(_ENDS_IN_A_RATIO.search(name))
+
+
 def base_name(name: str) -> str:
     """The listed voice behind a name, which may be a blend or name a speaker."""
-    return name.partition("+")[0].partition(".")[0] if "+" in name else name.partition("#")[0]
+    return re.split(r"[+.(]", name)[0].strip() if is_blend(name) else name.partition("#")[0]

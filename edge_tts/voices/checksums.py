@@ -57,7 +57,10 @@ class ChecksumCache:
         self._update(path, {"stamp": _stamp(path), "sha256": digest, "installed": digest})
 
     def _row(self, path: Path) -> dict[str, Any]:
-        return self._rows().get(str(path.relative_to(self._models_dir)), {})
+        return self._rows().get(self._key(path), {})
+
+    def _key(self, path: Path) -> str:
+        return str(path.relative_to(self._models_dir) if path.is_relative_to(self._models_dir) else path)
 
     def _rows(self) -> dict[str, dict[str, Any]]:
         try:
@@ -71,7 +74,7 @@ class ChecksumCache:
             row = self._row(path)
             if row | fields == row:
                 return
-            self._unsaved[str(path.relative_to(self._models_dir))] = row | fields
+            self._unsaved[self._key(path)] = row | fields
             with contextlib.suppress(OSError):  # on a read-only disk it is remembered for this run
                 write_atomic(self._path, json.dumps({"version": _VERSION, "files": self._rows()}).encode())
                 self._unsaved = {}

@@ -9,6 +9,7 @@ from pathlib import Path
 from edge_tts.errors import ModelError, VoiceError
 from edge_tts.families import FAMILIES
 from edge_tts.families.published import Entry, Published
+from edge_tts.families.voice import is_blend
 from edge_tts.files import write_atomic
 from edge_tts.voices import catalogue
 from edge_tts.voices.blend import parse_blend
@@ -21,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 def pull(store: VoiceStore, name: str) -> list[Entry]:
     """Install a voice, or each voice of a blend; files that are already right are kept."""
-    names = list(parse_blend(name)) if "+" in name else [name.partition("#")[0]]
+    names = list(parse_blend(name)) if is_blend(name) else [name.partition("#")[0]]
     try:
         entries = [_entry(store, each) for each in names]
         for entry in entries:

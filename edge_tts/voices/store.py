@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from edge_tts.errors import ModelError, VoiceError
 from edge_tts.families import FAMILIES
 from edge_tts.families.base import LocalFamily
-from edge_tts.families.voice import Voice, VoiceFiles, VoiceInfo
+from edge_tts.families.voice import Voice, VoiceFiles, VoiceInfo, is_blend
 from edge_tts.voices import catalogue
 from edge_tts.voices.blend import parse_blend
 from edge_tts.voices.checksums import ChecksumCache
@@ -33,6 +33,7 @@ class VoiceStore:
         self._derived = Derived(models_dir, spare_dir)
         self.checksums = ChecksumCache(models_dir, self._derived.file("checksums.json"))
         self.catalogue = catalogue.entries()
+        self.outside: dict[str, Found] = {}  # voices whose files a command was pointed at, by name
 
     def folders(self) -> Iterator[tuple[Path, list[str]]]:
         """Each folder in path order, with the names of its files."""
@@ -63,9 +64,9 @@ class VoiceStore:
 
     def voice(self, name: str, *, reread: bool = False) -> Voice:
         """`name` is a voice, `VOICE#SPEAKER` or a blend. `reread` hashes even files that look unchanged."""
-        found = self.find()
+        found = self.find() | self.outside
         base, _, speaker = (name, "", "") if name in found else name.partition("#")
-        shares = parse_blend(name) if "+" in name and base not in found else {base: 1.0}
+        shares = parse_blend(name) if is_blend(name) and base not in found else {base: 1.0}
         for part in shares:
             if part not in found:
                 raise self._unknown(part, found)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from edge_tts.errors import ModelError, VoiceError
+from edge_tts.families.voice import base_name
 from edge_tts.voices.blend import parse_blend
 from edge_tts.voices.store import VoiceStore
 from tests.support.tiny_piper import write_tiny_piper
@@ -61,7 +62,10 @@ def test_a_blend_has_the_language_of_its_heaviest_voice_whatever_the_order(store
 
 @pytest.mark.parametrize(
     ("name", "weights"),
-    [("a.3+b.7", [0.3, 0.7]), ("a+b", [0.5, 0.5]), ("a.25+b", [0.25, 0.75]), ("a.2+b.2", [0.5, 0.5])],
+    [
+        *[("a.3+b.7", [0.3, 0.7]), ("a+b", [0.5, 0.5]), ("a.25+b", [0.25, 0.75]), ("a.2+b.2", [0.5, 0.5])],
+        *[("a(3)+b(1)", [0.75, 0.25]), ("a(3) + b", [0.75, 0.25]), ("a(0.1)+b(.4)", [0.2, 0.8])],
+    ],
 )
 def test_blend_weights(name, weights):
     assert list(parse_blend(name).values()) == pytest.approx(weights)
@@ -71,6 +75,10 @@ def test_blend_weights(name, weights):
     ("name", "message"),
     [
         ("zf_one+", "not a blend"),
+        ("zf_one(2)-am_two(1)", "not a blend"),
+        ("zf_one(2)+am_two.5", "not a blend"),
+        ("zf_one(0)+am_two(0)", "not a blend"),
+        ("zf_one(nan)+am_two", "not a blend"),
         ("zf_one.0+am_two.0", "not a blend"),
         ("zf_one+en_US-duo-low", "different models"),
         ("zf_one+bf_three", "different models"),
@@ -81,6 +89,14 @@ def test_blend_weights(name, weights):
 def test_a_wrong_name_is_explained(store, name, message):
     with pytest.raises(VoiceError, match=message):
         store.voice(name)
+
+
+@pytest.mark.parametrize(
+    ("ratios", "shares"), [("zf_one(0.6)+am_two(1.4)", "zf_one.3+am_two.7"), ("zf_one(2)", "zf_one")]
+)
+def test_ratios_name_the_same_voice_as_shares(store, ratios, shares):
+    assert store.voice(ratios).fingerprint == store.voice(shares).fingerprint
+    assert base_name(ratios) == "zf_one"
 
 
 def test_a_kokoro_voice_has_no_speakers(store):
