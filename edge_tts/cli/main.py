@@ -24,10 +24,14 @@ _COMMANDS = {
     "health": "ask the running service how it is",
     "doctor": "show each choice and why, and find what is wrong",
 }
+# Other programs, whose arguments their modules parse. A link of that name runs one.
+_IMITATED = {"piper": "take that program's arguments, to replace it in scripts"}
 INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None and (called := Path(sys.argv[0]).name) in _IMITATED:
+        argv = [called, *sys.argv[1:]]
     argv = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -48,10 +52,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: list[str]) -> int:
+    if argv and argv[0] in _IMITATED:
+        _require_supported_os(argv[0])
+        return int(importlib.import_module(f"edge_tts.cli.{argv[0]}").main(argv[1:]))
     parser = argparse.ArgumentParser(prog="edgetts", description="Offline Mandarin and English speech.")
     parser.add_argument("--version", action="version", version=f"edgetts {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
+    for name, summary in (_COMMANDS | _IMITATED).items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if argv[:1] == [name]:  # only the command that runs is imported
             _add_common_arguments(command)

@@ -10,6 +10,8 @@ from edge_tts.errors import ModelError
 from edge_tts.families.piper.alphabets import is_pinyin
 from edge_tts.families.voice import Model
 
+OVERRIDES = "overrides"  # in a model's settings: scales that a caller wants in place of its own
+
 _PAD, _BEGIN, _END = "_", "^", "$"
 _DEFAULT_SCALES = {"noise_scale": 0.667, "length_scale": 1.0, "noise_w": 0.8}
 
@@ -52,6 +54,12 @@ def _clustered(symbols: Sequence[str], model: Model) -> list[str]:
 
 def scales(model: Model, speed: float = 1.0) -> tuple[float, float, float]:
     """Those of noise, of length, and of noise in the durations."""
+    noise, length, duration_noise = own_scales(model)
+    asked = model.settings.get(OVERRIDES, {})
+    return asked.get("noise_scale", noise), length / speed, asked.get("noise_w", duration_noise)
+
+
+def own_scales(model: Model) -> tuple[float, float, float]:
     try:
         given = model.settings.get("inference") or {}
         noise, length, duration_noise = (
@@ -64,4 +72,4 @@ def scales(model: Model, speed: float = 1.0) -> tuple[float, float, float]:
             f'"inference" in {model.files["model"]}.json needs numbers from 0 to 10, '
             f"such as {json.dumps(_DEFAULT_SCALES)}."
         )
-    return noise, length / speed, duration_noise
+    return noise, length, duration_noise

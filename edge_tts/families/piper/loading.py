@@ -6,7 +6,7 @@ from pathlib import Path
 from edge_tts.families.engine import Engine
 from edge_tts.families.piper.babble import babble
 from edge_tts.families.piper.build.plan import read_plan
-from edge_tts.families.piper.inputs import scales
+from edge_tts.families.piper.inputs import own_scales
 from edge_tts.families.piper.streamed import StreamedEngine
 from edge_tts.families.piper.uncut import UncutEngine
 from edge_tts.families.voice import Model
@@ -21,7 +21,7 @@ _VERSION = 7
 def prepare(model: Model, profile: Profile) -> Path:
     options = {
         "texts": babble(model),
-        "scales": scales(model),
+        "scales": own_scales(model),
         "speakers": max(1, int(model.settings.get("num_speakers") or 1)),
         "int8": profile.int8_flavour if profile.variant.precision == "int8" else None,
         "fp16": profile.variant.precision == "fp16",

@@ -1,0 +1,62 @@
+"""The text, a line at a time: from the arguments, files or standard input, plain or as JSON."""
+
+import argparse
+import json
+import os
+import select
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from edge_tts.decoding import decode_text
+from edge_tts.errors import InputError
+from edge_tts.files import read_text
+
+_JSON_FIELDS = {"text": str, "speaker": str, "speaker_id": int, "output_file": str}
+
+
+class Line(NamedTuple):
+    text: str
+    speaker: int | str | None = None
+    output_file: Path | None = None
+
+
+def is_waiting_for_text(args: argparse.Namespace) -> bool:
+    return not (args.input_file or args.text or sys.stdin is None or select.select([sys.stdin], [], [], 0)[0])
+
+
+def read_lines(args: argparse.Namespace, as_one: bool) -> Iterator[Line]:
+    """Each is given as soon as it has arrived, unless all are to be one text."""
+    if as_one:
+        if not (text := "\n".join(_texts(args)).strip()):
+            raise InputError("There is no text. Give it in a pipe, after the flags, or with -i FILE.")
+        yield Line(text)
+    else:
+        yield from map(_from_json if args.json_input else Line, filter(None, _texts(args)))
+
+
+def _texts(args: argparse.Namespace) -> Iterator[str]:
+    if args.input_file:
+        for path in args.input_file:
+            yield from map(str.strip, read_text(path).split("\n"))
+    elif args.text:
+        yield decode_text(os.fsencode(" ".join(args.text)), "The text", "utf-8").strip()
+    elif sys.stdin is not None:
+        for line in sys.stdin.buffer:
+            yield line.decode("utf-8-sig", "replace").strip()  # one bad byte must not end a long run
+
+
+def _from_json(line: str) -> Line:
+    try:
+        fields = json.loads(line, strict=False)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or fields.get("text") is None:
+        raise InputError(f'With --json-input, write each line like {{"text": "Hello."}}, not {line[:60]!r}.')
+    given = {name: fields[name] for name in _JSON_FIELDS if fields.get(name) is not None}
+    for name, value in given.items():
+        if type(value) is not _JSON_FIELDS[name]:
+            raise InputError(f"{name} must be {'a whole number' if name == 'speaker_id' else 'a string'}.")
+    path = Path(given["output_file"]) if given.get("output_file") else None
+    return Line(given["text"], given.get("speaker_id", given.get("speaker")), path)
