@@ -31,6 +31,7 @@ class HttpConfig:
     token: str = field(default="", repr=False, metadata={"secret": True})
     allow_anonymous: bool = False  # beyond loopback, without a token
     origins: tuple[str, ...] = ()  # other sites whose pages may call it, and other names of this one
+    audio_clients: tuple[str, ...] = ()  # addresses or networks that may fetch WAV files without the token
 
     def __post_init__(self) -> None:
         if self.listen and not (self.address.is_loopback or self.token or self.allow_anonymous):
@@ -42,6 +43,7 @@ class HttpConfig:
             raise ConfigError(
                 "http.token travels in a header. Use ASCII letters, digits and signs, no spaces."
             )
+        _ = self.audio_networks
         for origin in self.origins:
             if not re.fullmatch(rf"https?://({_HOST})(:\d{{1,5}})?/?", origin):
                 raise ConfigError(
@@ -51,6 +53,15 @@ class HttpConfig:
     @property
     def address(self) -> Address:
         return _address("http.listen", self.listen, "http://", 8880)
+
+    @property
+    def audio_networks(self) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+        try:
+            return [ipaddress.ip_network(client) for client in self.audio_clients]
+        except ValueError as error:
+            raise ConfigError(
+                f'http.audio_clients: {error}. Write each like "192.168.1.10" or "192.168.1.0/24".'
+            ) from None
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,10 @@ from edge_tts.cli.main import main
 from edge_tts.families import FAMILIES
 from tests.families.toy.family import RATE, Toy
 
+# These imitate the piper program, and two tables list them.
+IMITATIONS = ("cli/piper/", "frontends/http/piper.py")
+MENTIONS = {"cli/main.py": 1, "frontends/http/frontend.py": 3}
+
 
 @pytest.fixture
 def toy(tmp_path, monkeypatch):
@@ -66,9 +70,10 @@ def test_it_is_listed_tuned_bundled_and_checked(toy, tmp_path, monkeypatch, caps
 def test_no_code_outside_the_families_names_one():
     package, names = Path(edge_tts.__file__).parent, "|".join(family.name for family in FAMILIES)
     for path in package.rglob("*.py"):
-        if "families" not in path.parts:
+        place = path.relative_to(package).as_posix()
+        if not place.startswith(("families/", *IMITATIONS)):
             tokens = tokenize.generate_tokens(io.StringIO(path.read_text()).readline)
             code = [
                 each.string for each in tokens if each.type != tokenize.COMMENT and '"""' not in each.string
             ]
-            assert not re.findall(names, " ".join(code), re.IGNORECASE), path
+            assert len(re.findall(names, " ".join(code), re.IGNORECASE)) == MENTIONS.get(place, 0), path

@@ -25,6 +25,7 @@ class Access:
     def __init__(self, config: HttpConfig) -> None:
         self._token = config.token.encode()
         self._origins = {_canonical(origin) for origin in config.origins}
+        self._audio_networks = config.audio_networks
         machine = socket.gethostname().lower()
         self._names = {*_LOCAL_NAMES, machine, config.address.host, *map(_host_name, self._origins)}
         self._names |= {machine.partition(".")[0] + domain for domain in _LOCAL_DOMAINS}
@@ -39,12 +40,25 @@ class Access:
                 reason="foreign_host",
             )
         if (origin := request.headers.get("Origin")) is not None:
-            own = {_canonical(f"{scheme}://{host}") for scheme in ("http", "https")}
-            if _canonical(origin) not in own | self._origins:
-                raise Error(
-                    "Pages of other sites may not use this service. To trust one, add it to http.origins.",
-                    reason="foreign_origin",
-                )
+            self._check_origin(origin, host)
+
+    def check_embedding(self, request: web.Request) -> None:
+        """Another site's <audio src> or link sends no Origin."""
+        site, page = request.headers.get("Sec-Fetch-Site"), request.headers.get("Referer")
+        if "Origin" in request.headers or site in ("same-origin", "none"):
+            return
+        # Over plain HTTP beyond loopback, browsers send only the Referer.
+        if site is not None or page is not None:
+            self._check_origin("/".join((page or "").split("/")[:3]), request.headers.get("Host"))
+
+    def is_audio_client(self, request: web.Request) -> bool:
+        """Under a foreign name it may be a stranger's page, in a browser at that address."""
+        if not (self._audio_networks and request.remote):
+            return False
+        address = ipaddress.ip_address(request.remote)
+        address = getattr(address, "ipv4_mapped", None) or address
+        is_listed = any(address in network for network in self._audio_networks)
+        return is_listed and self._is_own(_host_name(f"//{request.headers.get('Host', 'localhost')}"))
 
     def check_token(self, request: web.Request) -> None:
         scheme, _, given = request.headers.get("Authorization", "").partition(" ")
@@ -61,6 +75,14 @@ class Access:
             response.headers["Access-Control-Allow-Origin"] = origin
             response.headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type, *"
             response.headers["Access-Control-Expose-Headers"] = "Retry-After"
+
+    def _check_origin(self, origin: str, host: str | None) -> None:
+        own = {_canonical(f"{scheme}://{host}") for scheme in ("http", "https")}
+        if _canonical(origin) not in own | self._origins:
+            raise Error(
+                "Pages of other sites may not use this service. To trust one, add it to http.origins.",
+                reason="foreign_origin",
+            )
 
     def _is_own(self, name: str) -> bool:
         try:

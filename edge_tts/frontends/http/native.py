@@ -85,9 +85,14 @@ async def speech_request(request: web.Request) -> tuple[Request, int | None, lis
     """What to say, the sample rate if one is asked for, and warnings."""
     fields = await bodies.text_or_json_fields(request)
     asked = Request.from_mapping(fields)
-    if (rate := fields.get("sample_rate")) is not None:
-        check_number("sample_rate", rate, MIN_RATE, _MAX_RATE)
-    return asked, rate and round(rate), unknown_fields(fields, (*FIELDS, "sample_rate"))
+    return asked, sample_rate_of(fields), unknown_fields(fields, (*FIELDS, "sample_rate"))
+
+
+def sample_rate_of(fields: dict[str, Any]) -> int | None:
+    if (rate := fields.get("sample_rate")) is None:
+        return None
+    check_number("sample_rate", rate, MIN_RATE, _MAX_RATE)
+    return round(float(rate))
 
 
 def _summary(reply: Reply) -> dict[str, Any]:
