@@ -128,11 +128,13 @@ class Announcer:
     def health(self) -> dict[str, Any]:
         device, journal = self._player.device, self.journal
         audio_error = None if device.error is None else str(device.error)
+        problems = {"journal": journal.error} if journal.error else {}  # by code
+        if device.error and self._sequencer.lost_to_device:  # a server may have no card, and need none
+            problems[device.error.reason] = str(device.error)
         return {
             "busy": self.busy,
             "queue_len": len(self._sequencer.queue),
-            # A server may have no card, and need none.
-            "problems": [journal.error, audio_error if self._sequencer.lost_to_device else None],
+            "problems": problems,
             "underruns": device.underruns,
             "audio_error": audio_error,
             "journal_ok": journal.error is None,

@@ -5,6 +5,7 @@ import contextlib
 import json
 import logging
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import hwprobe
@@ -26,7 +27,7 @@ _COOL_FOR_S = 120.0  # so that the variant does not flip each time the board cro
 class Health:
     def __init__(self, runtime: Runtime, announcer: Announcer, board_id: str) -> None:
         self.ready = False
-        self.problems = Problems()
+        self.problems = Problems(self._own_problems)
         self._runtime = runtime
         self._announcer = announcer
         self._board_id = board_id
@@ -43,15 +44,20 @@ class Health:
             return "Synthesis is stuck. Restart the service."
         return None
 
+    def _own_problems(self) -> Iterator[tuple[str, str]]:
+        if stuck := self.stuck():
+            yield "stuck", stuck
+        yield from self._announcer.health()["problems"].items()
+        yield from (("phrases", problem) for problem in self._runtime.phrase_problems)
+
     def report(self) -> dict[str, Any]:
         """Never waits for synthesis, the player or the disk."""
         stats, stuck, announcer = self._runtime.stats(), self.stuck(), self._announcer.health()
-        problems = [stuck, *announcer["problems"], *self._runtime.phrase_problems, *self.problems]
         return {
             "alive": stuck is None,
             "ready": self.ready,
             **announcer,
-            "problems": [problem for problem in problems if problem],
+            "problems": [problem for _, problem in self.problems.with_codes()],
             "real_time_factor": round(stats.real_time_factor, 3),
             "cache_hits": stats.cache_hits,
             "cache_misses": stats.cache_misses,

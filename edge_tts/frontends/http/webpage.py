@@ -34,6 +34,7 @@ class WebPage:
             *(web.get(path, self._asset) for path in ASSETS),
             web.get("/page/board", self._board),
             web.post("/page/explain", self._explain),
+            web.get("/page/problems", self._problems),
             web.get("/page/queue", self._queue),
         ]
 
@@ -53,6 +54,10 @@ class WebPage:
                 _explainer.submit(self._host.runtime.explain, asked.text, SynthesisOptions.of(asked))
             )
         return web.json_response({"sentences": sentences})
+
+    async def _problems(self, _: web.Request) -> web.Response:
+        problems = [{"reason": code, "error": text} for code, text in self._host.health.problems.with_codes()]
+        return web.json_response({"problems": problems})
 
     async def _queue(self, _: web.Request) -> web.Response:
         return web.json_response({"queue": self._host.announcer.lineup()})
