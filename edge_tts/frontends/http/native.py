@@ -60,6 +60,7 @@ class NativeApi:
                     fields = {
                         "type": "audio",
                         "sample_rate": rate or reply.sample_rate,
+                        **{name: round(value, 4) for name, value in reply.pace._asdict().items()},
                         "audio": as_base64(pcm),
                     }
                     await stream.write(reply, event(fields, named=True))

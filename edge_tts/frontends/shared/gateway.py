@@ -5,7 +5,7 @@ import contextlib
 import logging
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from edge_tts.audio.samples import Samples, silence
 from edge_tts.errors import Error
@@ -70,6 +70,14 @@ class Gateway:
                 self.stats.fallbacks += reply.job.fell_back
 
 
+class Pace(NamedTuple):
+    """What a client needs to play a clause without gaps."""
+
+    clause_remaining_s: float
+    window_s: float  # of the window of synthesis that the piece ends; 0 if more of it follows at once
+    real_time_factor: float
+
+
 class Reply:
     """One request's speech."""
 
@@ -80,6 +88,7 @@ class Reply:
         self.duration_s = 0.0
         self.first_audio_ms: float | None = None
         self.cached = True  # all of it so far
+        self.pace = Pace(0.0, 0.0, 0.0)  # as of the latest piece of audio
         self._gateway = gateway
         self._asked_at = None if text is None else time.monotonic()
 
@@ -92,6 +101,7 @@ class Reply:
             self._note(chunk)
             step = round(_PIECE_S * chunk.sample_rate)
             for start in range(0, len(chunk.samples), step):
+                self.pace = self._pace_at(chunk, start + step)
                 yield chunk.samples[start : start + step]
                 await asyncio.sleep(0)
         if self.job.cancelled:
@@ -103,6 +113,14 @@ class Reply:
         """Stands in for text with nothing to pronounce: players take audio of no length for a failure."""
         self.sample_rate = _SILENCE_RATE
         return silence(_SILENCE_S, _SILENCE_RATE)
+
+    def _pace_at(self, chunk: Chunk, end: int) -> Pace:
+        unsent = max(len(chunk.samples) - end, 0)
+        return Pace(
+            clause_remaining_s=chunk.clause_remaining_s + unsent / chunk.sample_rate,
+            window_s=0.0 if unsent else len(chunk.samples) / chunk.sample_rate,
+            real_time_factor=0.0 if chunk.cached else self.job.real_time_factor,
+        )
 
     def _note(self, chunk: Chunk) -> None:
         self.sample_rate = chunk.sample_rate

@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from edge_tts.errors import ModelError
 from edge_tts.frontends.http import whole_wav
 from edge_tts.request import MAX_PAYLOAD_BYTES, MAX_TEXT_CHARS
+from edge_tts.synthesis.job import Job
 from tests.support.broker import PATIENCE_S, wait_for
 from tests.support.listeners import reference_pcm
 
@@ -78,6 +79,17 @@ def test_the_stream_begins_with_the_first_window(gated):
     assert connection.getresponse().readline() == b"event: audio\n"
     assert gated.engine.log == [1.0]
     connection.close()
+
+
+def test_the_stream_tells_a_client_how_to_pace_itself(gated, monkeypatch):
+    monkeypatch.setattr(Job, "real_time_factor", 1.4)
+    gated.engine.allow(4)
+    made, cached = (gated.post("/tts/stream", {"text": "Hello."}).events[:-1] for _ in range(2))
+    remaining = [event["clause_remaining_s"] for event in made]
+    assert remaining[:4] == pytest.approx([3.5, 3, 2.5, 2], abs=0.01)
+    assert remaining[-1] == 0
+    assert [event["window_s"] for event in made[:4]] == pytest.approx([0, 1, 0, 1], abs=0.01)
+    assert (made[0]["real_time_factor"], cached[0]["real_time_factor"]) == (1.4, 0)
 
 
 def test_a_failure_in_mid_stream_cannot_pass_for_the_end(gated, monkeypatch):
