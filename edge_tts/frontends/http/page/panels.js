@@ -1,7 +1,8 @@
-// The two panels that only show things: how a text is read, and the board.
+// The panels that only show things: how a text is read, the problems, and the board.
 
-import { byId, definitions, element } from "./dom.js";
-import { explainFault, t } from "./strings.js";
+import { byId, definitions, element, keyed, update } from "./dom.js";
+import { faultNode } from "./faults.js";
+import { t } from "./strings.js";
 
 // Few fonts have this ligature of Mandarin's zh and ch.
 const legible = (phonemes) => phonemes.replaceAll("\uab67", "ʈʂ");
@@ -20,21 +21,23 @@ export function showReading(sentences) {
   byId("reading").hidden = !lists.length;
 }
 
-export function showBoard({ board, health, fault }) {
-  const rows = [
-    ...(fault ? [[t("problem"), explainFault(fault), "fault"]] : []),
-    ...(board ? boardRows(board) : []),
-    ...(health ? healthRows(health) : []),
-  ];
-  byId("facts").replaceChildren(...definitions(rows));
-  if (health) byId("site").textContent = health.site;
+export function showProblems({ fault, health, problems }) {
+  const flags = ["throttled", "under_voltage"].filter((flag) => health?.[flag]).map((reason) => ({ reason }));
+  const all = fault ? [fault].filter(({ reason }) => reason !== "unauthorized") : [...problems, ...flags];
+  update(byId("problems"), all.map((problem) => keyed(problem.reason, faultNode(problem))));
+}
+
+export function showBoard({ board, health }) {
+  const rows = [...(board ? boardRows(board) : []), ...(health ? healthRows(health) : [])];
+  update(byId("facts"), definitions(rows));
+  if (health) update(byId("site"), [health.site]);
 }
 
 const listed = (...parts) => [...new Set(parts)].filter(Boolean).join(" · ");
 
 function boardRows({ hardware, profile }) {
   const features = Object.keys(hardware.features).filter((name) => hardware.features[name]);
-  const memory = hardware.memory_mb && `${hardware.memory_mb} MB`;
+  const memory = hardware.memory_mb && `${hardware.memory_mb}\u00a0MB`;
   const local = [profile.precision, t("threads", profile)]; // an upstream server's are not known
   return [
     [t("hardware"), listed(hardware.board, hardware.cpu, t("cores", hardware), memory, features.join(" "))],
@@ -44,14 +47,14 @@ function boardRows({ hardware, profile }) {
 
 function healthRows(health) {
   const { cache_hits: hits, cache_misses: misses, first_audio_ms: ms, real_time_factor: factor } = health;
-  const problems = [...health.problems, health.throttled && t("throttled"), health.under_voltage && t("underVoltage")];
+  // Not among the problems until a request is lost to it: a server may have no card, and need none.
+  const soundError = !health.problems.includes(health.audio_error) && health.audio_error;
   return [
-    [t("queue"), health.busy ? t("talking", { waiting: health.queue_len }) : t("idle")],
     [t("requests"), t("inProgress", { count: health.requests })],
     [t("latency"), ms === null ? "–" : t("firstSound", { ms: Math.round(ms) })],
     [t("pace"), factor ? t("timesRealTime", { times: (1 / factor).toFixed(1) }) : "–"],
     [t("cache"), t("hits", { hits, total: hits + misses })],
     [t("temperature"), health.temperature_c && `${health.temperature_c.toFixed(0)} °C`],
-    ...[...new Set([...problems, health.audio_error])].map((problem) => [t("problem"), problem, "fault"]),
+    [t("soundDevice"), soundError && faultNode({ reason: "audio_error", error: soundError })],
   ];
 }

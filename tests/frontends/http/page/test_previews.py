@@ -1,27 +1,15 @@
-"""The page in headless Chromium at a phone's size. Set SCREENSHOTS to a folder to look at it."""
+"""What the page does with a text in the browser: play, download and reading."""
 
 import itertools
-import os
-import shutil
 import wave
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support.broker import PATIENCE_S, wait_for
+from edge_tts.synthesis.job import Job
+from tests.support.broker import wait_for
 from tests.support.listeners import Listeners, reference_pcm
 
-OFFLINE_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 NOTE_PLAYBACK = """
 window.pieces = [];
 const start = AudioBufferSourceNode.prototype.start;
@@ -31,60 +19,50 @@ AudioBufferSourceNode.prototype.start = function (when) {
   start.call(this, when);
 };
 """
-
-expect.set_options(timeout=PATIENCE_S * 1000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "Install Chromium; script/setup --dev does."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE_FLAGS)
-
-
-@pytest.fixture
-def visit(browser, request):
-    """Checks afterwards that the page threw nothing, fetched only from the service, and fitted."""
-    context = browser.new_context(viewport={"width": 360, "height": 740}, is_mobile=True, locale="en-US")
-    page, faults, sites = context.new_page(), [], []
-    page.set_default_timeout(PATIENCE_S * 1000)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "request", lambda made: made.url.removeprefix("blob:").startswith(sites[0]) or faults.append(made)
-    )
-    page.add_init_script(NOTE_PLAYBACK)
-
-    def visit(listeners):
-        sites.append(listeners.url)
-        page.goto(listeners.url)
-        return page
-
-    yield visit
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{request.node.name}.png", full_page=True)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    context.close()
-    assert not faults
+# The sound card's clock moves only when the test says so.
+STILL_CLOCK = """
+window.now = 0;
+window.received = 0;
+Object.defineProperty(BaseAudioContext.prototype, "currentTime", { get: () => window.now });
+const decode = atob;
+window.atob = (text) => {
+  const bytes = decode(text);
+  window.received += bytes.length / 48000;
+  return bytes;
+};
+"""
 
 
-def test_speech_plays_while_it_streams_and_stop_cancels_it(gated, visit):
+def test_speech_plays_while_it_streams_and_stop_cancels_it(gated, visit, monkeypatch):
+    monkeypatch.setattr(Job, "real_time_factor", 0.1)
     page = visit(gated)
     gated.engine.allow(1)
+    page.get_by_label("Text").fill("Hello.")
     page.get_by_role("button", name="Play here").click()
     expect(page.locator("#status")).to_contain_text("Playing")
-    page.get_by_role("button", name="Stop").click()
+    page.get_by_role("button", name="Stop here").click()
     wait_for(lambda: gated.engine.log == [1.0, ("aborted", 1.0)], "the abort")
 
-    page.get_by_role("button", name="Say on speaker").click()
-    expect(page.locator("#facts")).to_contain_text("Talking")
-    page.get_by_role("button", name="Stop").click()
-    expect(page.locator("#facts")).to_contain_text("Idle")
+
+def test_slow_synthesis_is_held_back_just_enough_to_leave_no_gap(gated, visit, monkeypatch):
+    monkeypatch.setattr(Job, "real_time_factor", 1.4)
+    page = visit(gated, NOTE_PLAYBACK + STILL_CLOCK)
+    page.get_by_label("Text").fill("Hello.")
+    page.get_by_role("button", name="Play here").click()
+    has_begun = []
+    for window in range(1, 5):
+        page.evaluate("now => window.now = now", 1.4 * window)
+        gated.engine.allow(1)
+        page.wait_for_function("seconds => window.received > seconds", arg=window - 0.1)
+        has_begun.append(page.evaluate("window.pieces.length > 0"))
+    pieces = page.evaluate("window.pieces")
+    assert all(b["when"] == pytest.approx(a["when"] + a["seconds"]) for a, b in itertools.pairwise(pieces))
+    assert has_begun == [False, False, True, True]
 
 
 def test_play_download_and_reading_in_english(served, visit):
     expected = reference_pcm(served.runtime, "It is 3°C.", voice="en_GB-duo-low#bob", speed=2.0)
-    page = visit(served)
+    page = visit(served, NOTE_PLAYBACK)
     expect(page.locator("#facts")).to_contain_text(served.runtime.hardware.cpu)
     expect(page.locator("#facts")).to_contain_text("en_US-tiny-low · exact")
     page.get_by_label("Text").fill("It is 3°C.")
@@ -120,22 +98,12 @@ def test_a_blend_in_chinese(tmp_path, real_models, visit):
         page.get_by_label("音色", exact=True).select_option("zf_xiaobei")
         page.get_by_label("混合另一音色").select_option("zm_yunyang")
         page.locator("#share").fill("70")
+        page.get_by_label("文本").fill("厨房现在21.5°C。")
+        page.reload()
+        expect(page.locator("#voice-name")).to_have_text("zf_xiaobei.3+zm_yunyang.7")
         page.get_by_role("button", name="查看读法").click()
         expect(page.locator("#sentences")).to_contain_text("二十一点五")
         expect(page.locator("#sentences")).to_contain_text("zf_xiaobei.3+zm_yunyang.7")
         page.get_by_label("文本").fill("……")
         page.get_by_role("button", name="在此播放").click()
-        expect(page.locator("#status")).to_have_text("文本中没有可以朗读的内容。")
-
-
-def test_it_asks_for_the_token_and_says_when_the_service_is_gone(tmp_path, tiny_models, visit):
-    with Listeners(tmp_path, tiny_models, {"http.token": "s3cret"}) as listeners:
-        page = visit(listeners)
-        for token, outcome in (("wrong", "That token is wrong."), ("s3cret", "Hardware")):
-            page.get_by_label("Access token").fill(token)
-            page.get_by_role("button", name="Connect").click()
-            expect(page.get_by_text(outcome)).to_be_visible()
-        page.get_by_role("button", name="Say on speaker").click()
-        expect(page.locator("#status")).to_have_text("Sent to the speaker.")
-    page.get_by_role("button", name="Play here").click()
-    expect(page.locator("#status")).to_contain_text("does not answer")
+        expect(page.locator("#status")).to_contain_text("文本中没有可以朗读的内容")
