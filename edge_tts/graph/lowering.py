@@ -5,12 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from edge_tts.graph.edit import Array, Graph, Node
+from edge_tts.graph.edit import FAR, Array, Graph, Node
 from edge_tts.graph.quantize import QuantizedLayer, Ranges
 from edge_tts.graph.time_major import POINTWISE, span_of
 
-_FAR = 2**31
-_ONE = np.array(1, np.float32)
 _DIRECT_CHANNELS = 128  # beyond this, copying each row once for each tap costs little beside the product
 
 
@@ -28,8 +26,7 @@ def lower(
     """
     lowering = _Lowering(graph.emptied(), multiples or {})
     for node in graph.nodes:
-        if quantized and node.output in quantized:
-            layer = quantized[node.output]
+        if quantized and (layer := quantized.get(node.output)):
             if direct and layer.output_ranges:
                 lowering.integer_convolution(node, layer, layer.output_ranges)
             else:
@@ -45,7 +42,15 @@ def lower(
     return lowering.graph.pruned()
 
 
-def tap_rows(
+def as_plane(graph: Graph, rows: str) -> str:
+    return graph.add("Transpose", graph.add("Unsqueeze", rows, [0, 1]), perm=[0, 3, 1, 2])
+
+
+def as_rows(graph: Graph, plane: str, output: str = "") -> str:
+    return graph.add("Squeeze", graph.add("Transpose", plane, perm=[0, 2, 3, 1]), [0, 1], output=output)
+
+
+def _tap_rows(
     graph: Graph, rows: str, shape: tuple[int, ...], dilation: int, pads: tuple[int, int], fill: str = ""
 ) -> str:
     """For each output row of a convolution with weights of `shape`, the rows that it reads, side by side."""
@@ -54,9 +59,8 @@ def tap_rows(
         rows = graph.add("Pad", rows, [pads[0], 0, pads[1], 0], fill)
     if taps == 1:
         return rows
-    zero, one = np.array(0, np.int64), np.array(1, np.int64)
-    count = graph.add("Sub", graph.add("Gather", graph.add("Shape", rows), zero), one * (taps - 1) * dilation)
-    by_tap = graph.add("Add", graph.add("Range", zero, count, one), np.arange(taps)[:, None] * dilation)
+    count = graph.add("Sub", graph.add("Gather", graph.add("Shape", rows), 0), (taps - 1) * dilation)
+    by_tap = graph.add("Add", graph.add("Range", 0, count, 1), np.arange(taps)[:, None] * dilation)
     indices = graph.add("Transpose", by_tap)  # broadcasting along the short axis would be slower
     return graph.add("Reshape", graph.add("Gather", rows, indices), [-1, taps * channels])
 
@@ -74,14 +78,14 @@ class _Lowering:
     def rows(self, name: str) -> str:
         if name in self._only_planes:
             self._only_planes.remove(name)
-            self._as_rows(self._planes[name], output=name)
+            as_rows(self.graph, self._planes[name], output=name)
         return name
 
     def _plane(self, name: str) -> str:
         if name in self.graph.constants:
             return self.graph.constant(self.graph.constants[name].reshape(-1, 1, 1))
         if name not in self._planes:
-            self._planes[name] = self._as_plane(name)
+            self._planes[name] = as_plane(self.graph, name)
         return self._planes[name]
 
     def _made_plane(self, node: Node, plane: str) -> None:
@@ -96,19 +100,19 @@ class _Lowering:
         inputs = [self.rows(name) for name in node.inputs]
         if node.op == "TimeConv":
             weights = graph.constants[inputs[1]]
-            rows = tap_rows(graph, inputs[0], weights.shape, **node.attributes)
+            rows = _tap_rows(graph, inputs[0], weights.shape, **node.attributes)
             graph.add("Gemm", rows, weights.reshape(-1, weights.shape[2]), inputs[2], output=node.output)
         elif node.op == "Unfold":
             graph.add("Reshape", inputs[0], [-1, node.attributes["channels"]], output=node.output)
         elif node.op == "Crop":
             left, right = node.attributes["ends"]
-            graph.add("Slice", inputs[0], [left], [-right or _FAR], output=node.output)
+            graph.add("Slice", inputs[0], [left], [-right or FAR], output=node.output)
         else:
             graph.nodes.append(replace(node, inputs=inputs))
 
     def direct_convolution(self, node: Node) -> None:
         graph, plane = self.graph, self._plane(node.inputs[0])
-        weights, bias = (graph.constants[name] for name in node.inputs[1:])
+        weights, bias = graph.parameters(node)
         (left, right), dilation = node.attributes["pads"], node.attributes["dilation"]
         if len(bias) > 1:
             kernel = weights.transpose(2, 1, 0)[:, :, None]
@@ -119,7 +123,7 @@ class _Lowering:
             span = span_of(graph, node)
             shifted = [
                 graph.add(
-                    "Slice", taps, [tap, tap * dilation], [tap + 1, tap * dilation - span or _FAR], [1, 3]
+                    "Slice", taps, [tap, tap * dilation], [tap + 1, tap * dilation - span or FAR], [1, 3]
                 )
                 for tap in range(len(weights))
             ]
@@ -128,13 +132,13 @@ class _Lowering:
 
     def integer_product(self, node: Node, layer: QuantizedLayer) -> None:
         graph, zero_point = self.graph, self.graph.constant(layer.zero_point)
-        rows = tap_rows(
+        rows = _tap_rows(
             graph, self._bytes(node, layer), layer.weights.shape, **node.attributes, fill=zero_point
         )
         scales, zeros = layer.output_scales, np.zeros(len(layer.bias), np.int8)
         # onnxruntime fuses these four into one integer kernel, whose output is not rounded.
         operands = (
-            graph.add("DequantizeLinear", rows, _ONE, zero_point),
+            graph.add("DequantizeLinear", rows, 1.0, zero_point),
             graph.add("DequantizeLinear", layer.weights.reshape(-1, len(scales)), scales, zeros, axis=1),
             graph.add("DequantizeLinear", layer.integer_bias, scales, axis=0),
         )
@@ -145,22 +149,22 @@ class _Lowering:
         graph, channels = self.graph, len(layer.bias)
         (left, right), dilation = node.attributes["pads"], node.attributes["dilation"]
         zero_point = outputs.best_zero_point(np.ones(channels))
+        zero = np.array(zero_point, np.uint8)
         gains = outputs.gains(zero_point).astype(np.float32)
         # onnxruntime cancels both transposes, since its kernel is time-major too.
         source = graph.add("Transpose", graph.add("Unsqueeze", self._bytes(node, layer), [0]), perm=[0, 2, 1])
         result = graph.add(
             "QLinearConv",
-            *(source, _ONE, layer.zero_point),
+            *(source, 1.0, layer.zero_point),
             *(layer.weights.transpose(2, 1, 0), layer.output_scales * gains, np.zeros(channels, np.int8)),
-            *(_ONE, np.array(zero_point, np.uint8)),
+            *(1.0, zero),
             layer.integer_bias,
             dilations=[dilation],
             pads=[left, right],
         )
         rows = graph.add("Squeeze", graph.add("Transpose", result, perm=[0, 2, 1]), [0])
-        zero = np.array(zero_point, np.uint8)
         if np.ptp(gains):
-            rows = graph.add("DequantizeLinear", rows, _ONE, zero)
+            rows = graph.add("DequantizeLinear", rows, 1.0, zero)
             self._scaled(rows, 1 / gains, like=node.output, output=node.output)
         else:
             graph.add("DequantizeLinear", rows, 1 / gains[0], zero, output=node.output)
@@ -168,7 +172,7 @@ class _Lowering:
     def _bytes(self, node: Node, layer: QuantizedLayer) -> str:
         rows, gains = self.rows(node.inputs[0]), layer.input_gains
         if np.ptp(gains):
-            return self.graph.add("QuantizeLinear", self._scaled(rows, gains, rows), _ONE, layer.zero_point)
+            return self.graph.add("QuantizeLinear", self._scaled(rows, gains, rows), 1.0, layer.zero_point)
         if (key := (rows, float(gains[0]), int(layer.zero_point))) not in self._rounded:
             self._rounded[key] = self.graph.add("QuantizeLinear", rows, 1 / gains[0], layer.zero_point)
         return self._rounded[key]
@@ -180,11 +184,3 @@ class _Lowering:
         long_rows = self.graph.add("Reshape", rows, [-1, joined * len(gains)])
         product = self.graph.add("Mul", long_rows, np.tile(gains, joined))
         return self.graph.add("Reshape", product, [-1, len(gains)], output=output)
-
-    def _as_plane(self, rows: str) -> str:
-        return self.graph.add("Transpose", self.graph.add("Unsqueeze", rows, [0, 1]), perm=[0, 3, 1, 2])
-
-    def _as_rows(self, plane: str, output: str = "") -> str:
-        return self.graph.add(
-            "Squeeze", self.graph.add("Transpose", plane, perm=[0, 2, 3, 1]), [0, 1], output=output
-        )
