@@ -119,7 +119,7 @@ def test_another_account_is_not_let_in(home):
 def test_spd_say_speaks_text_as_text_at_its_rate_and_cancels(home, tmp_path):
     (modules := tmp_path / "speech-dispatcher/modules").mkdir(parents=True)
     shutil.copy(shipped("speech-dispatcher/edgetts-generic.conf"), modules)
-    (tmp_path / "speechd.conf").write_text(
+    (modules.parent / "speechd.conf").write_text(
         f'AudioOutputMethod "alsa"\nAudioALSADevice "null"\nLogDir "{tmp_path}"\n'
     )
     address, path = tmp_path / "socket", f"{Path(sys.executable).parent}:{os.environ['PATH']}"
@@ -130,7 +130,7 @@ def test_spd_say_speaks_text_as_text_at_its_rate_and_cancels(home, tmp_path):
         XDG_RUNTIME_DIR=str(tmp_path),
         SPEECHD_ADDRESS=f"unix_socket:{address}",
     )
-    command = ["speech-dispatcher", "-s", "-t", "0", "-C", tmp_path, "-S", address, "-P", tmp_path / "pid"]
+    command = ["speech-dispatcher", "-s", "-t", "0", "-S", address, "-P", tmp_path / "pid"]
 
     def spd_say(*arguments):
         began = time.monotonic()
