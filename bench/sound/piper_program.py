@@ -98,10 +98,12 @@ def row(label: str, theirs: Result, ours: Result, rate: int) -> list[str]:
     both = theirs, ours
     seconds = [len(each.samples) / rate for each in both]
     levels = [speech_level(each.samples, rate) for each in both]
+    # The C++ piper and the old Python one put it after the last sentence too, and so do we.
+    last_silence_s = 1 if "--sentence-silence 1" in label else 0
     checks = {
         "status": theirs.status == ours.status,
         "files": (theirs.files, theirs.formats) == (ours.files, ours.formats),
-        "duration": abs(seconds[1] - seconds[0]) <= DURATION_TOLERANCE * seconds[0],
+        "duration": abs(seconds[1] - last_silence_s - seconds[0]) <= DURATION_TOLERANCE * seconds[0],
     }
     return [
         label,
@@ -156,7 +158,9 @@ def serving(command: list, voice: str) -> Iterator[str]:
             "cache.builtin_phrases = false\n"
         )
         flags = ["--config", config] if "serve" in command else ["--host", "127.0.0.1", "--port", str(port)]
-        with subprocess.Popen([*command, *flags], cwd=folder, stderr=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            [*command, *flags], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        ) as process:
             try:
                 while not is_listening(port):
                     if process.poll() is not None:

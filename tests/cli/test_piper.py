@@ -146,7 +146,7 @@ def test_noise_scales_reach_the_model_without_preparing_it_again(raw, tmp_path, 
     model, still = write_tiny_vits(tmp_path / "vits"), ["--noise_scale", 0, "--noise_w", 0]
     first = raw(*still, model=model)
     assert np.array_equal(first, raw(*still, model=model))
-    assert not np.array_equal(first, raw("--noise-w-scale", 0, model=model))
+    assert not np.array_equal(first, raw("--noise-scale", 0.5, model=model))
     assert len(list(tmp_path.glob("models/.prepared/*/*/manifest.json"))) == 1
 
 

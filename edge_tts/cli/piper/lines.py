@@ -28,12 +28,13 @@ def is_waiting_for_text(args: argparse.Namespace) -> bool:
 
 def read_lines(args: argparse.Namespace, as_one: bool) -> Iterator[Line]:
     """Each is given as soon as it has arrived, unless all are to be one text."""
+    texts = filter(None, _texts(args))
     if as_one:
-        if not (text := "\n".join(_texts(args)).strip()):
+        if not (text := "\n".join(texts)):
             raise InputError("There is no text. Give it in a pipe, after the flags, or with -i FILE.")
         yield Line(text)
     else:
-        yield from map(_from_json if args.json_input else Line, filter(None, _texts(args)))
+        yield from map(_from_json if args.json_input else Line, texts)
 
 
 def _texts(args: argparse.Namespace) -> Iterator[str]:

@@ -19,7 +19,6 @@ from edge_tts.synthesis.levels import level_texts
 from edge_tts.synthesis.rendering import PAUSE_S
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import Chunk, SynthesisOptions, Urgency
-from edge_tts.tuning.parallel import wants_exact
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +33,7 @@ class Speech:
             self._voice.name,
             speed=speed_for(voice, args.length_scale),
             urgency=Urgency.LIVE if is_live else Urgency.FILE,
-            exact=not is_live and wants_exact(runtime.config),
+            exact=not is_live and runtime.config.profile.wants_exact,
             cache=False,  # people run piper again to get another take
             offload=False,
             even_loudness=not args.no_normalize,
@@ -78,7 +77,7 @@ class Speech:
                 raise
             log.warning("%s", error)
         # Speech is trimmed here, so without this the next line would run into it.
-        yield self._pause(PAUSE_S["sentence"] / self._options.speed + self._silence_s)
+        yield self._pause(PAUSE_S["clause"] / self._options.speed + self._silence_s)
 
     def _pause(self, seconds: float) -> Chunk:
         return Chunk(silence(max(seconds, 1 / self._rate), self._rate), self._rate, is_pause=True)
