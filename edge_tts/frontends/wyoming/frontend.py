@@ -6,6 +6,7 @@ import logging
 from edge_tts.frontends.base import Host
 from edge_tts.frontends.shared.admission import CLIENT_PATIENCE_S
 from edge_tts.frontends.shared.listener import Listener
+from edge_tts.frontends.shared.names import network_name
 from edge_tts.frontends.wyoming.session import Session
 
 log = logging.getLogger(__name__)
@@ -25,10 +26,11 @@ class WyomingFrontend:
             return
         log.info("Wyoming: tcp://%s", config.address)
         if config.zeroconf and not config.address.is_loopback:
-            from edge_tts.frontends.wyoming.advert import advertise
+            from edge_tts.frontends.shared.advert import Advert, advertise
 
-            site, board_id = self._host.config.site, self._host.board_id
-            self._keep(asyncio.create_task(advertise(config.address, site, board_id)))
+            name = network_name(self._host.config.site, self._host.board_id)
+            advert = Advert("Wyoming", "_wyoming._tcp.local.", name, config.address)
+            self._keep(asyncio.create_task(advertise(advert)))
 
     async def stop(self) -> None:
         self._listener.stop()

@@ -10,8 +10,16 @@ from zeroconf import ServiceStateChange
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
 from edge_tts.config.listeners import Address
-from edge_tts.frontends.wyoming import advert
+from edge_tts.frontends.shared import advert
+from edge_tts.frontends.shared.names import network_name
 from tests.support.broker import PATIENCE_S, free_port, wait_for
+
+SERVICE_TYPE = "_wyoming._tcp.local."
+
+
+def advertise(site, port):
+    name = network_name(site, str(port))
+    return advert.advertise(advert.Advert("Wyoming", SERVICE_TYPE, name, Address("127.0.0.1", port)))
 
 
 def test_it_is_found_once_the_network_is_up_and_withdrawn_at_the_end(monkeypatch):
@@ -30,11 +38,11 @@ def test_it_is_found_once_the_network_is_up_and_withdrawn_at_the_end(monkeypatch
         async with (
             asyncio.timeout(PATIENCE_S),
             AsyncZeroconf(["127.0.0.1"]) as client,
-            AsyncServiceBrowser(client.zeroconf, advert.SERVICE_TYPE, [note]),
+            AsyncServiceBrowser(client.zeroconf, SERVICE_TYPE, [note]),
         ):
-            task = asyncio.create_task(advert.advertise(Address("127.0.0.1", port), "厨房 hall", str(port)))
+            task = asyncio.create_task(advertise("厨房 hall", port))
             name, _ = await changes.get()
-            found = await client.async_get_service_info(advert.SERVICE_TYPE, name, PATIENCE_S * 1000)
+            found = await client.async_get_service_info(SERVICE_TYPE, name, PATIENCE_S * 1000)
             task.cancel()
             with contextlib.suppress(asyncio.CancelledError):
                 await task
@@ -60,7 +68,7 @@ def test_an_announcement_that_fails_is_tried_again_and_logged_once(monkeypatch, 
 
     async def announce():
         port = free_port()
-        task = asyncio.create_task(advert.advertise(Address("127.0.0.1", port), "hall", str(port)))
+        task = asyncio.create_task(advertise("hall", port))
         try:
             await asyncio.to_thread(wait_for, lambda: "Announced" in caplog.text, "the announcement")
         finally:

@@ -1,11 +1,12 @@
-"""Announces the server by zeroconf, so that Home Assistant offers to add it."""
+"""Announces a listener by zeroconf, so that Home Assistant offers to add it."""
 
 import asyncio
 import contextlib
 import ipaddress
 import logging
-import re
 import socket
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import ifaddr
 import zeroconf
@@ -15,30 +16,36 @@ from edge_tts.config.listeners import Address
 
 log = logging.getLogger(__name__)
 
-SERVICE_TYPE = "_wyoming._tcp.local."
 _LOOK_EVERY_S = 10.0  # Wi-Fi often comes up after the service, and leases change
-_FAILED = "Zeroconf failed (%r), and is tried again. Or add the Wyoming integration by its address."
+_FAILED = "Zeroconf failed (%r), and is tried again. Or add the %s integration by its address."
 _CONTAINER_BRIDGES = ("docker", "br-", "veth", "podman", "virbr", "hassio")
 
 
-async def advertise(address: Address, site: str, board_id: str) -> None:
+@dataclass(frozen=True)
+class Advert:
+    integration: str  # of Home Assistant
+    service_type: str
+    name: str
+    address: Address
+    properties: Mapping[str, str] = field(default_factory=dict)
+
+
+async def advertise(advert: Advert) -> None:
     """Until cancelled. It follows the board's addresses, and withdraws the announcement at the end."""
-    readable = re.sub(r"[^A-Za-z0-9-]", "", site)[:30]
-    name = "-".join(filter(None, ("edgetts", readable, board_id[:8])))  # many boards are called raspberrypi
     announced: list[str] = []
     failing = False
     async with contextlib.AsyncExitStack() as responders:
         while True:
-            if (hosts := await asyncio.to_thread(reachable_at, address.host)) != announced:
+            if (hosts := await asyncio.to_thread(reachable_at, advert.address.host)) != announced:
                 announced = []
                 await responders.aclose()
                 try:
                     if hosts:
-                        await _announce(responders, _service(name, hosts, address.port))
+                        await _announce(responders, _service(advert, hosts))
                     announced, failing = hosts, False
                 except (OSError, zeroconf.Error) as error:  # such as an address that is not yet usable
                     if not failing:
-                        log.warning(_FAILED, error)
+                        log.warning(_FAILED, error, advert.integration)
                     failing = True
                     await responders.aclose()
             await asyncio.sleep(_LOOK_EVERY_S)
@@ -70,7 +77,12 @@ def reachable_at(host: str) -> list[str]:
     return [str(ip) for ip in own if ip.version == bound.version and not (ip.is_loopback or ip.is_link_local)]
 
 
-def _service(name: str, hosts: list[str], port: int) -> zeroconf.ServiceInfo:
+def _service(advert: Advert, hosts: list[str]) -> zeroconf.ServiceInfo:
     return zeroconf.ServiceInfo(
-        SERVICE_TYPE, f"{name}.{SERVICE_TYPE}", port, server=f"{name}.local.", parsed_addresses=hosts
+        advert.service_type,
+        f"{advert.name}.{advert.service_type}",
+        advert.address.port,
+        properties=dict(advert.properties),
+        server=f"{advert.name}.local.",
+        parsed_addresses=hosts,
     )
