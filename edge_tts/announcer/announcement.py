@@ -18,8 +18,10 @@ from edge_tts.synthesis.types import Selection
 
 _LEAST_REST_S = 0.2
 
-# Recorded sound in place of a text: blocks with their rate, from its start at each call. It raises `Error`.
-Media = Callable[[], AsyncGenerator[tuple[Samples, int], None]]
+# Recorded sound in place of a text: short blocks with their rate, from the given second on. It raises
+# `Error`. After an interruption it is called again, for at most MEDIA_REWIND_S before the last that it gave.
+MEDIA_REWIND_S = 8.0
+Media = Callable[[float], AsyncGenerator[tuple[Samples, int], None]]
 
 
 class Stage(enum.Enum):
@@ -50,6 +52,7 @@ class Origin:
     backlog: dict[str, "Announcement"] | None = None  # by text, what else the broker kept during this outage
     on_alarm_topic: bool = False
     media: Media | None = None
+    is_background: bool = False  # such as music: every other request interrupts it
 
 
 @dataclass(eq=False)
@@ -72,6 +75,7 @@ class Announcement:
     # Not saved:
     stage: Stage = Stage.WAITING
     media: Media | None = None
+    is_background: bool = False
     cut_short: Error | None = None  # why its text ended before its sender ended it
     selection: Selection | None = None
     on_alarm_topic: bool = False

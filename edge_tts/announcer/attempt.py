@@ -7,7 +7,7 @@ import time
 from collections.abc import AsyncIterator
 from typing import Protocol
 
-from edge_tts.announcer.announcement import Announcement, Media, Stage
+from edge_tts.announcer.announcement import MEDIA_REWIND_S, Announcement, Media, Stage
 from edge_tts.announcer.controls import Controls
 from edge_tts.announcer.transcript import Transcript
 from edge_tts.audio.chimes import ALARM_CHIME
@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 _USUAL_RATE = 22_050  # where no voice has been selected
 _BREATH_S = 0.2  # between two announcements, which would otherwise sound like one
 _MEDIA_STEP_S = 2.0  # recorded sound that was interrupted resumes at a multiple of this
+_MEDIA_BUFFERED_S = MEDIA_REWIND_S - 2 * _MEDIA_STEP_S
+_MEDIA_RATE = 48_000  # a closed device opens at this for recorded sound, which may be music
 _CACHE_PATIENCE_S = 0.04  # an alarm whose speech has not come by then chimes
 
 
@@ -64,8 +66,9 @@ class Attempt:
             keep_going=True,
             sample_rate="own",
         )
+        rate = _MEDIA_RATE if announcement.media else _USUAL_RATE
         self.buffer = PlaybackBuffer(
-            selection.voice.model.sample_rate if selection else _USUAL_RATE,
+            selection.voice.model.sample_rate if selection else rate,
             on_end=lambda ending: loop.call_soon_threadsafe(self._playback_ended, ending),
             on_sentence=lambda: loop.call_soon_threadsafe(self._sentence_began),
             sentence=announcement.sentence,
@@ -154,15 +157,16 @@ class Attempt:
         return Error(TOO_SLOW, reason="timeout") if is_overdue else None
 
     async def _recorded(self, media: Media) -> AsyncIterator[Chunk]:
-        position_s, resume_at = 0.0, self.announcement.sentence
-        async with contextlib.aclosing(media()) as blocks:
+        position_s = self.announcement.sentence * _MEDIA_STEP_S
+        async with contextlib.aclosing(media(position_s)) as blocks:
             async for samples, rate in blocks:
                 step, position_s = int(position_s / _MEDIA_STEP_S), position_s + len(samples) / rate
-                if step >= resume_at and len(samples):
+                if len(samples):
                     yield Chunk(samples, rate, step)
 
     async def _feed(self) -> None:
         media = self.announcement.media
+        most_s = _MEDIA_BUFFERED_S if media else MAX_BUFFERED_S
         try:
             async for chunk in self._recorded(media) if media else self._job:
                 self._transcript.note(chunk, self.announcement.text)
@@ -173,7 +177,7 @@ class Attempt:
                     self._may_chime = False
                 margin = THROTTLED_MARGIN if self._runtime.is_hot else MARGIN
                 self.buffer.offer(chunk, 0 if chunk.cached else self._job.real_time_factor * margin)
-                while (excess_s := self.buffer.buffered_s - MAX_BUFFERED_S) > 0:  # noqa: ASYNC110
+                while (excess_s := self.buffer.buffered_s - most_s) > 0:  # noqa: ASYNC110
                     await asyncio.sleep(min(excess_s, 0.2))
             self.error = self._job.fault
         except Error as error:

@@ -75,6 +75,7 @@ def announcement_of(fields: Mapping[str, Any], origin: Origin, usual_ttl: float)
         request, ttl, origin.reply, crashes=origin.crashes, on_alarm_topic=origin.on_alarm_topic
     )
     announcement.takes_text, announcement.media = request.more, origin.media
+    announcement.is_background = origin.is_background
     announcement.note([*origin.warnings, *warnings])
     return announcement
 

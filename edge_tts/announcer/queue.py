@@ -63,9 +63,12 @@ class SpeakerQueue:
 
 
 def interrupts(one: Announcement, other: Announcement) -> bool:
-    return (one.is_alarm or one.request.interrupt) and not other.is_alarm and rank(one) > rank(other)
+    may_interrupt = one.is_alarm or one.request.interrupt or other.is_background
+    return may_interrupt and not other.is_alarm and rank(one) > rank(other)
 
 
 def rank(announcement: Announcement) -> int:
-    """The `alarm` topic is above even a flood of alarms on `say`."""
+    """The `alarm` topic is above even a flood of alarms on `say`, and music is below `low`."""
+    if announcement.is_background:
+        return -1
     return PRIORITIES.index(announcement.request.priority) + announcement.on_alarm_topic

@@ -156,7 +156,8 @@ class Sequencer:
         self._store.start(announcement, attempt.cached)
         if announcement.sentence != attempt.buffer.sentence:
             announcement.sentence = attempt.buffer.sentence
-            self._store.save_progress(announcement)
+            if announcement.media is None:  # that cannot resume after a restart, so spare the card
+                self._store.save_progress(announcement)
 
     def synthesis_ended(self, attempt: Attempt) -> None:
         if attempt.announcement.stage is Stage.PREPARING:

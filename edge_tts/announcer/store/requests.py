@@ -138,7 +138,7 @@ def _record(announcement: Announcement) -> dict[str, Any]:
     }
 
 
-def _lost_media() -> NoReturn:
+def _lost_media(start_s: float) -> NoReturn:
     raise Error(
         "The service restarted, and its sound cannot be fetched again. Send it again.", reason="media_error"
     )
