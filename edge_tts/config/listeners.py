@@ -1,4 +1,4 @@
-"""Config sections of the HTTP and Wyoming listeners."""
+"""Config sections of the listeners."""
 
 import ipaddress
 import re
@@ -65,6 +65,29 @@ class WyomingConfig:
     @property
     def address(self) -> Address:
         return _address("wyoming.listen", self.listen, "tcp://", 10200)
+
+
+@dataclass(frozen=True)
+class EsphomeConfig:
+    listen: str = ""  # empty turns it off
+    key: str = field(default="", repr=False, metadata={"secret": True})  # 32 bytes in Base64
+    zeroconf: bool = True  # only ever beyond loopback
+
+    def __post_init__(self) -> None:
+        if not self.listen:
+            return
+        _ = self.address
+        # All zeros is the key that Home Assistant tries on every device.
+        if not re.fullmatch(r"(?!A{42})[A-Za-z0-9+/]{43}=", self.key):
+            fault = "is not 32 random bytes in Base64" if self.key else "is missing"
+            raise ConfigError(
+                f"esphome.listen is set, but esphome.key {fault}. "
+                "Make one with `head -c 32 /dev/urandom | base64`, and give Home Assistant the same."
+            )
+
+    @property
+    def address(self) -> Address:
+        return _address("esphome.listen", self.listen, "tcp://", 6053)
 
 
 def _address(key: str, listen: str, scheme: str, usual_port: int) -> Address:

@@ -13,7 +13,7 @@ from edge_tts.config.announcer import (
     fits_in_a_topic,
 )
 from edge_tts.config.folders import user_config_dir
-from edge_tts.config.listeners import HttpConfig, WyomingConfig
+from edge_tts.config.listeners import EsphomeConfig, HttpConfig, WyomingConfig
 from edge_tts.config.synthesis import (
     CacheConfig,
     ModelsConfig,
@@ -44,6 +44,7 @@ class Config:
     hermes: HermesConfig = field(default_factory=HermesConfig)
     http: HttpConfig = field(default_factory=HttpConfig)
     wyoming: WyomingConfig = field(default_factory=WyomingConfig)
+    esphome: EsphomeConfig = field(default_factory=EsphomeConfig)
     source: Path | None = field(default=None, metadata={"key": False})  # the file that was read
 
     def __post_init__(self) -> None:

@@ -4,4 +4,5 @@
 LISTENERS = {
     "http": "edge_tts.frontends.http.frontend:HttpFrontend",
     "wyoming": "edge_tts.frontends.wyoming.frontend:WyomingFrontend",
+    "esphome": "edge_tts.frontends.esphome.frontend:EsphomeFrontend",
 }

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import secrets
 import socket
 from collections.abc import Iterator
@@ -51,6 +52,22 @@ def check_upstreams(config: Config) -> Iterator[Finding]:
             yield Finding("upstream", "ok", f"{address} takes connections.")
 
 
+def check_media_player(config: Config) -> Iterator[Finding]:
+    """A running service reports a busy port itself."""
+    if not config.esphome.listen or _is_running(config):
+        return
+    address = config.esphome.address
+    try:
+        socket.create_server(
+            address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET
+        ).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        yield Finding("esphome", "problem", f"Cannot listen on {address} ({cause}). Change esphome.listen.")
+    else:
+        yield Finding("esphome", "ok", f"{address} is free.")
+
+
 def check_service(config: Config) -> Iterator[Finding]:
     try:
         health = ask_health(config, deep=False, timeout_s=_ANSWER_LIMIT_S)
@@ -63,6 +80,14 @@ def check_service(config: Config) -> Iterator[Finding]:
     yield from (Finding("service", "problem", problem) for problem in health["problems"])
     if not health["problems"]:
         yield Finding("service", "ok", "It is running." if health["ready"] else "It is loading its voices.")
+
+
+def _is_running(config: Config) -> bool:
+    try:
+        ask_health(config, deep=False, timeout_s=_ANSWER_LIMIT_S)
+    except Error as error:
+        return error.reason != "not_running"
+    return True
 
 
 async def _silent_topics(login: "Login", root: str, shared: list[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""The ESPHome native API, by which Home Assistant sees the board as a media player."""

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.esphome import Sounds
+
+
+@pytest.fixture
+def sounds():
+    with Sounds() as sounds:
+        yield sounds
