@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge_tts.families.kokoro.build.weights import Conv
-from edge_tts.graph.edit import Array, Graph
+from edge_tts.graph.edit import FAR, Array, Graph
+from edge_tts.graph.time_major import Conv
 
 
 @dataclass(frozen=True)
@@ -29,17 +29,15 @@ class Basis:
         return narrow, Conv((directions * self.scales)[None], self.mean)
 
 
-class LowRank:
-    """Appends convolutions to a graph; as two factors where `bases` has their output's name."""
+Bases = Mapping[str, Basis]  # by convolution
 
-    def __init__(self, bases: Mapping[str, Basis]) -> None:
-        self._bases = bases
 
-    def __call__(self, conv: Conv, graph: Graph, x: str, output: str) -> str:
-        if output not in self._bases:
-            return conv.apply(graph, x, output)
-        narrow, wide = self._bases[output].factors(conv)
-        return wide.apply(graph, _by_taps(narrow, graph, x, f"{output}.narrow"), output)
+def convolve(bases: Bases, conv: Conv, graph: Graph, x: str, output: str) -> str:
+    """Append a convolution to a graph; as two factors if `bases` has its output's name."""
+    if output not in bases:
+        return conv.apply(graph, x, output)
+    narrow, wide = bases[output].factors(conv)
+    return wide.apply(graph, _by_taps(narrow, graph, x, f"{output}.narrow"), output)
 
 
 def _by_taps(conv: Conv, graph: Graph, x: str, product: str) -> str:
@@ -50,7 +48,7 @@ def _by_taps(conv: Conv, graph: Graph, x: str, product: str) -> str:
     weight = conv.weight.transpose(1, 0, 2).reshape(inputs, -1)
     y = graph.add("Pad", graph.add("MatMul", x, weight, output=product), [taps // 2, 0, taps // 2, 0])
     shifted = [
-        graph.add("Slice", y, [tap, tap * outputs], [tap - taps + 1 or 2**31, (tap + 1) * outputs])
+        graph.add("Slice", y, [tap, tap * outputs], [tap - taps + 1 or FAR, (tap + 1) * outputs])
         for tap in range(taps)
     ]
     return graph.add("Sum", *shifted, conv.bias)
