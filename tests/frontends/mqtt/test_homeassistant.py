@@ -13,7 +13,7 @@ import yaml
 from tests.support.broker import wait_for
 from tests.support.home import Home
 
-MANUAL = Path(__file__).parents[3] / "docs/announcements.md"
+MANUAL = Path(__file__).parents[3] / "docs/home-assistant.md"
 
 
 @pytest.fixture(scope="module")

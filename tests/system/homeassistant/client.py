@@ -51,10 +51,12 @@ class HomeAssistant:
         assert reply["success"], reply
         return reply["result"]
 
-    def add_integration(self, name, **answers):
+    def add_integration(self, name, *forms):
+        """Fills in one form after another, and returns what each led to."""
         flow = self.http("/api/config/config_entries/flow", {"handler": name})
-        result = self.http(f"/api/config/config_entries/flow/{flow['flow_id']}", answers)
-        assert result.get("type") == "create_entry", result
+        results = [self.http(f"/api/config/config_entries/flow/{flow['flow_id']}", form) for form in forms]
+        assert results[-1].get("type") == "create_entry", results
+        return results
 
     def call(self, action, **data):
         domain, service = action.split(".")
@@ -63,5 +65,8 @@ class HomeAssistant:
     def state(self, entity):
         return self.http(f"/api/states/{entity}").get("state")
 
-    def set_state(self, entity, state):
-        self.http(f"/api/states/{entity}", {"state": state})
+    def attributes(self, entity):
+        return self.http(f"/api/states/{entity}").get("attributes", {})
+
+    def set_state(self, entity, state, **attributes):
+        self.http(f"/api/states/{entity}", {"state": state, "attributes": attributes})

@@ -1,9 +1,10 @@
-# checks.py fills in the port. The entities stand in for those that docs/announcements.md names.
+# checks.py fills in the port and the folder. The entities stand in for those that the automations name.
 homeassistant:
   name: Test house
   time_zone: UTC
   unit_system: metric
   country: GB
+  media_dirs: {local: @MEDIA@}
   internal_url: http://127.0.0.1:@HA_PORT@
 http:
   server_host: 127.0.0.1
@@ -16,6 +17,7 @@ logger:
 automation: !include automations.yaml
 input_number:
   music_volume: {min: 0, max: 1, step: 0.001, initial: 0.6}
+  radio_volume: {min: 0, max: 1, step: 0.001, initial: 0.8}
 input_select:
   music_state: {options: [playing, idle], initial: playing}
 input_text:
@@ -35,4 +37,14 @@ media_player:
         action: input_text.set_value
         target: {entity_id: input_text.last_media}
         data: {value: "{{ media_content_id[:255] }}"}
+  - platform: universal
+    name: Radio
+    attributes:
+      state: input_select.music_state
+      volume_level: input_number.radio_volume
+    commands:
+      volume_set:
+        action: input_number.set_value
+        target: {entity_id: input_number.radio_volume}
+        data: {value: "{{ volume_level }}"}
 slow_llm:

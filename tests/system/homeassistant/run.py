@@ -21,10 +21,21 @@ sys.addaudithook(loopback_only)
 
 from homeassistant import bootstrap  # noqa: E402
 from homeassistant.__main__ import main  # noqa: E402
+from homeassistant.components import bluetooth, usb, zeroconf  # noqa: E402
 from homeassistant.components.network import util  # noqa: E402
 
 # These load even with an empty configuration.yaml.
 bootstrap.DEFAULT_INTEGRATIONS -= {"analytics", "backup", "hardware", "labs"}
 # Otherwise it learns its own address from the route to a public one.
 util.async_get_source_ip = lambda target: "127.0.0.1"
+
+
+async def set_up_nothing(hass, config):
+    return True
+
+
+# The ESPHome integration depends on these, which would look at this machine's hardware and network.
+bluetooth.async_setup = usb.async_setup = zeroconf.async_setup = set_up_nothing
+bluetooth.async_remove_scanner = lambda hass, source: None
+zeroconf._async_get_zc_args = lambda hass: {"interfaces": ["127.0.0.1"], "unicast": True}
 sys.exit(main())
