@@ -178,7 +178,7 @@ class Attempt:
                 margin = THROTTLED_MARGIN if self._runtime.is_hot else MARGIN
                 self.buffer.offer(chunk, 0 if chunk.cached else self._job.real_time_factor * margin)
                 while (excess_s := self.buffer.buffered_s - most_s) > 0:  # noqa: ASYNC110
-                    await asyncio.sleep(min(excess_s, 0.2))
+                    await asyncio.sleep(min(excess_s + 0.05, 0.2))  # it drains in steps, so do not spin
             self.error = self._job.fault
         except Error as error:
             only_chimes = error.reason == "nothing_to_say" and self._has_chimed and not self.announcement.text

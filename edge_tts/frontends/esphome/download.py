@@ -18,7 +18,7 @@ from edge_tts.frontends.esphome.wav import Pcm, read_wav
 
 log = logging.getLogger(__name__)
 
-_AHEAD_BYTES = 512 * 1024  # eleven seconds of an announcement
+_AHEAD_BYTES = 128 * 1024  # the socket's buffers hold several times as much
 
 
 class _Block(NamedTuple):

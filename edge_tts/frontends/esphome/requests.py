@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 ANNOUNCEMENT_LIMIT_S = 10 * 60.0
 MUSIC_LIMIT_S = 12 * 3600.0
-MAX_DOWNLOADS = 10
+MAX_DOWNLOADS = 8  # each may hold half a megabyte
 
 Outcome = asyncio.Future[Event]
 
