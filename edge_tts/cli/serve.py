@@ -1,4 +1,4 @@
-"""Speak what arrives over MQTT, and serve HTTP and Wyoming. SIGHUP reloads the config."""
+"""Speak what arrives over MQTT, and serve HTTP, Wyoming and ESPHome. SIGHUP reloads the config."""
 
 import argparse
 import asyncio
