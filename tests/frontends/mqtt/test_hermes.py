@@ -105,6 +105,33 @@ def test_play_bytes(home):
     assert home.service.reload({"hermes.output": "local"})
 
 
+def test_play_bytes_honours_mute_and_quiet_hours_but_not_the_boards_volume(tmp_path, tiny_models):
+    settings = {"hermes.site_ids": ["den"], "hermes.output": "playBytes", "speaker.quiet_volume": 0.25}
+    with Home(tmp_path, tiny_models, settings) as home:
+
+        def peaks(name):
+            send(home, TtsSay(SHORT, site_id="den", id=name))
+            finished(home, name)
+            wavs = home.client.on(AudioPlayBytes.topic(site_id="den", request_id=name))
+            return [soundfile.read(io.BytesIO(wav.payload))[0].max() for wav in wavs]
+
+        def switch(control, value):
+            home.client.publish(f"/{control}/set", value)
+            home.client.wait_until(f"/{control}", value)
+
+        (full,) = peaks("full")
+        switch("volume", "0.1")
+        assert peaks("turned down") == [pytest.approx(full, rel=0.02)]
+        switch("mute", "true")
+        assert peaks("muted") == []
+        switch("mute", "false")
+        assert home.service.reload({"speaker.quiet_hours": "00:00-12:00, 12:00-24:00"})
+        assert peaks("quiet") == [pytest.approx(full / 4, rel=0.02)]
+        assert home.service.reload({"speaker.quiet_volume": 0})
+        assert peaks("silent") == []
+        assert not heard(home, TtsError)
+
+
 def test_play_bytes_waits_for_a_slow_board_that_keeps_going(tmp_path, tiny_models):
     slow_board = """
 import asyncio
