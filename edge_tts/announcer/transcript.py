@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from edge_tts.synthesis.types import Chunk
+from edge_tts.text.splitting.reasoning import blank_reasoning
 
 _SECONDS_PER_BYTE = 0.065  # of UTF-8: a Latin letter is one and a Han character three, much as their lengths
 _HALF_A_WORD = re.compile(r"[0-9A-Za-z\u00c0-\u024f'’]+\Z")
@@ -27,7 +28,7 @@ class Transcript:
 
     def note(self, chunk: Chunk, text: str) -> None:
         if chunk.sentence_index not in self._sentences:
-            start = None
+            start, text = None, blank_reasoning(text)  # a model often drafts its answer there
             for word in chunk.sentence.text.split():  # word by word, since markup may lie between them
                 if (found := text.find(word, self._end)) >= 0:
                     start, self._end = found if start is None else start, found + len(word)

@@ -23,6 +23,11 @@ def test_it_counts_in_the_text_as_it_was_sent():
     assert heard == ["", "<think>Hm.</think>Yes.", "<think>Hm.</think>Yes.", text[:-4]]
 
 
+def test_words_in_a_models_reasoning_are_not_taken_for_those_that_were_heard():
+    text = "<think>I will say: It is sunny. Take a hat.</think>It is sunny. Take a hat."
+    assert text[transcript_of(text).before(1) :] == " Take a hat."
+
+
 @given(
     st.lists(st.sampled_from(["Yes", "no", " ", ". ", "门", "。", "\n", "<break/>", "21.5", "&amp;"])).map(
         "".join

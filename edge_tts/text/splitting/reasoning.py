@@ -9,8 +9,14 @@ _TAGS = "think|thinking|thought|reasoning|reflection|scratchpad|tool_call|functi
 _OPENERS = tuple(f"<{tag}>" for tag in _TAGS.split("|"))
 # "the <think> tag" and `<think>` mention it.
 _OPENING = re.compile(rf"(?<![a-z] )(?<!`)<({_TAGS})>", re.IGNORECASE)
+_WHOLE_BLOCK = re.compile(rf"{_OPENING.pattern}.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
 _LONGEST_TAG = max(map(len, _OPENERS)) + 1
 _SHOWN = 200  # characters of a block that are kept for `explain`
+
+
+def blank_reasoning(text: str) -> str:
+    """With spaces in its place, so that all else keeps its position."""
+    return _WHOLE_BLOCK.sub(lambda block: " " * len(block[0]), text)
 
 
 class ReasoningFilter:
