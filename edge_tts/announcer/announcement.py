@@ -12,7 +12,7 @@ from edge_tts.announcer.events import ReplyRoute
 from edge_tts.announcer.store.clock import Moment
 from edge_tts.audio.samples import Samples
 from edge_tts.errors import Error
-from edge_tts.request import Request
+from edge_tts.request import MAX_TEXT_CHARS, Request
 from edge_tts.synthesis.omissions import abridged
 from edge_tts.synthesis.types import Selection
 
@@ -64,6 +64,7 @@ class Announcement:
     started: bool = False
     parts: list[str] = field(default_factory=list)  # of its text, after the first
     takes_text: bool = False  # more of them are to come
+    cut_short: Error | None = None  # why its text ended before its sender ended it
     rounds: int = 0  # how often it has been played through
     rested: Moment | None = None  # since the last round
     crashes: Crashes = field(default_factory=Crashes)
@@ -72,7 +73,7 @@ class Announcement:
     # Not saved:
     stage: Stage = Stage.WAITING
     media: Media | None = None
-    cut_short: Error | None = None  # why its text ended before its sender ended it
+    last_part_at: float = math.inf  # monotonic; its sender is not waited for until this is set
     selection: Selection | None = None
     on_alarm_topic: bool = False
     has_sounded: bool = False  # in this round, since this process started
@@ -87,6 +88,11 @@ class Announcement:
     @property
     def text(self) -> str:
         return "".join([self.request.text, *self.parts])
+
+    @property
+    def room(self) -> int:
+        """For more characters."""
+        return max(0, MAX_TEXT_CHARS - len(self.text))
 
     @property
     def has_more_rounds(self) -> bool:

@@ -1,30 +1,26 @@
 """The announcer, as the daemon and the front ends see it. Every method belongs to the event loop."""
 
 import asyncio
-import dataclasses
 import logging
-import time
-import uuid
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from edge_tts.announcer import intake
-from edge_tts.announcer.announcement import Announcement, Origin, Stage
+from edge_tts.announcer.announcement import Origin, Stage
 from edge_tts.announcer.controls import Controls, chimes_of
 from edge_tts.announcer.events import Event, Subscribers
-from edge_tts.announcer.history import History, replay_of
+from edge_tts.announcer.history import History
+from edge_tts.announcer.reception import Reception
 from edge_tts.announcer.sequencer import Sequencer
 from edge_tts.announcer.store.journal import Journal
 from edge_tts.announcer.store.outbox import Outbox
 from edge_tts.announcer.store.requests import RequestStore
-from edge_tts.announcer.streams import Stream, Streams
 from edge_tts.announcer.voice_switch import VoiceSwitch
 from edge_tts.audio.playback.device import Device
 from edge_tts.audio.playback.player import Player
 from edge_tts.config import Config
 from edge_tts.errors import Error, InputError
-from edge_tts.request import MAX_TEXT_CHARS, unknown_fields
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
 
@@ -45,9 +41,9 @@ class Announcer:
         self._history = History()
         self.events.add(self._history.note_event)
         self._store = RequestStore(self.journal, self.outbox, self._history)
-        self._streams = Streams()
         self._player = Player(Device(config.audio))
         self._sequencer = Sequencer(runtime, self._store, self.controls, self._player, self._changed)
+        self._reception = Reception(runtime, self._store, self.controls, self._history, self._sequencer)
         self._voice_switch = VoiceSwitch(runtime, self.controls, self.hold, config.voice.default)
         self._telling: asyncio.Handle | None = None
 
@@ -55,28 +51,11 @@ class Announcer:
 
     async def submit(self, fields: Mapping[str, Any], origin: Origin) -> Event:
         """`queued` or `rejected`; for a later part of a text, how that stands. A promise only once saved."""
-        announcement, stream = None, self._streams.continued_by(fields)
-        try:
-            if stream is not None:
-                return self._continue(stream, fields, origin)
-            announcement = intake.announcement_of(fields, origin, self.controls.config.ttl)
-            event = await self._admit(announcement, origin)
-        except Error as error:
-            event = self._store.reject(error, origin, fields.get("id"), unknown_fields(fields))
-            if announcement is not None:
-                announcement.takes_text = False
-                self._history.note_end(announcement, error.reason)
-        is_first_part = announcement.request.more if announcement else fields.get("more") is True
-        if is_first_part and stream is None:
-            self._streams.begin(event.id, announcement)
-        return event
+        return await self._reception.submit(fields, origin)
 
     async def replay(self, which: str, origin: Origin) -> None:
         """`last` or `missed`. Each is a new request."""
-        for announcement in self._history.to_replay(which):
-            again = intake.announcement_of(replay_of(announcement), origin, self.controls.config.ttl)
-            await self._admit(again, origin)
-            self._history.note_replayed(announcement)
+        await self._reception.replay(which, origin)
 
     def latest(self, request_id: str) -> Event | None:
         """Of a request that is pending or recent."""
@@ -101,8 +80,8 @@ class Announcer:
 
     def stop_as_told(self, fields: Mapping[str, Any]) -> None:
         """By the fields of a `stop` message."""
-        if type(fields.get("id")) in (str, int, float):
-            self.stop(str(fields["id"]))
+        if (name := intake.id_of(fields)) is not None:
+            self.stop(name)
         elif (word := str(fields.get("text")).strip('"').lower()) in ("all", "speech"):
             self.stop_all(spare_alarms=word == "speech")
         else:
@@ -149,18 +128,12 @@ class Announcer:
         if error := await asyncio.to_thread(self._player.start, rate):
             log.error("%s", error)
         await self._refit_alarms()
-        for each in self._store.pending.values():
-            if each.takes_text:
-                self._streams.begin(each.request.id, each)
+        self._reception.resume_texts()
         self._sequencer.open()
 
     def tick(self) -> None:
         """Call it every second."""
-        seconds = self.controls.config.text_timeout_s
-        for announcement in self._streams.fallen_silent(seconds):
-            cure = "Send its last part without `more`, or raise speaker.text_timeout_s."
-            announcement.cut_short = Error(f"No more text came for {seconds:g} s. {cure}", reason="timeout")
-            self._sequencer.add_text(announcement, "", False, Origin())
+        self._reception.end_silent_texts()
         self._sequencer.review()
         if self.journal.error is not None:
             self.journal.flush_soon()
@@ -191,50 +164,6 @@ class Announcer:
         await self.fall_silent()
         await self.journal.close()
         await asyncio.to_thread(self._player.close)
-
-    async def _admit(self, announcement: Announcement, origin: Origin) -> Event:
-        if origin.backlog is None and announcement.time_left()[0] > 0 and not announcement.request.replace:
-            self._sequencer.queue.displaced_by(announcement)  # a flood is refused without more ado
-        await intake.fit_to_board(announcement, self._runtime, self.controls.chimes)
-        self._check_id(announcement)
-        if (why := self.controls.silenced(announcement.request)) is not None:
-            raise why
-        if self.controls.config.log_text:
-            log.info("%s: %r", announcement.request.id, announcement.request.text)
-        return self._sequencer.add(announcement, origin)
-
-    def _continue(self, stream: Stream, fields: Mapping[str, Any], origin: Origin) -> Event:
-        name, announcement, (text, more) = str(fields["id"]), stream.announcement, intake.part_of(fields)
-        stream.last_part_at = time.monotonic()
-        if not more:
-            self._streams.end(name)
-        room = MAX_TEXT_CHARS - len(announcement.text) if announcement else 0
-        if announcement is not None and announcement.takes_text:
-            if len(text) > room:
-                why = f"The text was cut at the limit of {MAX_TEXT_CHARS:,} characters. Send it as several."
-                announcement.cut_short, more = Error(why, reason="too_long"), False
-            self._sequencer.add_text(announcement, text[:room], more, origin)
-            return Event(name, "started" if announcement.started else "queued")
-        if announcement is not None and name not in self._store.pending:
-            announcement.parts += filter(None, [text[:room]])  # so that a replay has all of it
-        ended = Error(
-            "The request with this id has ended, so the rest of its text is not spoken.", reason="ended"
-        )
-        if text.strip() and not (more and stream.is_told):  # once, and not for each token
-            stream.is_told = True
-            raise ended
-        return Event.rejection(ended, name)
-
-    def _check_id(self, announcement: Announcement) -> None:
-        request = announcement.request
-        if not request.replace and (namesake := self._store.pending.get(request.id)) is not None:
-            if not announcement.is_alarm or (namesake.is_alarm and namesake.request.text == request.text):
-                raise InputError(
-                    "A request with this id is still pending. Wait for it, or send `replace`.",
-                    reason="duplicate",
-                )
-            announcement.request = dataclasses.replace(request, id=uuid.uuid4().hex)
-            announcement.note([f"The id {request.id!r} is still pending, so this alarm was given another."])
 
     async def _refit_alarms(self) -> None:
         """Their voices may have gone while they waited."""

@@ -145,7 +145,7 @@ class Attempt:
 
     def overdue(self) -> Error | None:
         """If synthesis has been silent for far longer than this text can take on this board."""
-        if self.synthesised or (since := self._job.waiting_since) is None:
+        if self.synthesised or self._job.awaits_text or (since := self._job.waiting_since) is None:
             return None
         announcement = self.announcement
         limit = synthesis_limit_s(

@@ -7,8 +7,9 @@ from edge_tts.announcer.announcement import Announcement
 from edge_tts.announcer.events import Event
 from edge_tts.errors import InputError
 
-_MAX_EVENTS = 2000
+_MAX_EVENTS = 2000  # more than can be pending
 _MAX_MISSED = 20
+_PENDING = ("queued", "started")
 _MISSED = ("muted", "quiet_hours", "ttl", "expires_at")
 
 
@@ -20,13 +21,13 @@ class History:
 
     def note_event(self, event: Event) -> None:
         before = self.latest.get(event.id)
-        is_pending = before is not None and before.state in ("queued", "started")
+        is_pending = before is not None and before.state in _PENDING
         if event.state == "rejected" and (is_pending or event.reason == "ended"):
             return  # that was another message with its id
         self.latest.pop(event.id, None)
         self.latest[event.id] = event
         if len(self.latest) > _MAX_EVENTS:
-            del self.latest[next(iter(self.latest))]
+            del self.latest[next(name for name, each in self.latest.items() if each.state not in _PENDING)]
 
     def note_sound(self, announcement: Announcement) -> None:
         if announcement.text.strip():

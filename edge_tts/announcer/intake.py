@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import re
+import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -38,6 +39,14 @@ def alarm_in(
 
 def is_alarm(fields: Mapping[str, Any]) -> bool:
     return str(fields.get("priority")).strip().lower() == "alarm"
+
+
+def is_true(fields: Mapping[str, Any], name: str) -> bool:
+    return str(fields.get(name)).strip().lower() == "true"
+
+
+def id_of(fields: Mapping[str, Any]) -> str | None:
+    return str(fields["id"]) if type(fields.get("id")) in (str, int, float) else None
 
 
 def request_of(fields: Mapping[str, Any], may_be_blank: bool = False) -> tuple[Request, list[str]]:
@@ -75,6 +84,7 @@ def announcement_of(fields: Mapping[str, Any], origin: Origin, usual_ttl: float)
         request, ttl, origin.reply, crashes=origin.crashes, on_alarm_topic=origin.on_alarm_topic
     )
     announcement.takes_text, announcement.media = request.more, origin.media
+    announcement.last_part_at = time.monotonic()
     announcement.note([*origin.warnings, *warnings])
     return announcement
 
@@ -112,7 +122,10 @@ def _fit(announcement: Announcement, text: str, selector: VoiceSelector, chimes:
 
 def part_of(fields: Mapping[str, Any]) -> tuple[str, bool]:
     """A later part's text, and whether more follows. Its other fields are those of the first."""
-    part = Request.from_mapping({name: fields.get(name) for name in ("text", "more")}, may_be_blank=True)
+    text = fields.get("text")
+    if isinstance(text, str) and len(text) > MAX_TEXT_CHARS:
+        return text, is_true(fields, "more")  # the limit on the whole text cuts it
+    part = Request.from_mapping({"text": text, "more": fields.get("more")}, may_be_blank=True)
     return part.text, part.more
 
 

@@ -82,6 +82,8 @@ class Sequencer:
         request, is_stale = announcement.request, announcement.time_left()[0] <= 0
         displaced = None
         if (namesake := self._store.pending.get(request.id)) is not None:
+            if namesake.is_alarm and not announcement.is_alarm:  # it cannot have a place that is for alarms
+                displaced = self.queue.displaced_by(announcement)
             announcement.number = namesake.number
             self._end(namesake, "stopped", Error("A newer request took its place.", reason="replaced"))
         elif not is_stale:

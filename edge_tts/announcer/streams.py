@@ -1,4 +1,4 @@
-"""Texts that come in parts under one id."""
+"""Tells which messages are later parts of a text that comes under one id."""
 
 import time
 from collections.abc import Mapping
@@ -6,44 +6,54 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from edge_tts.announcer.announcement import Announcement
-from edge_tts.announcer.intake import is_alarm
+from edge_tts.announcer.intake import id_of, is_alarm, is_true
 
 _REMEMBERED_S = 30.0  # beyond the timeout; a sender that gives up never ends its text
-_MAX_STREAMS = 2000
+_MAX_STREAMS = 2000  # more than can be pending
 
 
-@dataclass
+@dataclass(eq=False)
 class Stream:
     """It outlasts its announcement, so that the rest of a stopped reply is not taken for a new one."""
 
     announcement: Announcement | None  # None if its first part could not be read
-    is_alarm: bool = False
+    said_replace: bool = False  # in its latest part; some senders put the same fields in each
     is_told: bool = False  # its sender, that it has ended
     last_part_at: float = field(default_factory=time.monotonic)
 
     @property
-    def silent_s(self) -> float:
-        return time.monotonic() - self.last_part_at
+    def is_open(self) -> bool:
+        return self.announcement is not None and self.announcement.takes_text
 
 
 class Streams:
     def __init__(self) -> None:
-        self._by_id: dict[str, Stream] = {}
+        # By id, and whether it is an alarm: one may come under the id of another request.
+        self._streams: dict[tuple[str | None, bool], Stream] = {}
 
     def begin(self, name: str, announcement: Announcement | None) -> None:
-        self._by_id[name] = Stream(announcement, announcement is not None and announcement.is_alarm)
-        if len(self._by_id) > _MAX_STREAMS:
-            del self._by_id[min(self._by_id, key=lambda each: self._by_id[each].last_part_at)]
-
-    def end(self, name: str) -> None:
-        self._by_id.pop(name, None)
+        key = name, announcement is not None and announcement.is_alarm
+        self._streams.pop(key, None)
+        self._streams[key] = Stream(announcement, announcement is not None and announcement.request.replace)
+        if len(self._streams) > _MAX_STREAMS:
+            del self._streams[next(key for key, stream in self._streams.items() if not stream.is_open)]
 
     def continued_by(self, fields: Mapping[str, Any]) -> Stream | None:
-        stream = self._by_id.get(str(fields.get("id")))
-        return None if stream is None or (is_alarm(fields) and not stream.is_alarm) else stream
+        """Notes the message as a part of its stream; None if it is a new request."""
+        keys = [(id_of(fields), alarm) for alarm in ((True,) if is_alarm(fields) else (False, True))]
+        if not (known := [key for key in keys if key in self._streams]):
+            return None
+        key = max(known, key=lambda key: self._streams[key].is_open)
+        stream, says_replace = self._streams[key], is_true(fields, "replace")
+        if says_replace and not stream.said_replace:
+            return None
+        stream.said_replace, stream.last_part_at = says_replace, time.monotonic()
+        if not is_true(fields, "more"):
+            del self._streams[key]
+            if is_alarm(fields) and not stream.is_open and fields.get("text"):
+                return None  # it may be a new alarm, and that must sound
+        return stream
 
-    def fallen_silent(self, timeout_s: float) -> list[Announcement]:
-        """Those that still wait for text. Old ones are forgotten."""
-        silent = [stream for stream in self._by_id.values() if stream.silent_s > timeout_s]
-        self._by_id = {n: s for n, s in self._by_id.items() if s.silent_s < timeout_s + _REMEMBERED_S}
-        return [each.announcement for each in silent if each.announcement and each.announcement.takes_text]
+    def forget_silent(self, timeout_s: float) -> None:
+        since = time.monotonic() - timeout_s - _REMEMBERED_S
+        self._streams = {key: each for key, each in self._streams.items() if each.last_part_at > since}

@@ -54,6 +54,18 @@ def test_a_newer_value_takes_the_place_of_a_pending_one(house):
     assert house.speak("It is 21.")["cached"]
 
 
+def test_replacing_does_not_overfill_the_queue(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models, {"speaker.queue_size": 2}) as home:
+        home.occupy(priority="alarm")
+        for name in "abc":
+            home.client.say(SHORT, id=name, priority="alarm")
+            home.client.say(SHORT, id=name, replace=True)
+        home.client.say(SHORT, id="a", replace=True)
+        home.settle()
+        assert home.client.states("a") == ["queued", "stopped", "queued", "stopped", "queued"]
+        assert [each.get("reason") for each in home.client.events("c")] == [None, "queue_full"]
+
+
 def test_a_reminder_repeats_with_one_outcome_and_lets_others_speak_between(house):
     began, (length,) = time.monotonic(), house.sentence_seconds(SHORT)
     house.client.say(SHORT, id="pills", repeat="3", repeat_every=0.8)
@@ -132,6 +144,18 @@ def test_replay_says_the_last_message_or_the_missed_ones_and_saves_neither(tmp_p
         assert replayed("missed") == (["nothing_to_replay"], 0)
         home.stop()
         assert not any(text.encode() in home.journal.read_bytes() for text in texts)
+
+
+def test_a_missed_message_that_cannot_be_spoken_does_not_hold_up_the_others(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models) as home:
+        home.client.publish("/mute/set", "true")
+        home.speak("你好。", more=True)  # its voice is not looked for yet
+        home.speak()
+        home.client.publish("/mute/set", "false")
+        for reasons in (["no_voice", None], ["nothing_to_replay"]):
+            began = time.monotonic()
+            home.client.publish("/replay", "missed")
+            assert [each.get("reason") for each in outcomes_since(home, began, len(reasons))] == reasons
 
 
 @pytest.mark.parametrize(

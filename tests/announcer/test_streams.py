@@ -107,10 +107,89 @@ def test_an_alarm_with_the_id_of_a_reply_is_no_part_of_it(house):
     assert house.client.states("clash") == ["queued", "started"]
 
 
-def test_text_past_the_limit_ends_it(house):
-    for _ in range(3):
-        house.client.say(" " * 4000 + "Hi.", id="long", more=True)
-    assert house.client.outcome("long")["reason"] == "too_long"
+def test_an_alarm_in_parts_stays_one_though_its_id_is_taken(house):
+    house.occupy("taken")
+    began = time.monotonic()
+    for part in ({"text": "Fire", "more": True}, {"text": " here", "more": True}, {"text": "."}):
+        house.client.publish("/alarm", {"id": "taken", "chime": False, **part})
+    house.settle()
+    name = wait_for(
+        lambda: [e["id"] for e in house.client.events() if e["at"] > began and "warnings" in e], "it"
+    )[0]
+    assert house.client.outcome(name)["state"] == "finished"
+    assert sum(e["state"] == "queued" for e in house.client.events() if e["at"] > began) == 1
+
+
+def test_an_alarm_sounds_though_one_with_its_id_was_stopped_halfway(house):
+    house.client.publish("/alarm", {"id": "smoke", "text": "Smoke in", "more": True})
+    house.client.event("smoke", "queued")
+    house.client.publish("/stop", {"id": "smoke"})
+    house.client.outcome("smoke")
+    house.client.publish("/alarm", {"id": "smoke", "text": SHORT})
+    assert house.client.event("smoke", "finished", "rejected")["state"] == "finished"
+
+
+def test_replace_begins_anew_unless_every_part_has_it(house):
+    house.client.say("An answer that", id="redo", more=True)
+    for part in ({"text": "Another", "more": True}, {"text": " answer."}):
+        house.client.publish("/say", {"id": "redo", "replace": True, **part})
+    house.client.event("redo", "finished")
+    assert [each.get("reason") for each in house.client.events("redo") if each["state"] == "stopped"] == [
+        "replaced"
+    ]
+    assert house.speak("Another answer.")["cached"]
+
+
+def test_a_request_without_an_id_is_no_part_of_the_one_called_none(house):
+    house.client.say("A template's id", id="None", more=True)
+    began = time.monotonic()
+    house.client.say(SHORT)
+    house.settle()
+    assert (
+        sum(e["state"] == "queued" and e["id"] != "None" for e in house.client.events() if e["at"] > began)
+        == 1
+    )
+
+
+def test_the_rest_of_a_text_whose_first_part_was_refused_is_not_spoken(house):
+    house.client.say("One", id=7, more="true", speed=99)
+    house.client.say(" two.", id=7)
+    house.settle()
+    assert [each.get("reason") for each in house.client.events("7")] == ["invalid_request", "ended"]
+
+
+def test_a_flood_of_first_parts_does_not_make_it_wait_for_ever(house):
+    house.client.say("Half a", id="flooded", more=True)
+    for number in range(2001):
+        house.client.publish("/say", {"id": f"flood {number}", "more": True, "speed": 99}, qos=0)
+    assert house.client.outcome("flooded", timeout=20)["reason"] == "timeout"
+
+
+@pytest.mark.parametrize("parts", [[4000] * 3, [0, 11_000]])
+def test_text_past_the_limit_ends_it(house, parts):
+    for spaces in parts:
+        house.client.say(" " * spaces + "Hi.", id=str(parts), more=True)
+    outcome = house.client.outcome(str(parts))
+    assert (outcome["state"], outcome["reason"]) == ("failed", "too_long")
+
+
+def test_empty_parts_take_no_room_and_a_cut_is_reported_after_a_restart(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models) as home:
+        home.occupy()
+        for text in ["Hi.", *[""] * 200, " " * 10_000]:
+            home.client.say(text, id="cut", more=True)
+        home.settle()
+        home.stop()
+        parts = home.journal.read_bytes().count(b'"text/')
+        home.start()
+        home.client.publish("/stop", {"id": "endless"})
+        assert (parts, home.client.outcome("cut").get("reason")) == (1, "too_long")
+
+
+def test_a_slow_sender_is_not_taken_for_slow_synthesis(tmp_path, tiny_models):
+    impatient = "from edge_tts.synthesis import limits; limits._LOADING_S, limits._SLACK = 1, 0"
+    with Home(tmp_path, tiny_models, {"speaker.text_timeout_s": 4}, prelude=impatient) as home:
+        assert "No more text came" in home.speak("Hi. Half a", more=True)["error"]
 
 
 def test_it_goes_on_after_a_crash_and_leaves_no_text_behind(tmp_path, tiny_models):

@@ -48,6 +48,7 @@ class RequestStore:
             heard=progress.get("heard", 0),
             parts=[part["text"] for part in parts],
             takes_text=request.more and all(part["more"] for part in parts),
+            cut_short=next((Error(**part["cut_short"]) for part in parts if "cut_short" in part), None),
             rounds=rounds,
             rested=Moment(*progress["rested"]) if progress.get("rested") else None,
             media=_lost_media if record.get("media") else None,
@@ -81,7 +82,10 @@ class RequestStore:
         key = f"text/{announcement.number}/{len(announcement.parts)}"
         announcement.parts.append(text)
         announcement.takes_text = more
-        self._journal.write({key: {"text": text, "more": more}, **notes}, sync=not more)
+        part: dict[str, Any] = {"text": text, "more": more}
+        if (why := announcement.cut_short) is not None:
+            part["cut_short"] = {"message": str(why), "reason": why.reason}
+        self._journal.write({key: part, **notes}, sync=not more)
 
     def save_progress(self, announcement: Announcement) -> None:
         self._journal.write(_progress(announcement))

@@ -2,9 +2,12 @@ import json
 import subprocess
 import sys
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+from edge_tts.announcer import history
 from tests.support.broker import wait_for
 
 
@@ -37,6 +40,29 @@ def test_a_text_streams_and_is_stopped(served):
     assert (late.status, late.json["reason"]) == (409, "ended")
     assert served.get("/say/reply").json["state"] == "stopped"
     assert [served.post("/stop", body).status for body in (b"all", b"speech", b"halt")] == [200, 200, 400]
+
+
+def test_a_part_waits_for_the_first_while_its_voice_is_looked_for(served, monkeypatch):
+    selector, looking = served.runtime.selector, threading.Event()
+    select = selector.select
+    monkeypatch.setattr(selector, "knows", lambda *_: False)
+    monkeypatch.setattr(selector, "select", lambda *both: looking.set() or time.sleep(0.2) or select(*both))
+    with ThreadPoolExecutor() as senders:
+        first = senders.submit(served.post, "/say", {"text": "One", "id": "hasty", "more": True})
+        looking.wait()
+        last = served.post("/say", {"text": " two.", "id": "hasty"})
+    assert (first.result().status, last.status) == (202, 202)
+    wait_for(lambda: served.get("/say/hasty").json["state"] == "finished", "its end")
+    assert served.post("/tts", {"text": "One two."}).json["cached"]
+
+
+def test_a_pending_request_is_known_however_many_came_after_it(served, monkeypatch):
+    monkeypatch.setattr(history, "_MAX_EVENTS", 3)
+    served.post("/say", {"id": "patient", "more": True})
+    for number in range(4):
+        served.post("/say", {"id": number, "text": ""})
+    assert [served.get(f"/say/{name}").status for name in ("patient", 0, 3)] == [200, 404, 200]
+    served.post("/stop", {"id": "patient"})
 
 
 def test_the_example_speaks_a_chat_models_tokens(served):
