@@ -44,7 +44,7 @@ class Pipeline:
         self._options = options
         self._text = text
         self._speaker = speaker
-        self._has_spoken = False
+        self._has_spoken = self._has_break = False
         self._pause_s = 0.0  # owed before the next sound
 
     def steps(self) -> Steps:
@@ -61,7 +61,8 @@ class Pipeline:
                 yield Lane.TEXT
             index += 1
         self._speaker.finish()
-        if not (self._has_spoken or self._options.skip_sentences):
+        asks_for_silence = self._has_break and not self._job.unspoken
+        if not (self._has_spoken or asks_for_silence or self._options.skip_sentences):
             lacking = (each.error for each in self._job.unspoken if isinstance(each.error, VoiceError))
             raise self._job.fault or next(lacking, _nothing_to_say("The text"))
 
@@ -79,7 +80,7 @@ class Pipeline:
     def _speak(self, index: int, sentence: Sentence) -> Steps:
         spoke, omitted = False, len(self._job.unpronounced)
         if sentence.pause_before_s is not None:
-            self._pause_s, self._has_spoken = sentence.pause_before_s, True
+            self._pause_s, self._has_break = sentence.pause_before_s, True
         for item in self._speaker.speak(sentence):
             yield from self._pause(index, sentence)  # it plays while the sentence is being made
             if isinstance(item, Chunk):

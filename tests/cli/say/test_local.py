@@ -44,6 +44,13 @@ def test_every_way_in_and_out_gives_the_same_sound(monkeypatch):
     assert Path("played.raw").read_bytes().startswith(piped.stdout)
 
 
+def test_a_break_does_not_make_a_text_that_cannot_be_spoken_replace_a_file(capsys):
+    Path("a.wav").write_text("earlier")
+    assert main(["say", '<break time="1s"/>你好。', "--voice", "en_US-tiny-low", "-o", "a.wav"]) == 2
+    assert Path("a.wav").read_text() == "earlier"
+    assert "No installed voice" in capsys.readouterr().err
+
+
 def test_the_encoding_is_asked_for_where_it_is_in_doubt(capsys):
     Path("text.txt").write_text("It is ±½ inch.", encoding="cp1252")
     assert main(["say", "-f", "text.txt", "-o", "a.wav"]) == 2
