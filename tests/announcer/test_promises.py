@@ -71,17 +71,20 @@ class Household:
             await self.say(backlog)
         self.announcer.hold("backlog", 0)
 
-    async def command(self):
-        announcer, pick = self.announcer, self.random.choice
-        pick(
-            [
-                lambda: announcer.stop(str(pick(IDS))),
-                lambda: announcer.stop_all(spare_alarms=pick([True, False])),
-                lambda: announcer.controls.set_muted(pick([True, False, False, False])),
-                lambda: announcer.controls.set_quiet(pick(["on", "off", "auto", "auto"])),
-                announcer.tick,
-            ]
-        )()
+    async def say_while_silenced(self):
+        controls = self.announcer.controls
+        controls.set_muted(muted := self.random.choice([True, False]))
+        controls.set_quiet("auto" if muted else "on")
+        await self.say()
+        await self.wait()
+        controls.set_muted(False)
+        controls.set_quiet("off")
+
+    async def stop(self):
+        if (name := self.random.choice(IDS)) is not None:
+            self.announcer.stop(str(name))
+        else:
+            self.announcer.stop_all(spare_alarms=self.random.choice([True, False]))
 
     async def replay(self):
         try:
@@ -91,6 +94,7 @@ class Household:
 
     async def wait(self):
         await asyncio.sleep(self.random.choice([0, 0.005, 0.05]))
+        self.announcer.tick()
 
     async def reload(self):
         await self.announcer.reconfigure(self._config)
@@ -138,8 +142,9 @@ def runtime(tiny_models, monkeypatch):
 @pytest.mark.parametrize("seed", range(4))
 def test_each_queued_request_has_one_outcome_and_leaves_nothing_behind(runtime, tmp_path, caplog, seed):
     home = Household(runtime, tmp_path, seed)
-    weights = {home.say: 30, home.wait: 30, home.command: 12, home.replay: 4, home.say_at_once: 4}
-    weights |= {home.say_after_an_outage: 2, home.reload: 1, home.restart: 1, home.crash: 1}
+    weights = {home.say: 30, home.wait: 30, home.stop: 6, home.replay: 4, home.say_at_once: 4}
+    weights |= {home.say_while_silenced: 3, home.say_after_an_outage: 2}
+    weights |= {home.reload: 1, home.restart: 1, home.crash: 1}
 
     async def live():
         await home.start()
