@@ -82,6 +82,8 @@ class Sequencer:
         request, is_stale = announcement.request, announcement.time_left()[0] <= 0
         displaced = None
         if (namesake := self._store.pending.get(request.id)) is not None:
+            if namesake.is_alarm and not announcement.is_alarm:  # it cannot have a place that is for alarms
+                displaced = self.queue.displaced_by(announcement)
             announcement.number = namesake.number
             self._end(namesake, "stopped", Error("A newer request took its place.", reason="replaced"))
         elif not is_stale:
@@ -156,7 +158,8 @@ class Sequencer:
         self._store.start(announcement, attempt.cached)
         if announcement.sentence != attempt.buffer.sentence:
             announcement.sentence = attempt.buffer.sentence
-            self._store.save_progress(announcement)
+            if announcement.media is None:  # that cannot resume after a restart, so spare the card
+                self._store.save_progress(announcement)
 
     def synthesis_ended(self, attempt: Attempt) -> None:
         if attempt.announcement.stage is Stage.PREPARING:

@@ -32,6 +32,7 @@ class HttpConfig:
     token: str = field(default="", repr=False, metadata={"secret": True})
     allow_anonymous: bool = False  # beyond loopback, without a token
     origins: tuple[str, ...] = ()  # other sites whose pages may call it, and other names of this one
+    audio_clients: tuple[str, ...] = ()  # addresses or networks that may fetch WAV files without the token
 
     def __post_init__(self) -> None:
         if self.listen and not (self.address.is_loopback or self.token or self.allow_anonymous):
@@ -43,6 +44,7 @@ class HttpConfig:
             raise ConfigError(
                 "http.token travels in a header. Use ASCII letters, digits and signs, no spaces."
             )
+        _ = self.audio_networks
         for origin in self.origins:
             if not re.fullmatch(rf"https?://({_HOST})(:\d{{1,5}})?/?", origin):
                 raise ConfigError(
@@ -52,6 +54,15 @@ class HttpConfig:
     @property
     def address(self) -> Address:
         return _address("http.listen", self.listen, "http://", 8880)
+
+    @property
+    def audio_networks(self) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+        try:
+            return [ipaddress.ip_network(client) for client in self.audio_clients]
+        except ValueError as error:
+            raise ConfigError(
+                f'http.audio_clients: {error}. Write each like "192.168.1.10" or "192.168.1.0/24".'
+            ) from None
 
 
 @dataclass(frozen=True)
@@ -66,6 +77,29 @@ class WyomingConfig:
     @property
     def address(self) -> Address:
         return _address("wyoming.listen", self.listen, "tcp://", 10200)
+
+
+@dataclass(frozen=True)
+class EsphomeConfig:
+    listen: str = ""  # empty turns it off
+    key: str = field(default="", repr=False, metadata={"secret": True})  # 32 bytes in Base64
+    zeroconf: bool = True  # only ever beyond loopback
+
+    def __post_init__(self) -> None:
+        if not self.listen:
+            return
+        _ = self.address
+        # All zeros is the key that Home Assistant tries on every device.
+        if not re.fullmatch(r"(?!A{42})[A-Za-z0-9+/]{43}=", self.key):
+            fault = "is not 32 random bytes in Base64" if self.key else "is missing"
+            raise ConfigError(
+                f"esphome.listen is set, but esphome.key {fault}. "
+                "Make one with `head -c 32 /dev/urandom | base64`, and give Home Assistant the same."
+            )
+
+    @property
+    def address(self) -> Address:
+        return _address("esphome.listen", self.listen, "tcp://", 6053)
 
 
 @dataclass(frozen=True)

@@ -5,4 +5,5 @@ LISTENERS = {
     "agi": "edge_tts.frontends.agi.frontend:AgiFrontend",
     "http": "edge_tts.frontends.http.frontend:HttpFrontend",
     "wyoming": "edge_tts.frontends.wyoming.frontend:WyomingFrontend",
+    "esphome": "edge_tts.frontends.esphome.frontend:EsphomeFrontend",
 }
