@@ -122,9 +122,12 @@ def test_no_file_is_missing_and_none_is_idle(switch, hear, language, more, unask
         *(f"SayUnixTime({DUE - 5 * 60 - 12 * 3600 * n},UTC{form})" for n in (0, 1) for form in ("", ",pHMS")),
         *(f"SayUnixTime($[${{EPOCH}} - {n * 86400}],UTC,Q)" for n in (0, 1)),
         *(f"SayAlpha({each})" for each in ("abcdefghijklm", "nopqrstuvwxyz", "*#!@$-.=+/a b")),
-        "SayAlphaCase(a,Aa)",
         *more,
     ]
+    if "Asterisk 16." in switch.cli("core show version"):  # it runs two names together: uppercaseletters/a
+        unasked = unasked | {"uppercase", "lowercase"}
+    else:
+        lines.append("SayAlphaCase(a,Aa)")
     phones = calls(switch, language, [lines[start::12] for start in range(12)])
     assert all(hear(phone, language) for phone in phones)
     played = {name for phone in phones for name in switch.played(phone)}
