@@ -73,13 +73,13 @@ class Announcement:
     crashes: Crashes = field(default_factory=Crashes)
     warnings: list[str] = field(default_factory=list)
     unpronounced: list[str] = field(default_factory=list)
+    on_alarm_topic: bool = False
     # Not saved:
     stage: Stage = Stage.WAITING
     media: Media | None = None
     is_background: bool = False
     last_part_at: float = math.inf  # monotonic; its sender is not waited for until this is set
     selection: Selection | None = None
-    on_alarm_topic: bool = False
     has_sounded: bool = False  # in this round, since this process started
     first_audio_ms: float | None = None
     unspoken: set[int] = field(default_factory=set)  # sentences

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_tts.announcer import intake
-from edge_tts.announcer.announcement import Origin, Stage
+from edge_tts.announcer.announcement import Announcement, Origin, Stage
 from edge_tts.announcer.controls import Controls, chimes_of
 from edge_tts.announcer.events import Event, Subscribers
 from edge_tts.announcer.history import History
@@ -78,14 +78,17 @@ class Announcer:
     def stop_all(self, *, spare_alarms: bool = False) -> None:
         self._sequencer.stop(lambda each: not (spare_alarms and each.is_alarm))
 
-    def stop_as_told(self, fields: Mapping[str, Any]) -> None:
-        """By the fields of a `stop` message."""
-        if (name := intake.id_of(fields)) is not None:
-            self.stop(name)
-        elif (word := str(fields.get("text")).strip('"').lower()) in ("all", "speech"):
-            self.stop_all(spare_alarms=word == "speech")
-        else:
+    def stop_as_told(self, fields: Mapping[str, Any], on_alarm_topic: bool | None = None) -> None:
+        """By the fields of a `stop` message. `on_alarm_topic` limits it to what came there, or did not."""
+        name, word = intake.id_of(fields), str(fields.get("text")).strip('"').lower()
+        if name is None and word not in ("all", "speech"):
             raise InputError('stop takes the word all or speech, or {"id": "..."}.')
+
+        def is_meant(each: Announcement) -> bool:
+            is_named = each.request.id == name if name is not None else word == "all" or not each.is_alarm
+            return is_named and on_alarm_topic in (None, each.on_alarm_topic)
+
+        self._sequencer.stop(is_meant)
 
     def hold(self, cause: str, seconds: float) -> None:
         """Begins nothing but alarms for so long; 0 ends that."""

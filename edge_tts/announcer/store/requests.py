@@ -51,6 +51,7 @@ class RequestStore:
             cut_short=next((Error(**part["cut_short"]) for part in parts if "cut_short" in part), None),
             rounds=rounds,
             rested=Moment(*progress["rested"]) if progress.get("rested") else None,
+            on_alarm_topic=record.get("on_alarm_topic", False),
             media=_lost_media if record.get("media") else None,
             sentence=progress.get("sentence", 0),
             started=progress.get("heard_at") is not None,
@@ -138,6 +139,7 @@ def _record(announcement: Announcement) -> dict[str, Any]:
             "reply": announcement.reply,
             "received": announcement.received,
             "warnings": announcement.warnings,
+            "on_alarm_topic": announcement.on_alarm_topic,
             "media": announcement.media is not None,
         }
     }

@@ -41,8 +41,8 @@ class Commands:
         )
         await self._announcer.submit(fields | {"priority": "alarm"} if is_alarm else fields, origin)
 
-    def stop(self, message: Message) -> None:
-        self._announcer.stop_as_told(payload_fields(message.payload))
+    def stop(self, message: Message, on_alarm_topic: bool | None) -> None:
+        self._announcer.stop_as_told(payload_fields(message.payload), on_alarm_topic)
 
     async def replay(self, message: Message) -> None:
         await self._announcer.replay(_word(message).lower(), Origin(reply_to(message), note_of(message)))

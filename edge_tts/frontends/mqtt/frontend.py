@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import logging
 import time
 
@@ -144,6 +145,12 @@ class MqttFrontend:
         is_ours_twice = link is self._link and self._alarms is not None and self._alarms.is_subscribed
         if handler is None or (is_ours_twice and message.topic.endswith("/alarm")):
             link.unsubscribe(message.topic)  # the session remembers it from an earlier run
+        if handler is not None and link is not self._link and message.topic.endswith("/stop"):
+            # Under a name of its own, so that it is no redelivery of its twin on the main connection.
+            handler, message = (
+                self._stop_alarms,
+                dataclasses.replace(message, topic=f"{message.topic}/alarms"),
+            )
         # Any command counts: a `stop` that came again would end what was sent after it.
         if handler is None or self._deliveries.is_repeat(message):
             return
@@ -156,11 +163,20 @@ class MqttFrontend:
             log.exception("Unexpected error in a message on %s", message.topic)
         self._deliveries.remember(message)
 
+    def _stop(self, message: Message) -> None:
+        """Order holds only within a connection, so the one that brought an alarm also brings its `stop`."""
+        has_twin = self._alarms is not None and (self._alarms.is_subscribed or self.backlog.texts is not None)
+        self._commands.stop(message, False if has_twin else None)
+
+    def _stop_alarms(self, message: Message) -> None:
+        with contextlib.suppress(Error):  # its twin is rejected
+            self._commands.stop(message, True)
+
     def session_was_lost(self) -> None:
         self._deliveries.keep_newest(0)  # the broker numbers its messages from the start again
 
     def alarm_topics(self) -> list[str]:
-        return [topic for topic in self._routes if topic.endswith("/alarm")]
+        return [topic for topic in self._routes if topic.endswith(("/alarm", "/stop"))]
 
     def alarm_link_is_refused(self) -> None:
         if self._alarms is not None:
@@ -182,7 +198,7 @@ class MqttFrontend:
         handlers: dict[str, Handler] = {
             "say": lambda message: commands.say(message, self.backlog.texts),
             "alarm": lambda message: commands.say(message, (self._alarms or self).backlog.texts),
-            "stop": commands.stop,
+            "stop": self._stop,
             "replay": commands.replay,
             "quiet/set": commands.set_quiet,
             "volume/set": commands.set_volume,
@@ -200,7 +216,7 @@ class MqttFrontend:
         self._routes |= self._state.routes() | self._homeassistant.routes() | self._hermes.routes()
 
     def _subscribe(self) -> None:
-        elsewhere = self.alarm_topics() if self._alarms is not None else ()
+        elsewhere = [topic for topic in self._routes if self._alarms is not None and topic.endswith("/alarm")]
         topics = [*self._routes, *probed_topics(self._host.config)]
         filters = {topic: int(topic in self._kept) for topic in topics if topic not in elsewhere}
         self._link.subscribe(filters, self._subscribed)

@@ -168,3 +168,15 @@ def test_the_config_cannot_silence_alarms(tmp_path, tiny_models):
         home.speak(volume=0)  # caches the words, so that no chime fills the wait for them
         assert home.speak(priority="alarm")["state"] == "finished"
         assert card.audible_s() == pytest.approx(SHORT_S, abs=0.1)
+
+
+def test_alarms_and_stops_from_an_outage_keep_their_order(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models) as home:
+        for round in range(3):  # the two connections race
+            home.stop()
+            home.client.publish("/alarm", {"text": "Leak.", "id": f"over{round}", "repeat": True})
+            home.client.publish("/stop", "all")
+            home.client.publish("/alarm", {"text": "Fire.", "id": f"on{round}"}).wait_for_publish()
+            home.start()
+            assert home.client.outcome(f"over{round}")["state"] == "stopped"
+            assert home.client.outcome(f"on{round}")["state"] == "finished"
