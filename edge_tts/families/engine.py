@@ -15,7 +15,8 @@ from edge_tts.families.voice import Voice
 class Utterance:
     """One piece of text whose timing is settled and whose audio is made on demand."""
 
-    windows: Iterator[NDArray[np.float32]]  # each step does one window's inference
+    # Each step does one window's inference. An empty window marks a step of work that has no audio to show.
+    windows: Iterator[NDArray[np.float32]]
     length: int  # samples that the windows will hold; trimming may make them fewer
     symbol_edges: NDArray[np.int64] | None = None  # symbol i lasts from sample edges[i] to edges[i + 1]
 

@@ -33,7 +33,8 @@ class Job(Task):
         self.warnings: list[str] = []  # why, where there is a cure; they never quote the text
         self.unspoken: list[Unspoken] = []
         self.fell_back = False  # an upstream server failed, and a local voice spoke instead
-        self.waiting_since: float | None = None
+        self.waiting_since: float | None = None  # for audio, or for a sign that it is coming
+        self.on_progress: Callable[[], object] | None = None  # called on the thread of the step
 
         # These are the steps' to use.
         self.abort = Abort()
@@ -69,6 +70,14 @@ class Job(Task):
     def note(self, unpronounced: Iterable[str] = (), warnings: Iterable[str] = ()) -> None:
         self.unpronounced += unpronounced
         self.warnings += [each for each in dict.fromkeys(warnings) if each not in self.warnings]
+
+    def note_progress(self) -> None:
+        """For the steps: work was done that has made no audio yet."""
+        with self._changed:
+            self.waiting_since = self.waiting_since and time.monotonic()
+        if self.on_progress is not None:
+            with contextlib.suppress(RuntimeError):  # its event loop has closed
+                self.on_progress()
 
     def feed_from(self, fragments: Iterable[str]) -> None:
         """A thread reads them as they are needed. What they raise is raised after the audio."""

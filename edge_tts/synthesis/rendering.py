@@ -103,6 +103,11 @@ class Renderer:
                     f"{model.name} produced invalid audio. Run `edgetts doctor` to check its files."
                 )
             work_s += time.perf_counter() - started
+            if not len(samples):  # more urgent work may come between two steps, and none looks stuck
+                job.note_progress()
+                yield lane
+                started = time.perf_counter()
+                continue
             done += len(samples)
             remaining_s = max(0, utterance.length - done) / model.sample_rate
             if model.is_remote:  # its length is a guess, and 0 would mark the end of the clause

@@ -134,13 +134,19 @@ class Hermes:
             raise why
         job = runtime.start(SynthesisOptions.of(request, sample_rate="own"), request.text)
         buffer: PlaybackBuffer | None = None
+        loop = asyncio.get_running_loop()
 
         def next_audio_by() -> float:
             slowness = job.real_time_factor or runtime.stats().real_time_factor  # a new job has none
-            return asyncio.get_running_loop().time() + synthesis_limit_s(len(request.text), 1.0, slowness)
+            return loop.time() + synthesis_limit_s(len(request.text), 1.0, slowness)
+
+        def wait_longer() -> None:
+            if not job.cancelled and not limit.expired():
+                limit.reschedule(next_audio_by())
 
         try:
             async with asyncio.timeout_at(next_audio_by()) as limit:
+                job.on_progress = lambda: loop.call_soon_threadsafe(wait_longer)
                 async for chunk in job:
                     limit.reschedule(next_audio_by())
                     buffer = buffer or PlaybackBuffer(chunk.sample_rate, lambda _: None)
