@@ -24,6 +24,7 @@ class VoiceFiles:
     model: Mapping[str, Path]  # the ONNX files, by their part in it; many voices may share them
     settings: tuple[Path, ...] = ()  # people may edit these
     data: tuple[Path, ...] = ()  # what makes it this voice
+    private: tuple[Path, ...] = ()  # those of the above that other accounts must not read
 
     @property
     def paths(self) -> list[Path]:
@@ -75,6 +76,7 @@ class VoiceInfo:
     licence: str = UNKNOWN_LICENCE
     speakers: tuple[str, ...] = ()
     blendable: bool = False
+    slow: bool = False  # it speaks only when it is named, and a server gets longer to answer with it
 
 
 def digest_of(*parts: object) -> str:

@@ -95,7 +95,7 @@ class VoiceSelector:
         try:
             return self._for_language(next(iter(self.by_language), "en"), offload)
         except VoiceError:
-            if not (installed := self.store.installed()):
+            if not (installed := [info for info in self.store.installed() if not info.slow]):
                 raise
             return self._for_language(installed[0].languages[0], offload)
 
@@ -216,7 +216,8 @@ class VoiceSelector:
         return self.named(name, offload), why
 
     def _choose(self, language: str, offered: dict[str, VoiceInfo]) -> tuple[str, str]:
-        installed = [info for info in self.store.installed() if language in info.languages]
+        speaking = [info for info in self.store.installed() if language in info.languages]
+        installed = [info for info in speaking if not info.slow]
         preferred = assumptions().preferred_voices.get(language, ())
         installed.sort(key=lambda info: (info.name not in preferred, info.languages[0] != language))
         # The voices of one model all run alike, so a few stand for the rest.
@@ -237,12 +238,14 @@ class VoiceSelector:
             native = info.languages[0] == language
             fits, last_resort = self._fits(profile), profile.variant.last_resort
             contenders.append(Contender(info.name, native, profile.real_time_factor, fits, last_resort))
-        for info in offered.values():
-            if language in info.languages and (info.name in preferred or not any(c.fits for c in contenders)):
+        remote = [info for info in offered.values() if language in info.languages]
+        for info in remote:
+            if not info.slow and (info.name in preferred or not any(c.fits for c in contenders)):
                 contenders.append(Contender(info.name, info.languages[0] == language, 0.0, True))
         if choice := choose_voice(language, contenders):
             return choice
-        raise damage or _no_voice(language, too_large=bool(contenders))
+        slow = [info.name for info in (*speaking, *remote) if info.slow]
+        raise damage or _no_voice(language, too_large=bool(contenders), slow=slow)
 
     def _guess(self, name: str) -> VoiceInfo:
         """For a voice of an upstream server that has not described it."""
@@ -261,7 +264,7 @@ class VoiceSelector:
         return profile.variant.memory_mb <= self._profiles.budget_mb
 
 
-def _no_voice(language: str, too_large: bool) -> VoiceError:
+def _no_voice(language: str, too_large: bool, slow: list[str]) -> VoiceError:
     small = assumptions().offered_voices.get(language, ())
     if too_large:
         cause = f"The installed voices for the language {language!r} need more memory than this board has."
@@ -271,6 +274,12 @@ def _no_voice(language: str, too_large: bool) -> VoiceError:
     cure = (
         "`edgetts voices pull`" if language == "en" else f"`edgetts voices pull {(suggested or ['NAME'])[0]}`"
     )
+    if slow:
+        return VoiceError(
+            f"No voice is chosen for the language {language!r}: {slow[0]} is slow, and speaks only when it "
+            f"is named. Name it with --voice, in the request or as voice.default, or get another with {cure}.",
+            reason="no_voice",
+        )
     return VoiceError(
         f"No installed voice speaks the language {language!r}. Get one with {cure}; "
         "`edgetts voices list --all` shows them all.",

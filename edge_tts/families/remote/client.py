@@ -70,5 +70,6 @@ def voices_of(programs: Sequence[dict[str, Any]]) -> dict[str, VoiceInfo]:
                 name, tags = str(voice["name"]), voice["languages"]
                 languages = tuple(dict.fromkeys(language_of(tag) or "en" for tag in tags))
                 speakers = tuple(speaker["name"] for speaker in voice.get("speakers") or ())
-                voices[name] = VoiceInfo(name, FAMILY, languages, tags[0], speakers=speakers)
+                slow = voice.get("edgetts") == {"slow": True}
+                voices[name] = VoiceInfo(name, FAMILY, languages, tags[0], speakers=speakers, slow=slow)
     return voices

@@ -25,6 +25,7 @@ _log = logging.getLogger(__name__)
 
 _START_WAIT_S = 0.5  # a silent server must not hold up the start
 _RETRY_DOWN_S, _REFRESH_S = 5.0, 300.0
+_SLOW_PATIENCE = 20  # times the timeout: a slow voice sends nothing until its piece is whole
 _SECONDS_PER_BYTE = 0.07  # of UTF-8: a Latin letter is one and a Han character three, much as their lengths
 _NUMERIC = socket.NI_NUMERICHOST | socket.NI_NUMERICSERV
 
@@ -116,13 +117,13 @@ class Upstreams(Family):
         if not any(server.up and base_name(name) in server.voices for server in self._servers):
             self._await_first_answers(self._timeout_s)
         for server in self._servers:
-            if not server.up or base_name(name) not in server.voices:
+            if not server.up or (info := server.voices.get(base_name(name))) is None:
                 continue
-            started = False
+            started, patience_s = False, self._timeout_s * (_SLOW_PATIENCE if info.slow else 1)
             request["text"] = "".join(symbols) if server.is_edgetts else _plain(symbols)
             try:
                 with self._connect(server.numeric_host, server) as connection:
-                    events = ask(connection, encode("synthesize", request), self._timeout_s, abort)
+                    events = ask(connection, encode("synthesize", request), patience_s, abort)
                     for samples in audio_of(events):
                         abort.raise_if_set()
                         started, self._spoke_last[name] = True, server

@@ -59,6 +59,7 @@ class VoiceList:
         by_language = {each: name for each in languages if (name := self._default(each))}
         default = self._default(None)
         leading = [base_name(name) for name in (default, *by_language.values()) if name]
+        voices.sort(key=lambda voice: voice.slow)  # some clients take a language's first voice
         voices.sort(key=lambda voice: leading.index(voice.name) if voice.name in leading else len(leading))
         return Offer(tuple(voices), default, by_language)
 

@@ -13,9 +13,10 @@ _PROGRAM = {"name": "edgetts", "url": ""}
 def info(offer: Offer, site: str, own_voices_only: bool) -> dict[str, Any]:
     defaults = {offer.default, *offer.by_language.values()}
     # Home Assistant takes a language's first voice, so a foreign accent is offered only for want of a native.
-    taken = set() if own_voices_only else {voice.languages[0] for voice in offer.voices}
+    taken = set() if own_voices_only else {each.languages[0] for each in offer.voices if not each.slow}
     voices = [
         _voice(voice, voice.name in defaults, taken)
+        | ({"edgetts": {"slow": True}} if voice.slow and own_voices_only else {})
         for voice in offer.named_voices()
         if not (own_voices_only and family_named(voice.family) is None)
     ]
