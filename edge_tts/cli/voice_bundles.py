@@ -16,7 +16,7 @@ from edge_tts.files import read_bytes
 from edge_tts.profile import board
 from edge_tts.profile.choose import allowed_variants, choose_profile, usable_data
 from edge_tts.profile.types import Int8Flavour, Profile
-from edge_tts.voices.bundle import import_bundle, voice_files, write_bundle
+from edge_tts.voices.bundle import import_bundle, private_voices, voice_files, write_bundle
 from edge_tts.voices.derived import PREPARED
 from edge_tts.voices.inspection import damage
 from edge_tts.voices.store import VoiceStore
@@ -45,8 +45,11 @@ def make(store: VoiceStore, names: Sequence[str], target: Path | None, board_fil
             for path in sorted(Path(scratch, PREPARED).rglob("[!.]*"))
             if path.is_file()
         }
-        write_bundle(target, list(models), graphs | voice_files(store, list(models)))
+        private = private_voices(store, list(models))
+        write_bundle(target, list(models), graphs | voice_files(store, list(models)), bool(private))
     print(f"{target} ({target.stat().st_size >> 20} MB) holds {', '.join(models)}.")
+    if private:
+        print(f"Keep it private: it has the recordings of {', '.join(private)}.", file=sys.stderr)
 
 
 def install(store: VoiceStore, files: Sequence[str]) -> None:

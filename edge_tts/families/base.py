@@ -15,6 +15,7 @@ from edge_tts.profile.data import FamilyData, read_family_data
 from edge_tts.profile.types import Profile
 
 if TYPE_CHECKING:
+    from edge_tts.audio.samples import Samples
     from edge_tts.families.engine import Engine
 
 Files = TypeVar("Files", bound=VoiceFiles)
@@ -105,3 +106,17 @@ class LocalFamily(Family, Generic[Files]):
         sha256 = digests[0] if len(digests) == 1 else digest_of(digests)
         folder = store.derived_folder(sha256[:16])
         return Model(family=self, files=files.model, sha256=sha256, prepared_dir=folder, **fields)
+
+
+class CloningFamily(LocalFamily[Files]):
+    """One whose voices the user makes from recordings. Its catalogue lists models, which have no voice."""
+
+    @abc.abstractmethod
+    def find_models(self, folder: Path, names: Sequence[str]) -> Iterator[tuple[Path, Files]]:
+        """Like `find`, but each model's own folder and files, whether or not it has voices."""
+
+    @abc.abstractmethod
+    def clone(
+        self, name: str, model: Files, samples: "Samples", rate: int, transcript: str, store: Store
+    ) -> Mapping[Path, bytes]:
+        """The files of a new voice, in the order to write them. Raises if the recording will not do."""

@@ -18,6 +18,7 @@ class Published:
     size: int | None = None
     checksum: str | None = None  # "sha256:..." or "md5:..."; None takes the hub's word
     archive: "tuple[Published, str] | None" = None  # a second source: a tarball, and its name in that
+    unchecked: bool = False  # it is not on the hub, and its host states no checksum
 
 
 @dataclass(frozen=True)

@@ -277,7 +277,8 @@ def _no_voice(language: str, too_large: bool, slow: list[str]) -> VoiceError:
     if slow:
         return VoiceError(
             f"No voice is chosen for the language {language!r}: {slow[0]} is slow, and speaks only when it "
-            f"is named. Name it with --voice, in the request or as voice.default, or get another with {cure}.",
+            f"is named. Name it with --voice, in the request or as voice.default, "
+            f"or get another with {cure}.",
             reason="no_voice",
         )
     return VoiceError(

@@ -20,7 +20,7 @@ from typing import IO
 
 from edge_tts import __version__
 from edge_tts.errors import InputError, ModelError, VoiceError
-from edge_tts.files import atomic_file, reading
+from edge_tts.files import atomic_file, make_private, reading, write_atomic
 from edge_tts.voices.bundle_source import MANIFEST, Member, members_of
 from edge_tts.voices.derived import PREPARED
 from edge_tts.voices.store import VoiceStore
@@ -60,10 +60,18 @@ def voice_files(store: VoiceStore, names: Sequence[str]) -> dict[str, Path]:
     }
 
 
-def write_bundle(target: Path, voices: Sequence[str], files: Mapping[str, Path]) -> None:
+def private_voices(store: VoiceStore, names: Sequence[str]) -> list[str]:
+    found = store.find()
+    return [name for name in names if found[name].files.private]
+
+
+def write_bundle(
+    target: Path, voices: Sequence[str], files: Mapping[str, Path], private: bool = False
+) -> None:
     """Files are installed in the order of `files`, so those that make a voice visible come last."""
     checksums = {}
-    with atomic_file(target) as output, zipfile.ZipFile(output, "w") as archive:  # weights do not compress
+    # Weights do not compress.
+    with atomic_file(target, private=private) as output, zipfile.ZipFile(output, "w") as archive:
         for name, path in files.items():
             with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as member:
                 checksums[name] = _copy(source, member)
@@ -96,6 +104,7 @@ def _staging_folder(models_dir: Path) -> Iterator[Path]:
         fcntl.flock(lock, fcntl.LOCK_EX)
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
+        make_private(staging)  # which files are private shows only once they are unpacked
         try:
             yield staging
         finally:
@@ -118,6 +127,8 @@ def _unpack(origin: Path, staging: Path) -> Contents:
                 unpacked.checksums.record_install(staging / name, checksum)  # or it would hash them again
         for name in contents.voices:
             unpacked.voice(name)
+        for path in (path for _, files in unpacked.find().values() for path in files.private):
+            write_atomic(path, path.read_bytes(), private=True)
     except (VoiceError, ModelError) as error:
         raise _refused(origin, "a voice in it is incomplete or damaged") from error
     except InputError:

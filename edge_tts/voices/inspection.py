@@ -49,6 +49,7 @@ def unused_files(store: VoiceStore) -> list[Path]:
     """Models, settings and styles that make no voice, because their other half is missing or misnamed."""
     found = store.find().values()
     used = {path.name for _, files in found for path in files.paths}  # by name: a second copy is no fault
+    used |= {path.name for _, files in store.cloning_models().values() for path in files.paths}
     # Quantised models are published beside the one in use.
     shared = {
         path.parent for each, files in found if each.voices_share_a_model for path in files.model.values()

@@ -90,7 +90,9 @@ def _is_right(store: VoiceStore, file: Published) -> bool:
     if not path.is_file():
         return False
     if file.checksum is None:
-        return store.checksums.sha256(path, reread=True) == store.checksums.installed_sha256(path)
+        installed = store.checksums.installed_sha256(path)
+        was_brought = file.unchecked and installed is None  # a download would be no better known
+        return was_brought or store.checksums.sha256(path, reread=True) == installed
     return matches(path, file.checksum)
 
 

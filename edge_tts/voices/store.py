@@ -11,18 +11,25 @@ from typing import Any, NamedTuple
 
 from edge_tts.errors import ModelError, VoiceError
 from edge_tts.families import FAMILIES
-from edge_tts.families.base import LocalFamily
+from edge_tts.families.base import CloningFamily, LocalFamily
 from edge_tts.families.voice import Voice, VoiceFiles, VoiceInfo, is_blend
 from edge_tts.voices import catalogue
 from edge_tts.voices.blend import parse_blend
 from edge_tts.voices.checksums import ChecksumCache
 from edge_tts.voices.derived import Derived
 
+ADD_VOICE = "edgetts voices add NAME CLIP TRANSCRIPT"
+
 _MAX_DEPTH = 6  # the hub nests some voices four folders deep
 
 
 class Found(NamedTuple):
     family: LocalFamily[Any]
+    files: VoiceFiles
+
+
+class FoundModel(NamedTuple):
+    family: CloningFamily[Any]
     files: VoiceFiles
 
 
@@ -52,6 +59,16 @@ class VoiceStore:
                 for name, files in family.find(folder, names):
                     found.setdefault(name, Found(family, files))
         return dict(sorted(found.items()))
+
+    def cloning_models(self) -> dict[Path, FoundModel]:
+        """The models that take a voice from a recording, by their folders."""
+        return {
+            place: FoundModel(family, files)
+            for folder, names in self.folders()
+            for family in FAMILIES
+            if isinstance(family, CloningFamily)
+            for place, files in family.find_models(folder, names)
+        }
 
     def installed(self) -> list[VoiceInfo]:
         infos = (family.describe(name, files) for name, (family, files) in self.find().items())
@@ -98,8 +115,8 @@ class VoiceStore:
     def damaged(self, path: Path, voice_name: str, cause: str) -> ModelError:
         # A family's index is not at hand offline, and a bundle may have brought somebody's own voice.
         pulled = catalogue.guess(voice_name) and self.checksums.installed_sha256(path)
-        published = voice_name in self.catalogue or pulled
-        cure = f"Mend it with `edgetts voices pull {voice_name}`" if published else "Copy it there again"
+        published = voice_name if voice_name in self.catalogue or pulled else self._published_model(path)
+        cure = f"Mend it with `edgetts voices pull {published}`" if published else "Copy it there again"
         cure += ", or import a bundle that has it."
         return ModelError(f"{path} is damaged ({cause}). {cure}", reason="damaged_voice")
 
@@ -116,7 +133,19 @@ class VoiceStore:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else "it cannot be read"
             raise self.damaged(path, voice_name, cause) from error
 
+    def _published_model(self, path: Path) -> str | None:
+        """The smallest one in the catalogue that has this file, and of which no file is missing."""
+        models = {
+            name: [self.dir / file.path for file in entry.files]
+            for name, entry in self.catalogue.items()
+            if catalogue.is_model(entry)
+        }
+        having = [name for name, paths in models.items() if path in paths and all(map(Path.exists, paths))]
+        return min(having, key=lambda name: len(models[name]), default=None)
+
     def _unknown(self, name: str, found: dict[str, Found]) -> VoiceError:
+        if name in self.catalogue and catalogue.is_model(self.catalogue[name]):
+            return VoiceError(f"{name} is a model, not a voice. Pull it, then make one with `{ADD_VOICE}`.")
         if name in self.catalogue or catalogue.guess(name):
             message = f"The voice {name} is not installed. Get it with `edgetts voices pull {name}`."
             return VoiceError(message, reason="voice_missing")
