@@ -5,10 +5,12 @@ from typing import Any
 from edge_tts.families.base import LocalFamily
 from edge_tts.families.kokoro.family import Kokoro
 from edge_tts.families.piper.family import Piper
+from edge_tts.families.zipvoice.family import ZipVoice
 
 FAMILIES: list[LocalFamily[Any]] = [
     Piper(),
     Kokoro(),
+    ZipVoice(),
 ]
 
 

@@ -1,0 +1,1 @@
+"""ZipVoice: Mandarin and English in a voice that is taken from a short clip."""
