@@ -22,7 +22,7 @@ from edge_tts.text.languages import detect_language
 
 log = logging.getLogger(__name__)
 
-SPOOL_PROBLEM = "agi spool"
+SPOOL_PROBLEM = "agi_spool"
 LONGEST_SILENCE_S = 30.0
 
 _AHEAD = 2  # a pause and the clause after it; the job holds more

@@ -18,7 +18,7 @@ UNREACHABLE = {
     *("damaged_bundle", "download_failed", "cache_full", "stopped"),
 }
 # The source passes these in variables.
-INDIRECT = {"ttl", "expires_at", "journal", "phrases", "stuck"}
+INDIRECT = {"ttl", "expires_at", "journal", "phrases", "stuck", "agi_spool"}
 
 
 def codes_in_source():
