@@ -49,7 +49,7 @@ def _surroundings(tmp_path, tmp_path_factory, monkeypatch):
 @pytest.fixture
 def piper(monkeypatch, capfdbinary, tmp_path_factory):
     def run(*arguments, text=TEXT, status=0):
-        (path := tmp_path_factory.mktemp("stdin") / "text").write_text(text)
+        (path := tmp_path_factory.mktemp("stdin") / "text").write_text(text, errors="surrogateescape")
         with path.open() as stdin:
             monkeypatch.setattr(sys, "stdin", stdin)
             try:
@@ -103,6 +103,25 @@ def test_a_folder_gets_a_file_for_each_line(piper, model):
     assert f"INFO:__main__:Wrote a/b/{paths[0].name}\n".encode() in printed.err
     piper("-m", model, "-d", "named", "--output-dir-naming", "text", text="../Is it on?\n" + "long " * 60)
     assert sorted(path.name[:12] for path in Path("named").iterdir()) == ["..Is it on.w", "long long lo"]
+
+
+def test_lines_that_would_share_a_name_each_keep_their_file(piper, model):
+    lines = ["Ready.", "Ready?", "Ready.", "long " * 52 + "one", "long " * 52 + "two"]
+    printed = piper("-m", model, "-d", "named", "--output-dir-naming", "text", text="\n".join(lines))
+    names = [Path(line).name for line in printed.out.decode().splitlines()]
+    assert names[:3] == ["Ready.wav", "Ready (2).wav", "Ready.wav"]
+    assert len(list(Path("named").iterdir())) == 4
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252", "utf-16"])
+def test_a_line_in_another_encoding_is_named_with_the_cure(piper, model, encoding, caplog):
+    piper("-m", model, "-f", "a.wav", text="A café.".encode(encoding).decode(errors="surrogateescape"))
+    assert "Line 1 is not UTF-8" in caplog.text
+
+
+def test_a_folder_that_cannot_be_made_is_named_with_the_cure(piper, model):
+    Path("taken").touch()
+    assert b"Check the folder" in piper("-m", model, "-d", "taken", status=1).err
 
 
 def test_text_comes_from_arguments_or_files(raw):

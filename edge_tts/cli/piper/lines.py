@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import os
 import select
 import sys
@@ -12,6 +13,8 @@ from typing import NamedTuple
 from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
 from edge_tts.files import read_text
+
+log = logging.getLogger(__name__)
 
 _JSON_FIELDS = {"text": str, "speaker": str, "speaker_id": int, "output_file": str}
 
@@ -44,8 +47,11 @@ def _texts(args: argparse.Namespace) -> Iterator[str]:
     elif args.text:
         yield decode_text(os.fsencode(" ".join(args.text)), "The text", "utf-8").strip()
     elif sys.stdin is not None:
-        for line in sys.stdin.buffer:
-            yield line.decode("utf-8-sig", "replace").strip()  # one bad byte must not end a long run
+        for number, line in enumerate(sys.stdin.buffer, 1):
+            text = line.decode("utf-8-sig", "replace")  # one bad byte must not end a long run
+            if "\ufffd" in text:
+                log.warning("Line %d is not UTF-8, so words are lost. Convert it, or use -i FILE.", number)
+            yield text.strip()
 
 
 def _from_json(line: str) -> Line:

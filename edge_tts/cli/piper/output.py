@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 _Kind = Literal["raw", "folder", "file", "stdout", "play"]
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]')
 _MAX_STEM_BYTES = 251
+_MAX_NUMBERED_BYTES = 240
 
 
 class Output:
@@ -38,6 +39,7 @@ class Output:
     ) -> None:
         self._stack, self._args, self._audio, self._rate = stack, args, audio, rate
         self._playback: Playback | None = None  # one for all lines, so that the device opens once
+        self._lines_by_stem: dict[str, Line] = {}
         self._kind = _named_kind(args) or self._usual_kind()
         self.is_live = self._kind in ("raw", "play")
         self.takes_one_text = self._kind in ("file", "stdout") and not args.json_input
@@ -74,12 +76,18 @@ class Output:
 
     def _path_in_folder(self, line: Line) -> Path:
         folder: Path = self._args.output_dir or Path()
-        folder.mkdir(parents=True, exist_ok=True)
-        stem = ""
-        if self._args.output_dir_naming == "text":
-            safe = _NOT_IN_NAMES.sub("", line.text).encode(errors="ignore")
-            stem = safe[:_MAX_STEM_BYTES].decode(errors="ignore").strip().rstrip(". ")
+        with contextlib.suppress(OSError):  # writing the file then names the cause, with the cure
+            folder.mkdir(parents=True, exist_ok=True)
+        stem = self._stem_for(line) if self._args.output_dir_naming == "text" else ""
         return folder / f"{stem or time.time_ns()}.wav"
+
+    def _stem_for(self, line: Line) -> str:
+        """Numbered if another line has taken it, as `Ready.` takes that of `Ready?`."""
+        stem, number = _as_stem(line.text, _MAX_STEM_BYTES), 1
+        while stem and self._lines_by_stem.setdefault(stem, line) != line:
+            number += 1
+            stem = f"{_as_stem(line.text, _MAX_NUMBERED_BYTES)} ({number})"
+        return stem
 
     def _usual_kind(self) -> _Kind:
         """Each release of piper has its own default; the circumstances tell which one is expected."""
@@ -102,6 +110,11 @@ def _named_kind(args: argparse.Namespace) -> _Kind | None:
     if args.output_file:
         return "stdout" if args.output_file in ("-", "/dev/stdout", "/dev/fd/1") else "file"
     return None
+
+
+def _as_stem(text: str, most_bytes: int) -> str:
+    safe = _NOT_IN_NAMES.sub("", text).encode(errors="ignore")
+    return safe[:most_bytes].decode(errors="ignore").strip().rstrip(". ")
 
 
 def _write_raw(chunk: Chunk) -> None:
