@@ -86,6 +86,7 @@ def import_bundle(store: VoiceStore, path: Path) -> Contents:
     try:
         with _staging_folder(store.dir) as staging:
             contents = _unpack(path, staging)
+            _check_recordings(store, staging, path)
             _install(store, staging, contents)
     except OSError as error:
         raise ModelError(
@@ -167,6 +168,19 @@ def _check_space(needed: int, staging: Path) -> None:
         raise OSError(
             errno.ENOSPC, f"it needs {(needed + _SPARE_BYTES) >> 20} MB, and {free >> 20} MB are free"
         )
+
+
+def _check_recordings(store: VoiceStore, staging: Path, origin: Path) -> None:
+    """Unlike a published file, a recording that is replaced cannot be fetched again."""
+    arriving = VoiceStore(staging).find()
+    for name, (_, files) in store.find().items():
+        if files.private and name in arriving:
+            theirs = arriving[name].files.private
+            if [each.read_bytes() for each in files.private] != [each.read_bytes() for each in theirs]:
+                raise InputError(
+                    f"Nothing was imported from {origin}: its voice {name} differs from the one here. "
+                    f"To replace that, first remove {' and '.join(map(str, files.private))}."
+                )
 
 
 def _install(store: VoiceStore, staging: Path, contents: Contents) -> None:
