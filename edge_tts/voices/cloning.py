@@ -13,6 +13,7 @@ from edge_tts.voices.store import FoundModel, VoiceStore
 
 # It becomes a file's name, and "+", "." and "#" would make it a blend or a speaker.
 _PLAIN_NAME = re.compile(r"[^\W_][\w-]{0,39}")
+_MEANS_NO_VOICE = ("auto", "default", "默认")  # in the config, or in a sheet of prompts
 _LONGEST_RECORDING_S = 60  # with its silence; a family has its own limit for the speech
 
 
@@ -34,6 +35,8 @@ def _check_name(store: VoiceStore, name: str) -> None:
             f"{name!r} cannot name a voice. Use up to 40 letters, digits, _ and -, "
             "and start with a letter or a digit."
         )
+    if name.casefold() in _MEANS_NO_VOICE:
+        raise InputError(f"{name} already means the voice that is chosen for you. Choose another name.")
     # Capitals do not tell two files apart on a FAT card.
     for other, (_, files) in store.find().items():
         if other.casefold() == name.casefold():

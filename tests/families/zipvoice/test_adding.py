@@ -146,3 +146,23 @@ def test_it_stays_private_through_a_bundle(models, clips, add, tmp_path, monkeyp
     voice = VoiceStore(board).voice("mum")
     assert voice.fingerprint == VoiceStore(models).voice("mum").fingerprint
     assert "kettle" not in repr(voice)
+
+
+@pytest.mark.parametrize("ending", [".txt", ".wav"])
+def test_a_bundle_does_not_replace_another_recording_of_that_name(clips, add, tmp_path, capsys, ending):
+    assert add("mum") == 0
+    assert main(["voices", "bundle", "-o", bundle := str(tmp_path / "mum.zip")]) == 0
+    assert main(["voices", "import", bundle]) == 0
+    own = clips / f"mum{ending}"
+    own.write_bytes(changed := own.read_bytes()[:-2] + b"!!")
+    assert main(["voices", "import", bundle]) == 2
+    assert str(own) in capsys.readouterr().err
+    assert own.read_bytes() == changed
+    own.unlink()
+    assert main(["voices", "import", bundle]) == 0
+
+
+@pytest.mark.parametrize("name", ["auto", "Default", "默认"])
+def test_a_name_that_means_no_voice_is_refused(clips, add, name):
+    assert add(name) == 2
+    assert not clips.exists()
