@@ -86,6 +86,8 @@ def _script(args: argparse.Namespace) -> Script:
         script = language_folders.with_numbers(script)
     if lang := locale_of(args.lang):
         script = language_folders.only_in(script, lang)
+        if not (args.file or script.prompts):
+            raise InputError(language_folders.ONLY_READY)
     return script if args.style is None else language_folders.in_style(script, args.style)
 
 

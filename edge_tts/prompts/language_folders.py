@@ -7,8 +7,10 @@ from dataclasses import replace
 from edge_tts.errors import InputError
 from edge_tts.files import shipped
 from edge_tts.prompts.source import read_script
-from edge_tts.prompts.types import Prompt, Script
+from edge_tts.prompts.types import Finding, Prompt, Script
 from edge_tts.request import language_of
+
+ONLY_READY = "The ready numbers are in en and zh only. For another language, write them as rows of a script."
 
 
 def with_numbers(script: Script) -> Script:
@@ -35,7 +37,12 @@ def with_numbers(script: Script) -> Script:
         for each in ready.prompts
         if each.lang == language_of(lang)
     ]
-    return replace(script, prompts=[*script.prompts, *(each for each in numbers if each.name not in own)])
+    served = {each.folder for each in numbers}
+    lacking = [
+        Finding("warning", "--numbers", folder, ONLY_READY) for folder, _ in folders if folder not in served
+    ]
+    prompts = [*script.prompts, *(each for each in numbers if each.name not in own)]
+    return replace(script, prompts=prompts, findings=[*script.findings, *lacking])
 
 
 def only_in(script: Script, lang: str) -> Script:

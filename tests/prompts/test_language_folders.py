@@ -21,6 +21,13 @@ def test_the_numbers_take_the_menus_voices_and_folders_and_give_way_to_its_rows(
     assert prompts["zh/digits/mon-11"] == ("12月", "b", "zh")
 
 
+def test_a_language_without_ready_numbers_is_named(tmp_path, capsys):
+    menu = with_numbers(script_of(tmp_path, "name,en,de\na,Hello.,Hallo.\n"))
+    assert [(each.level, each.name) for each in menu.findings] == [("warning", "de")]
+    assert main(["prompts", "--numbers", "--lang", "de", "-o", str(tmp_path / "out")]) == 2
+    assert "en and zh only" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("change", [with_numbers, lambda script: in_style(script, "shop")])
 def test_a_script_without_language_columns_has_no_such_folders(tmp_path, change):
     with pytest.raises(InputError, match="column for each"):
