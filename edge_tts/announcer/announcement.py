@@ -78,6 +78,7 @@ class Announcement:
     stage: Stage = Stage.WAITING
     media: Media | None = None
     is_background: bool = False
+    is_called_off: bool = False  # by a stop that came before it was queued
     last_part_at: float = math.inf  # monotonic; its sender is not waited for until this is set
     selection: Selection | None = None
     has_sounded: bool = False  # in this round, since this process started

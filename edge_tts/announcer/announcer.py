@@ -73,10 +73,10 @@ class Announcer:
         self._store.reject(error, origin, given_id)
 
     def stop(self, request_id: str) -> None:
-        self._sequencer.stop(lambda each: each.request.id == request_id)
+        self._reception.stop(lambda each: each.request.id == request_id)
 
     def stop_all(self, *, spare_alarms: bool = False) -> None:
-        self._sequencer.stop(lambda each: not (spare_alarms and each.is_alarm))
+        self._reception.stop(lambda each: not (spare_alarms and each.is_alarm))
 
     def stop_as_told(self, fields: Mapping[str, Any], on_alarm_topic: bool | None = None) -> None:
         """By the fields of a `stop` message. `on_alarm_topic` limits it to what came there, or did not."""
@@ -88,7 +88,7 @@ class Announcer:
             is_named = each.request.id == name if name is not None else word == "all" or not each.is_alarm
             return is_named and on_alarm_topic in (None, each.on_alarm_topic)
 
-        self._sequencer.stop(is_meant)
+        self._reception.stop(is_meant)
 
     def hold(self, cause: str, seconds: float) -> None:
         """Begins nothing but alarms for so long; 0 ends that."""

@@ -1,12 +1,13 @@
 """Takes each message in: as a new request, as a later part of a text, or not at all."""
 
 import asyncio
+import contextlib
 import dataclasses
 import logging
 import time
 import uuid
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from edge_tts.announcer import intake
@@ -25,6 +26,8 @@ log = logging.getLogger(__name__)
 
 _PASSING_REASONS = ("muted", "quiet_hours", "queue_full")
 
+_Stop = Callable[[Announcement], bool]  # whether it is meant
+
 
 class Reception:
     def __init__(
@@ -42,26 +45,35 @@ class Reception:
         self._sequencer = sequencer
         self._turns: weakref.WeakValueDictionary[object, asyncio.Lock] = weakref.WeakValueDictionary()
         self._streams = Streams()
+        self._stops_since: dict[object, list[_Stop]] = {}  # for each message that is on its way in
 
     async def submit(self, fields: Mapping[str, Any], origin: Origin) -> Event:
         # Finding a voice may wait for the disk, and a later message under that id must not overtake it.
-        async with self._turns.setdefault(intake.id_of(fields) or object(), asyncio.Lock()):
-            if (stream := self._streams.continued_by(fields)) is None:
-                return await self._begin(fields, origin)
-            try:
-                return self._continue(stream, fields, origin)
-            except Error as error:
-                return self._reject(error, fields, origin)
+        with self._noting_stops() as stops:
+            async with self._turns.setdefault(intake.id_of(fields) or object(), asyncio.Lock()):
+                if (stream := self._streams.continued_by(fields)) is None:
+                    return await self._begin(fields, origin, stops)
+                try:
+                    return self._continue(stream, fields, origin)
+                except Error as error:
+                    return self._reject(error, fields, origin)
 
     async def replay(self, which: str, origin: Origin) -> None:
-        for earlier in self._history.to_replay(which):
-            try:
-                await self._admit(self._announcement_of(replay_of(earlier), origin), origin)
-            except Error as error:
-                if error.reason in _PASSING_REASONS:
-                    raise  # they are all kept for later
-                self._store.reject(error, origin)
-            self._history.note_replayed(earlier)
+        with self._noting_stops() as stops:
+            for earlier in self._history.to_replay(which):
+                try:
+                    await self._admit(self._announcement_of(replay_of(earlier), origin), origin, stops)
+                except Error as error:
+                    if error.reason in _PASSING_REASONS:
+                        raise  # they are all kept for later
+                    self._store.reject(error, origin)
+                self._history.note_replayed(earlier)
+
+    def stop(self, is_meant: _Stop) -> None:
+        """Also those that have come, but are not queued yet."""
+        for stops in self._stops_since.values():
+            stops.append(is_meant)
+        self._sequencer.stop(is_meant)
 
     def end_silent_texts(self) -> None:
         seconds = self._controls.config.text_timeout_s
@@ -79,12 +91,19 @@ class Reception:
                 each.last_part_at = time.monotonic()
                 self._streams.begin(each.request.id, each)
 
-    async def _begin(self, fields: Mapping[str, Any], origin: Origin) -> Event:
+    @contextlib.contextmanager
+    def _noting_stops(self) -> Iterator[list[_Stop]]:
+        try:
+            yield self._stops_since.setdefault(key := object(), [])
+        finally:
+            del self._stops_since[key]
+
+    async def _begin(self, fields: Mapping[str, Any], origin: Origin, stops: list[_Stop]) -> Event:
         announcement, name = None, None
         try:
             announcement = self._announcement_of(fields, origin)
             name = announcement.request.id  # its sender keeps to this, even if an alarm is given another
-            event = await self._admit(announcement, origin)
+            event = await self._admit(announcement, origin, stops)
         except Error as error:
             event = self._reject(error, fields, origin)
             if announcement is not None:
@@ -98,10 +117,11 @@ class Reception:
     def _announcement_of(self, fields: Mapping[str, Any], origin: Origin) -> Announcement:
         return intake.announcement_of(fields, origin, self._controls.config.ttl)
 
-    async def _admit(self, announcement: Announcement, origin: Origin) -> Event:
+    async def _admit(self, announcement: Announcement, origin: Origin, stops: list[_Stop]) -> Event:
         if origin.backlog is None and announcement.time_left()[0] > 0 and not announcement.request.replace:
             self._sequencer.queue.displaced_by(announcement)  # a flood is refused without more ado
         await intake.fit_to_board(announcement, self._runtime, self._controls.chimes)
+        announcement.is_called_off = any(is_meant(announcement) for is_meant in stops)
         self._check_id(announcement)
         if (why := self._controls.silenced(announcement.request)) is not None:
             raise why

@@ -86,7 +86,7 @@ class Sequencer:
                 displaced = self.queue.displaced_by(announcement)
             announcement.number = namesake.number
             self._end(namesake, "stopped", Error("A newer request took its place.", reason="replaced"))
-        elif not is_stale:
+        elif not (is_stale or announcement.is_called_off):
             if origin.backlog is not None and request.text and not (request.more or request.replace):
                 self._keep_once(announcement, origin.backlog)
             displaced = self.queue.displaced_by(announcement)
@@ -300,7 +300,9 @@ class Sequencer:
         backlog[newcomer.request.text] = newcomer
 
     def _drop_if_unwanted(self, announcement: Announcement) -> bool:
-        if announcement.time_left()[0] <= 0:
+        if announcement.is_called_off:
+            self._end(announcement, "stopped", "stop")
+        elif announcement.time_left()[0] <= 0:
             self._expire(announcement)
         elif not announcement.rest_s and (why := self._controls.silenced(announcement.request)):
             self._end(announcement, "stopped", why)

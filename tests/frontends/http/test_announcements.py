@@ -1,3 +1,4 @@
+import contextlib
 import json
 import subprocess
 import sys
@@ -6,6 +7,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+
+import pytest
 
 from edge_tts.announcer import history
 from tests.support.broker import wait_for
@@ -84,3 +87,41 @@ def test_the_example_speaks_a_chat_models_tokens(served):
         printed = subprocess.check_output([sys.executable, example, *urls, "Weather?"], text=True)
     assert printed == "It is sunny. Enjoy!\n[finished]\n"
     assert served.post("/tts", {"text": "It is sunny. Enjoy!"}).json["cached"]
+
+
+@pytest.mark.parametrize(
+    ("order", "priority", "outcome"),
+    [
+        ({"id": "early"}, "normal", "stopped"),
+        (b"all", "alarm", "stopped"),
+        (b"speech", "normal", "stopped"),
+        (b"speech", "alarm", "finished"),
+        ({"id": "another"}, "normal", "finished"),
+    ],
+)
+def test_a_stop_reaches_a_request_whose_voice_is_still_looked_for(
+    served, monkeypatch, order, priority, outcome
+):
+    selector, looking, stopped = served.runtime.selector, threading.Event(), threading.Event()
+    select, say = selector.select, {"text": "Hello.", "id": "early", "priority": priority}
+    monkeypatch.setattr(selector, "knows", lambda *_: False)
+    monkeypatch.setattr(selector, "select", lambda *both: (looking.set(), stopped.wait(5), select(*both))[2])
+
+    def states():
+        with contextlib.closing(served.begin("GET", "/events").getresponse()) as events:
+            yield "listening"
+            while (state := next_event(events)["state"]) in ("queued", "started"):
+                yield state
+            yield state
+
+    next(seen := states())
+    with ThreadPoolExecutor() as senders:
+        answer = senders.submit(served.post, "/say", say)
+        assert looking.wait(5)
+        assert served.post("/stop", order).status == 200
+        stopped.set()
+    assert answer.result().status == 202
+    assert list(seen) == (["queued", "stopped"] if outcome == "stopped" else ["queued", "started", outcome])
+    next(seen := states())
+    served.post("/say", say)  # the stop is not held against a later one
+    assert list(seen) == ["queued", "started", "finished"]
