@@ -23,6 +23,7 @@ from edge_tts.frontends import LISTENERS, local
 from edge_tts.frontends.base import Frontend, Host
 from edge_tts.frontends.mqtt.login import Login
 from edge_tts.frontends.shared.gateway import Gateway
+from edge_tts.frontends.shared.listener import CannotListenError
 from edge_tts.request import MAX_PAYLOAD_BYTES
 from edge_tts.synthesis.runtime import Runtime
 
@@ -165,9 +166,14 @@ class Daemon:
 
     async def _start_listeners(self) -> None:
         for name, frontend in LISTENERS.items():
+            self._health.problems.clear(name)
             if getattr(self.host.config, name).listen and name not in self._listeners:
                 self._listeners[name] = pkgutil.resolve_name(frontend)(self.host)
-                await self._listeners[name].start()
+                try:
+                    await self._listeners[name].start()
+                except CannotListenError as error:
+                    self._health.problems.set(name, str(error))
+                    await self._listeners.pop(name).stop()
 
 
 def _greet(host: Host) -> None:

@@ -11,7 +11,8 @@ from edge_tts.synthesis.runtime import Runtime
 
 
 class Frontend(Protocol):
-    async def start(self) -> None: ...
+    async def start(self) -> None:
+        """After a `CannotListenError` it is stopped, and a reload tries a new one."""
 
     async def stop(self) -> None: ...
 

@@ -11,7 +11,7 @@ from edge_tts.frontends.esphome.identity import Identity
 from edge_tts.frontends.esphome.messages import ProtocolError
 from edge_tts.frontends.esphome.requests import Requests
 from edge_tts.frontends.esphome.session import Session
-from edge_tts.frontends.shared.listener import Listener
+from edge_tts.frontends.shared.listener import StreamListener
 
 log = logging.getLogger(__name__)
 
@@ -25,39 +25,26 @@ class EsphomeFrontend:
         self._config = host.config.esphome
         self._identity = Identity.of(host)
         self._requests = Requests(host.announcer)
-        self._listener = Listener("ESPHome", self._new_protocol, HANDSHAKE_S)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._listener = StreamListener("ESPHome", self._serve, HANDSHAKE_S)
         self._sessions = 0
         self._last_complaint = ""
 
     async def start(self) -> None:
         address, identity = self._config.address, self._identity
-        if not await self._listener.start(address):
-            problem = f"The media player is off: it cannot listen on {address}. Change esphome.listen."
-            self._host.health.problems.set("esphome", problem, logging.DEBUG)  # the listener has logged it
-            return
+        await self._listener.start(address)
         log.info("ESPHome: %s", address)
         if self._config.zeroconf and not address.is_loopback:
             from edge_tts.frontends.shared.advert import Advert, advertise
 
             properties = identity.zeroconf_properties()
             advert = Advert("ESPHome", "_esphomelib._tcp.local.", identity.name, address, properties)
-            self._keep(asyncio.create_task(advertise(advert)))
+            self._listener.keep(advertise(advert))
 
     async def stop(self) -> None:
         # The sessions go first, so that each can still say that its announcement has ended.
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._listener.end_tasks()
         self._listener.stop()
         self._requests.close()
-        self._host.health.problems.clear("esphome")
-
-    def _new_protocol(self) -> asyncio.Protocol:
-        return asyncio.StreamReaderProtocol(asyncio.StreamReader(), self._connected)
-
-    def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._keep(asyncio.create_task(self._serve(reader, writer)))
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         peer = (writer.get_extra_info("peername") or [""])[0]
@@ -89,7 +76,3 @@ class EsphomeFrontend:
         if complaint != self._last_complaint:
             self._last_complaint = complaint
             log.info("%s", complaint)
-
-    def _keep(self, task: asyncio.Task[None]) -> None:
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)

@@ -53,8 +53,8 @@ class HttpFrontend:
     async def start(self) -> None:
         await self._gateway.voices.get()
         await self._runner.setup()
-        if await self._listener.start(self._config.address):
-            log.info("Web page and HTTP API: http://%s/", self._config.address)
+        await self._listener.start(self._config.address)
+        log.info("Web page and HTTP API: http://%s/", self._config.address)
 
     async def stop(self) -> None:
         self._listener.stop()

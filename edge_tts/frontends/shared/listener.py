@@ -2,16 +2,21 @@
 
 import asyncio
 import contextlib
-import logging
-from collections.abc import Callable, Iterator
-from typing import cast
+import os
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any, cast
 
 from edge_tts.config.listeners import Address
+from edge_tts.errors import Error
 from edge_tts.frontends.shared.admission import CLIENT_PATIENCE_S
 
-log = logging.getLogger(__name__)
-
 MAX_CONNECTIONS = 256
+
+_Work = Coroutine[Any, Any, None]
+
+
+class CannotListenError(Error):
+    """The rest of the service carries on."""
 
 
 class Listener:
@@ -25,19 +30,17 @@ class Listener:
         self._open: set[asyncio.Transport] = set()
         self._idle: dict[asyncio.Transport, asyncio.TimerHandle] = {}  # oldest first
 
-    async def start(self, address: Address) -> bool:
-        """False, with a line in the log, if the address cannot be had: the rest of the service carries on."""
+    async def start(self, address: Address) -> None:
         try:
             self._server = await asyncio.get_running_loop().create_server(
                 lambda: _Counted(self, self._new_protocol()), *address, backlog=MAX_CONNECTIONS
             )
         except OSError as error:
-            key = f"{self._name.lower()}.listen"
-            log.error(
-                "%s is off: cannot listen on %s (%s). Change %s.", self._name, address, error.strerror, key
-            )
-            return False
-        return True
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or error
+            raise CannotListenError(
+                f"{self._name} is off: cannot listen on {address} ({cause}). "
+                f"Change {self._name.lower()}.listen or free that address, and reload."
+            ) from error
 
     def stop(self) -> None:
         if self._server is not None:
@@ -87,6 +90,39 @@ class Listener:
     def _end_idling(self, transport: asyncio.Transport) -> None:
         if timer := self._idle.pop(transport, None):
             timer.cancel()
+
+
+class StreamListener(Listener):
+    """Runs `serve` for each connection."""
+
+    def __init__(
+        self,
+        name: str,
+        serve: Callable[[asyncio.StreamReader, asyncio.StreamWriter], _Work],
+        idle_limit_s: float,
+        line_limit: int = 1 << 16,
+    ) -> None:
+        def new_protocol() -> asyncio.Protocol:
+            reader = asyncio.StreamReader(line_limit)
+            return asyncio.StreamReaderProtocol(reader, lambda *streams: self.keep(serve(*streams)))
+
+        super().__init__(name, new_protocol, idle_limit_s)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def keep(self, work: _Work) -> None:
+        """Runs it until `end_tasks`."""
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    async def end_tasks(self) -> None:
+        while self._tasks:  # a client may connect meanwhile
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks)
+
+    async def close(self) -> None:
+        self.stop()
+        await self.end_tasks()
 
 
 class _Counted(asyncio.Protocol):

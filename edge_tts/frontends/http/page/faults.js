@@ -68,8 +68,10 @@ export const CHINESE = {
 
   // Of the board.
   access: `MQTT 服务器拦截了部分主题，${BROKER_RULES}`,
-  agi_spool: "无法写入电话语音的暂存目录，请检查 agi.spool 的权限和剩余空间。",
+  agi_spool: "无法写入电话语音的暂存目录，请检查 agi.spool_dir 的权限和剩余空间。",
   discovery: `MQTT 服务器拒收 Home Assistant 的发现消息，${BROKER_RULES}`,
+  agi: "电话服务无法监听端口，请检查 agi.listen 是否已被占用。",
+  wyoming: "Wyoming 服务无法监听端口，请检查 wyoming.listen 是否已被占用。",
   esphome: "媒体播放器无法监听端口，请检查 esphome.listen 是否已被占用。",
   events: `MQTT 服务器拒收播报事件，${BROKER_RULES}`,
   journal: "无法保存播报队列，重启后会丢失。请检查 state.dir 所在磁盘是否已满或只读。",
