@@ -1,5 +1,6 @@
 """Reads a WAV file as it arrives. One that is written to a pipe has no true length in its header."""
 
+import math
 import struct
 from collections.abc import AsyncIterator
 
@@ -25,6 +26,8 @@ async def read_wav(body: Body) -> AsyncIterator[tuple[Pcm, int]]:
         left -= len(data)
         frames = np.frombuffer(data, "<i2", len(data) // frame_bytes * channels).reshape(-1, channels)
         yield frames.mean(axis=1).astype(np.int16), rate
+    if frame_bytes <= left < math.inf:
+        raise media_error("The sound ends before the length that it states. Check its source.")
 
 
 async def _read_header(body: Body) -> tuple[int, int, float]:
@@ -42,7 +45,7 @@ async def _read_header(body: Body) -> tuple[int, int, float]:
         if name == b"data" and len(layout) >= 16:
             coding, channels, rate, _, _, bits = struct.unpack_from("<HHIIHH", layout)
             if coding in (_PCM, _EXTENSIBLE) and bits == 16 and channels in (1, 2) and 8000 <= rate <= 48_000:
-                return channels, rate, size if 0 < size < _UNKNOWN_FROM else float("inf")
+                return channels, rate, size if 0 < size < _UNKNOWN_FROM else math.inf
             break
         if (room := room - 8 - size) < 0:
             break

@@ -48,6 +48,11 @@ def test_wavs_as_they_come(sounds, body):
     assert heard(sounds.url(body)) == pytest.approx(tone(0.25), abs=1e-4)
 
 
+def test_a_wav_that_ends_early_is_not_taken_for_whole(sounds):
+    with pytest.raises(Error, match="ends before the length"):
+        heard(sounds.url(wav(tone(0.25), length=RATE)))
+
+
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
