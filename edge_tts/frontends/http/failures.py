@@ -5,9 +5,11 @@ from typing import Any
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
+from aiohttp.http_exceptions import LineTooLong
 
 from edge_tts.errors import Error, InputError, VoiceError
 from edge_tts.frontends.shared.admission import RETRY_AFTER_S
+from edge_tts.request import MAX_PAYLOAD_BYTES
 from edge_tts.synthesis.omissions import loggable
 
 log = logging.getLogger(__name__)
@@ -41,6 +43,34 @@ class FieldError(InputError):
     def __init__(self, field: str, cause: Error) -> None:
         super().__init__(str(cause), reason=cause.reason)
         self.field, self.cause = field, cause
+
+
+class Connection(web.RequestHandler):
+    """Explains a request that aiohttp cannot parse, such as curl's with bare Chinese in its URL."""
+
+    def handle_error(
+        self,
+        request: web.BaseRequest,
+        status: int = 500,
+        exc: BaseException | None = None,
+        message: str | None = None,
+    ) -> web.StreamResponse:
+        usual = super().handle_error(request, status, exc, message)
+        if not isinstance(exc, HttpProcessingError):
+            return usual
+        error = InputError(
+            "The request is not valid HTTP. Percent-encode the text in its URL, as curl does with "
+            "-G --data-urlencode 'text=...'."
+        )
+        if isinstance(exc, LineTooLong):
+            error = InputError(
+                f"A header is too long, or the URL has over {MAX_PAYLOAD_BYTES:,} bytes. "
+                "Send the text in parts.",
+                reason="too_long",
+            )
+        refusal = rejection(error.reason, native_body(error))
+        refusal.force_close()
+        return refusal
 
 
 def response(request: web.Request, error: Error) -> web.Response:

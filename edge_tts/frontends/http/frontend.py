@@ -1,5 +1,6 @@
 """Starts and stops the HTTP listener, and puts every request through the same checks."""
 
+import asyncio
 import logging
 
 from aiohttp import web
@@ -39,15 +40,8 @@ class HttpFrontend:
         self._audio_routes = {(route.method, route.path) for route in audio_routes}
         app.add_routes(audio_routes)
         app.on_response_prepare.append(self._access.add_headers)
-        self._runner = web.AppRunner(
-            app,
-            handler_cancellation=True,  # a client that leaves cancels its work
-            shutdown_timeout=1,
-            access_log=None,
-            logger=failures.server_log(),
-            auto_decompress=False,
-            max_line_size=MAX_PAYLOAD_BYTES,  # a query may hold the longest text
-        )
+        # A client that leaves cancels its work.
+        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=1)
         self._listener = Listener("HTTP", self._new_protocol, _IDLE_LIMIT_S)
 
     async def start(self) -> None:
@@ -62,7 +56,14 @@ class HttpFrontend:
 
     def _new_protocol(self) -> web.RequestHandler:
         assert self._runner.server is not None
-        return self._runner.server()
+        return failures.Connection(
+            self._runner.server,
+            loop=asyncio.get_running_loop(),
+            access_log=None,  # type: ignore[arg-type]  # documented, but not in its annotation
+            logger=failures.server_log(),
+            auto_decompress=False,
+            max_line_size=MAX_PAYLOAD_BYTES,  # a query may hold the longest text
+        )
 
     def _check_access(self, request: web.Request, is_claimed: bool) -> None:
         for_audio = is_claimed or (request.method.replace("HEAD", "GET"), request.path) in self._audio_routes

@@ -87,7 +87,9 @@ def _request(fields: Mapping[str, str], offer: Offer) -> Request:
 def _speed(fields: Mapping[str, str]) -> float:
     if fields.get("effect_Rate_selected") != "on":
         return 1.0
-    match = _DURATION_SCALE.search(fields.get("effect_Rate_parameters", ""))
+    parameters = fields.get("effect_Rate_parameters", "").strip()
+    if (match := _DURATION_SCALE.search(parameters)) is None and parameters:
+        raise InputError(f"effect_Rate_parameters must be like durScale:1.5, not {parameters[:40]!r}.")
     scale = float(match[1]) if match else 1.0
     check_number("durScale", scale, 1 / MAX_SPEED, 1 / MIN_SPEED)
     return 1 / scale

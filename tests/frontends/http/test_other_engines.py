@@ -1,5 +1,6 @@
 """`GET /tts`, and the routes of piper and MaryTTS. Headers are only text sent to the test's own listener."""
 
+import http.client
 import io
 import json
 import logging
@@ -92,7 +93,7 @@ def test_no_word_of_a_query_reaches_the_log(served, caplog):
     for query in (b"secret with spaces", b"secret\xff", b"secret" * 30_000):
         with socket.create_connection(("127.0.0.1", served.http_port), PATIENCE_S) as client:
             client.sendall(b"GET /tts?text=%b HTTP/1.0\r\n\r\n" % query)
-            assert b" 400 " in client.recv(100)
+            assert client.recv(100).split()[1] in (b"400", b"413")
     assert "write it as %26" in caplog.text
     assert "secret" not in caplog.text.lower()
 
@@ -115,6 +116,7 @@ def test_no_word_of_a_query_reaches_the_log(served, caplog):
         ("/process", "INPUT_TEXT=Hi&OUTPUT_TYPE=PHONEMES", 400, "AUDIO"),
         ("/process", "INPUT_TEXT=Hi&AUDIO=AU_FILE", 400, "WAVE_FILE"),
         ("/process", "INPUT_TEXT=Hi&effect_Rate_selected=on&effect_Rate_parameters=durScale:0", 400, "dur"),
+        ("/process", "INPUT_TEXT=Hi&effect_Rate_selected=on&effect_Rate_parameters=1.5", 400, "durScale:1.5"),
     ],
 )
 def test_a_wrong_request_is_explained(served, path, body, status, said):
@@ -183,3 +185,17 @@ def test_only_listed_clients_get_audio_without_the_token_and_nothing_else(tmp_pa
 def test_a_client_is_an_address_and_not_a_name():
     with pytest.raises(ConfigError, match=r"http\.audio_clients"):
         load_config(None, {"http.audio_clients": ["homeassistant.local"]})
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "cure"),
+    [("你好", 400, "Percent-encode"), ("Hi there", 400, "Percent-encode"), ("a" * 132_000, 413, "in parts")],
+    ids=["Chinese", "space", "long"],
+)
+def test_a_url_that_cannot_be_read_is_explained(served, text, status, cure):
+    with socket.create_connection(("127.0.0.1", served.http_port), 5) as client:
+        client.sendall(f"GET /tts?text={text} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        with http.client.HTTPResponse(client) as answer:
+            answer.begin()
+            assert answer.status == status
+            assert cure in json.load(answer)["error"]
