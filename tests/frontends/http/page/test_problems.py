@@ -9,16 +9,19 @@ from playwright.sync_api import expect
 
 import edge_tts
 from edge_tts.announcer.announcer import Announcer
+from edge_tts.frontends import LISTENERS
 from tests.support.broker import PATIENCE_S
 from tests.support.listeners import Listeners
 
 # Only commands and the Python API meet these, or they keep the service from starting.
 UNREACHABLE = {
+    *("spool_unreadable", "spool_unwritable"),  # or only a call: the page is told agi_spool
     *("already_running", "not_running", "no_answer", "unsupported_os"),
     *("damaged_bundle", "download_failed", "cache_full", "stopped"),
 }
 # The source passes these in variables.
 INDIRECT = {"ttl", "expires_at", "journal", "phrases", "stuck", "agi_spool"}
+INDIRECT |= set(LISTENERS) - {"http"}  # without that one there is no page
 
 
 def codes_in_source():
