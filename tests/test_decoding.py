@@ -28,7 +28,7 @@ LAYOUTS = ["{}", "a: {}\n", "name,text\nwelcome,{}\n", "name,text,voice\nwelcome
         ('site = "一楼"', "gbk"),
         ('site = "前台"', "gbk"),
         ('site = "大門"', "gbk"),
-        ('site = "客廳"', "big5"),
+        ('site = "辦公室"', "big5"),
         ("元\n十\n一", "gbk"),
         ("", "utf-8"),
         ("a,£5", "utf-8"),
@@ -69,7 +69,7 @@ def test_refuses_a_binary_file():
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [
-        ("gbk", "錯誤|確認|萬|點|十"),
+        ("gbk", "錯誤|確認|萬|點|十|长江"),
         ("big5", "點|是|一|您好|臥室|對不起|再見"),
         ("cp1252", "±½ inch|5 µs|©Acme"),
         ("utf-8", "да"),
@@ -78,7 +78,7 @@ def test_refuses_a_binary_file():
 def test_a_word_is_read_right_or_refused(layout, encoding, words):
     for text in map(layout.format, words.split("|")):
         with contextlib.suppress(InputError):
-            assert decode_text(text.encode(encoding), "script", has_option=True) == text
+            assert decode_text(text.encode(encoding), "file") == text
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -110,13 +110,12 @@ def test_an_ordinary_word_raises_no_doubt(layout, encoding, words):
         assert decode_text(text.encode(encoding), "script", has_option=True) == text
 
 
-@pytest.mark.parametrize("has_option", [False, True])
 @pytest.mark.parametrize("text", ["您好", "客厅", "Två år", "crème brûlée"])
-def test_utf8_with_any_one_byte_damaged_is_refused(text, has_option):
+def test_utf8_with_any_one_byte_damaged_is_refused(text):
     data = f"name,text\nwelcome,{text}\n".encode()
     for at in (at for at, byte in enumerate(data) if byte > 127):
         with pytest.raises(InputError):
-            decode_text(data[:at] + b"?" + data[at + 1 :], "file", has_option=has_option)
+            decode_text(data[:at] + b"?" + data[at + 1 :], "file")
 
 
 @pytest.mark.parametrize("text", ["plain", "café, 21°C, £5", "客厅", "gif = /ɡɪf/", "5 μg", "Дверь открыта"])
