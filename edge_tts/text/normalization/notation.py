@@ -7,7 +7,11 @@ from edge_tts.text.normalization.units import UNIT
 
 _GROUPED = r"\d{1,3}(?:,\d{3})+(?!\d|,\d)(?:\.\d++)?+"  # 1,234.5
 _EUROPEAN = r"\d{1,3}(?:\.\d{3})+,\d\d?(?![\d,])"  # 1.234,56
-_INDIAN = r"\d\d?,\d\d,\d{3}(?!,?\d)"  # 1,50,000
+# 1,50,000. With more groups it could be the list 10,25,50,100, and so needs rupees.
+_RUPEES = r"(?:(?<=₹)|(?<=₹ |Rs)|(?<=Rs[. ]|INR)|(?<=Rs\. |INR ))"
+_INDIAN = rf"(?:{_RUPEES}\d\d?(?:,\d\d){{2,4}}|\d\d?,\d\d),\d{{3}}(?!,?\d)(?:\.\d++)?+"
+_SWISS = r"\d{1,3}(?:'\d{3})++(?!\d)(?:\.\d++)?+"  # 1'234.5
+_IN_GROUPS = f"{_GROUPED}|{_EUROPEAN}|{_INDIAN}|{_SWISS}"
 _SPACED = r"(?<![\w.+-])(?<!\d )[1-9]\d{0,2}(?: \d{3})? 000(?! ?\d)"  # 12 000
 # "1,2" is as often a list, so a decimal comma needs a unit.
 _METRIC = (
@@ -22,7 +26,7 @@ _SPACED_MINUS = r"(?:(?<=[:：=])|(?<=[:：=] )|(?<= is )|(?<= was ))- "
 
 # The opening lookaheads only save time, where there is no number.
 PARTS = {
-    "NUMBER": rf"(?:(?=[\d.])(?:{_GROUPED}|{_EUROPEAN}|{_INDIAN}|{_SPACED}|{_DECIMAL_COMMA}|{_ORDINARY}))",
+    "NUMBER": rf"(?:(?=[\d.])(?:{_IN_GROUPS}|{_SPACED}|{_DECIMAL_COMMA}|{_ORDINARY}))",
     "TWO_SIZES": r"(?<![\w.,])(?P<first>[1-9]\d?),(?P<second>[1-9]\d) ?(?P<unit>[kcm]?[mglL])\b(?!/)",
     "CELL": r"(?:[A-Z]{1,2}[1-9]\d{0,4}\b)",
     "SIGN": f"(?:(?=[-–+±])(?:{_ATTACHED_SIGN}|{_DASH_AS_MINUS}|{_SPACED_MINUS}))",
@@ -60,7 +64,7 @@ def split_number(written: str) -> tuple[str, str, str]:
     sign = plain_sign(written.removesuffix(size))
     if re.search(r",\d\d?\Z", size):
         size = size.replace(".", "").replace(",", ".")
-    size = re.sub("[, ]", "", size)
+    size = re.sub("[, ']", "", size)
     if _FLOAT_NOISE.fullmatch(size):  # 21.300000000000001 is what a template prints for 21.3
         size = f"{float(size):.6f}".rstrip("0")
     whole, _, decimals = size.partition(".")

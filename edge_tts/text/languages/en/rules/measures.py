@@ -12,7 +12,8 @@ from edge_tts.text.normalization.rules import Evidence, Match
 from edge_tts.text.normalization.units import UNITS, Unit, parse_unit
 
 english.define(
-    MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))",  # not after a letter, but for the x of 2x400g
+    # Not after a currency sign or a letter, but for the x of 2x400g.
+    MEASURED=r"{START}(?:(?<![A-Za-z$€£¥₹])|(?<=[\dm]x))",
     MORE_OF_A_NAME=r"\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d)|(?<=[Ww]/o)",
     INNER_DOT=r"(?<=[a-z])\.(?= [a-z(]|,)|(?<=ft|lb)\.(?= \d)",  # an abbreviation's, and no full stop
     UNMISTAKABLE=r"[^ ]{0,8}[/°²³μ]|k?Wh|kW|hPa|kg|km|mph|ppm|dB|mmHg|[KMGT]B",
@@ -56,6 +57,7 @@ def _measure(match: Match) -> str | None:
     It is 7C => seven degrees Celsius
     5m ago => five minutes
     not: take the 7C.
+    not: a $5 L bracket
     not: 21.5 in the den
     Prep 15m => fifteen minutes
     It uses 6 L/100 km => six liters per hundred kilometers

@@ -16,7 +16,7 @@ _CHINA = re.compile(english.expand(r"\b{about_china}\b|[\u4e00-\u9fff]"), re.IGN
 _JAPAN = re.compile(english.expand(r"\b{about_japan}"), re.IGNORECASE)
 
 english.define(
-    SCALE=r"(?:(?: hundred)?[ -](?i:{scale_words})|{scales}| (?:[bm]l?n|mil|trn|[MBK](?![\w.-])))\b",
+    SCALE=r"(?:(?: hundred| lakh)?[ -](?i:{scale_words})|{scales}| (?:[bm]l?n|mil|trn|[MBK](?![\w.-])))\b",
     ISO_CODE=any_of(code for code in CURRENCIES if len(code) == 3 and code.isalpha()) + r"\b",
 )
 
@@ -24,6 +24,7 @@ _about_gems = english.near(r"\b(?:diamond|ring|stone|gem|gold|carat|pack|box|cou
 _price_precedes = english.before(r"\b{about_prices}[^,;]{0,20}")
 _rate_follows = english.after(r"/|per\b|each\b")
 _about_money = english.near(r"\b{about_money}|[$€£]|\b(?-i:USD|EUR|GBP)")
+_about_accounts = english.near(r"\b{about_accounts}\b")
 _hour_precedes = english.before(r"\b(?:at|until|till|dinner|lunch|\d\d?[ap] (?:to|and))|\d[ap][-–]")
 _hour_follows = english.after(r"tonight|tomorrow|today|sharp")
 
@@ -80,7 +81,7 @@ def _read(match: Match, symbol: str, sign: str) -> str:
     r"(?P<sign>{SIGN})?(?P<country>US (?=\$))?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-)?(?P<first>{NUMBER})"
     r"(?:(?P<first_scale>{SCALE})?({DASH}(?P=currency)?| {DASH} (?P=currency))"
     r"(?P<second>{NUMBER})(?![%/]\d|%))?"
-    r"(?P<scale>{SCALE})?(?: (?P<code>{ISO_CODE})|(?P<name> dollars\b))?",
+    r"(?P<scale>{SCALE})?(?: (?P<code>{ISO_CODE})|(?P<name> dollars\b)|(/-)(?![\w$€£]))?",
     Evidence.CUE,
 )
 def _currency_first(match: Match) -> str | None:
@@ -89,6 +90,9 @@ def _currency_first(match: Match) -> str | None:
     $2 hundred thousand => two hundred thousand dollars
     €8.1 bln => eight point one billion euros
     $5-10k => five to ten thousand dollars
+    ₹2 lakh crore => two lakh crore rupees
+    Rs.500/- only => five hundred rupees
+    CHF 1'250 => one thousand two hundred fifty Swiss francs
     not: Oak ct 5
     not: drawn in CAD 2024
     It costs CAD 5 => five Canadian dollars
@@ -135,3 +139,19 @@ def _pence(match: Match) -> str | None:
     if could_be_an_hour and not is_a_price and (_hour_precedes(match) or _hour_follows(match)):
         return None
     return f"{number(match['amount'])} {'penny' if match['amount'] == '1' else 'pence'}"
+
+
+@english.rule(
+    r"(₹|\bRs\.?|\bINR) ?(?P<first>{NUMBER})(?:{DASH}(?P<last>{NUMBER}))? ?(?P<scale>(?:lakh )?[Cc]r|L)\b",
+    Evidence.CUE,
+)
+def _lakhs_and_crores(match: Match) -> str | None:
+    """₹8.5L => eight point five lakh rupees
+    Rs 1.2 Cr => one point two crore rupees
+    not: Bal: INR 560.75 Cr
+    """
+    if match["scale"] != "L" and _about_accounts(match):
+        return None
+    scale = "lakh" if match["scale"] == "L" else match["scale"][:-2] + "crore"
+    amounts = " to ".join(number(each) for each in (match["first"], match["last"]) if each)
+    return f"{amounts} {scale} {'rupee' if is_attributive(match) else 'rupees'}"

@@ -2,7 +2,7 @@
 
 import re
 
-from edge_tts.text.languages.zh.rules.cues import counts_something, measure_word_follows
+from edge_tts.text.languages.zh.rules.cues import counts_something, in_simplified, measure_word_follows
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, digits, number, scaled, unit_name
 from edge_tts.text.normalization.currencies import CURRENCIES
@@ -16,6 +16,8 @@ chinese.define(
 )
 
 _ACRONYMS, _DOUBTFUL = chinese.words("acronyms"), chinese.words("doubtful_currencies")
+_DOLLAR_REGIONS = chinese.words("dollar_regions")
+_LONGEST_SENTENCE = 120  # keeps the cost linear in text that was not split
 _ZEROS = {"k": 3, "m": 6, "b": 9, "t": 12}
 
 _is_ordinal = chinese.before(r"第(?:\d+[、和或与+])*|频道|{NUMERAL}排")
@@ -55,6 +57,8 @@ _data_follows = chinese.after("的?{about_data}")
 _name_follows = chinese.after("{named_by_a_letter}")
 _title_follows = chinese.after("{titles_with_a}")
 _sizes_follow = chinese.after(r"[两三几][种款个]|[和或]\d|可选")
+_about_america, _about_other_dollars = chinese.near("{about_america}"), chinese.near("{other_dollars}")
+_dollar_follows = chinese.after("{other_dollars}")
 _han_follows = chinese.after("(?![的和或]){HAN}")
 
 
@@ -262,6 +266,18 @@ def _without_empty_cents(amount: str) -> str:
     return f"{whole or 0}.{decimals.rstrip('0')}".rstrip(".")
 
 
+def _currency_name(match: Match) -> str:
+    """Hong Kong and Taiwan write $ for their own money, and 元 is right for any dollar."""
+    if match["currency"] == "$":
+        if _dollar_follows(match):
+            return ""
+        opening = match.sentence[:_LONGEST_SENTENCE]
+        is_local = match.region in _DOLLAR_REGIONS or _about_other_dollars(match)
+        if not _about_america(match) and (is_local or in_simplified(opening) != opening):
+            return "元"
+    return CURRENCIES[match["currency"]].chinese
+
+
 @chinese.rule(
     r"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-?)(?P<first>{NUMBER})"
     r"(?:({DASH}(?P=currency)?)(?P<second>{NUMBER}))?"
@@ -277,6 +293,9 @@ def _currency_first(match: Match) -> str:
     营收RMB 4.5bn => 四十五亿元
     估值$2 billion => 二十亿美元
     市值$3.4T => 三万四千亿美元
+    車費$12 => 十二元
+    在美國賣$999 => 九百九十九美元
+    售价$80港元 => 八十
     not: ¥符号
     """
     zeros = _ZEROS.get(match["scale"].strip().lower()[:1])
@@ -287,7 +306,7 @@ def _currency_first(match: Match) -> str:
     )
     scale = "" if zeros else "万" if match["scale"] in ("w", "W") else match["scale"]
     sign = SIGNS[plain_sign(match["sign"] or match["inner_sign"])]
-    return f"{sign}{amounts}{scale}{CURRENCIES[match['currency']].chinese}"
+    return f"{sign}{amounts}{scale}{_currency_name(match)}"
 
 
 @chinese.rule(
