@@ -60,7 +60,9 @@ def _build() -> dict[str, Unit]:
         ):
             power = Unit(f"{name} {unit.one}", f"{name} {unit.many}", chinese + unit.chinese)
             units.update({symbol + ending: power for ending in endings})
-            units.update({f"{name[:2]}{gap}{symbol}": power for gap in (" ", ". ", "-")})  # sq ft, cu. in
+            units.update(
+                {f"{name[:2]}{gap}{symbol}": power for gap in (" ", ". ", ".", "-")}
+            )  # sq ft, cu. in
     return units
 
 

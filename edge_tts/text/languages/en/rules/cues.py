@@ -13,7 +13,7 @@ english.define(
 
 follows_a_label = english.before(
     r"\b{labels}\.?(?: number)?:?|\b(?:your (?:room|gate|seat)|(?:room|gate|seat) number|seat|gate) is"
-    r"|\b{named_by_number}|\b(?:seat|gate|room)s \w+(?:,| and| or| to)"
+    r"|\b{named_by_number}|\b(?:seat|gate|room|row)s \w+(?:,| and| or| to| ?[-–])"
 )
 code_precedes = english.before(
     r"\b(?:{code_words}|(?:member|customer|model|conference|your) number){LINK}"

@@ -160,9 +160,10 @@ def _per(match: Match) -> str | None:
     $4/seat/month => per seat
     $4/seat/mo => per month
     not: 5 cats/dogs
+    not: Flat A, 12/F
     """
     unit = match["unit"]
-    is_known = unit in UNITS or unit.startswith("100")
+    is_known = (unit in UNITS and unit != "F") or unit.startswith("100")  # 12/F is a floor
     if unit in _PERIODS and not match.text.endswith("day", 0, match.start):
         return f" per {unit}"
     if unit in ("mo", "yr") and _rate_precedes(match):

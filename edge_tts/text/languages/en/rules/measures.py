@@ -22,7 +22,7 @@ english.define(
 _name_precedes = english.before(r"(?<![\w°])(?<!\d )(?-i:[A-Z])[a-z]*-")
 _range_precedes = english.before(r"\d ?(?:to|[-–~])")
 _per_precedes = english.before("per|each|every")
-_about_football = english.near(r"\b{about_football}")
+_about_football = english.near(r"\b{about_football}|\b\d[-–]\d [a-z ]*\((?-i:[A-Z])|\b(?:45|90)\+\d'")
 _full_time_precedes = english.before(r"\b(?:an?|the|his|her|\w+'s) (?:45|90|105|120)\+")
 _about_pace = english.near(r"\b(?:pace|lap|split)")
 _angle_precedes = english.before(r"\d°|\d° ?\d+'")
@@ -102,6 +102,12 @@ def _measure(match: Match) -> str | None:
     not: We hired 2 FT staff
     not: The firm lost 3m last year
     not: It has 5g coverage
+    not: My phone only gets 5g downtown
+    The phone is 5g lighter => five grams
+    not: It filed a 10-K
+    not: Your tax code is 1257L
+    not: Seats 23A-23C
+    not: charging at 0.5C
     not: He flew 737s
     not: a 14 kt gold ring
     not: We sailed 12 nm
@@ -166,6 +172,7 @@ def _length_mark(match: Match) -> str | None:
     a goal at 78' => seventy eight minutes
     a goal in the 78' => seventy eighth minute
     a 45+2' penalty => two
+    Leeds 1-0 Hull (James 23') => twenty three minutes
     not: He said "room 10" twice
     """
     if match["mark"] == "'":
@@ -245,3 +252,15 @@ def _unit_after_words(match: Match) -> str | None:
     unit, count = UNITS[match["unit"]], match["count"]
     is_one = count.lower().startswith(("one", "half")) and not _tens_precede(match)
     return f"{count} {unit.one if is_one or is_attributive(match) else unit.many}{full_stop(match)}"
+
+
+@english.rule(
+    r"{ALONE}(?P<up>\d\d?(?:\.\d+)?) ?(?P<pole>[NS]),? (?P<across>\d{1,3}(?:\.\d+)?) ?(?P<side>[EW])\b",
+    Evidence.CUE,
+)
+def _coordinates(match: Match) -> str:
+    """near 24.5N 81.2W => twenty four point five north, eighty one point two west
+    not: 24.5N and 81.2W
+    """
+    names = english.table("compass")
+    return f"{number(match['up'])} {names[match['pole']]}, {number(match['across'])} {names[match['side']]}"

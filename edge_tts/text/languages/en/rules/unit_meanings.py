@@ -66,8 +66,10 @@ _timing_follows = english.after(
 )
 _sized_follows = english.after("{SIZED}")
 _hardware_follows = english.after(r"{hardware}s?\b")
-_network_precedes = english.before(r"\b{about_networks}(?: to| on| is)?")
-_network_follows = english.after(r"{about_networks}\b")
+_about_networks = english.near(r"\b{about_networks}s?\b")
+_about_grams = english.near(r"\b{about_grams}|\dg of\b")
+_code_precedes = english.before(r"\b(?:code|password|reference|ID)(?: is|:)?")
+_charging_precedes = english.before(r"(?:charg(?:e[sd]?|ing) at|\brate(?: of| is|:))")
 _about_sailing = english.near(r"\b{about_sailing}")
 _about_gold = english.near(r"\b{about_gold}")
 _out_follows = english.after(r",? (?:and )?\d+ out\b")
@@ -96,7 +98,10 @@ def _is_something_else(match: Match, symbol: str) -> bool:
     match symbol:
         case "g":
             is_generation = match["amount"] in ("2", "2.4", "3", "4", "5") and not is_spaced
-            return is_generation and (_network_precedes(match) or _network_follows(match))
+            is_weighed = _about_grams(match) or ingredient_follows(match)
+            return is_generation and _about_networks(match) and not is_weighed
+        case "C" if _charging_precedes(match):  # a multiple of the battery's capacity
+            return re.fullmatch(r"\d(?:\.\d+)?", match["amount"]) is not None
         case "kt":
             return _about_gold(match)
         case "nm":
@@ -113,7 +118,7 @@ def _is_something_else(match: Match, symbol: str) -> bool:
 
 def _letter_is_a_unit(match: Match, letter: str) -> bool:
     is_whole, is_spaced = match["amount"].isdigit(), bool(match["gap"])
-    is_a_label = is_whole and follows_a_label(match) and not is_spaced
+    is_a_label = is_whole and (follows_a_label(match) or _code_precedes(match)) and not is_spaced
     if is_a_label or _grade_follows(match) or (letter in "WL" and _garment_precedes(match)):
         return False
     if letter in "NSW" and is_spaced and _street_follows(match):
@@ -126,7 +131,7 @@ def _letter_is_a_unit(match: Match, letter: str) -> bool:
         return _TOPICS["t"](match)
     if letter == "K":
         is_hot = len(re.sub(r"\D", "", match["amount"])) > 2 or is_spaced
-        return is_hot and not crowd_follows(match) and (_TOPICS["K"](match) or is_spaced)
+        return is_hot and not crowd_follows(match) and (_TOPICS["K"](match) or match["gap"] == " ")
     if letter == "B":
         return _TOPICS["B"](match) or (is_spaced and is_whole and clause_ends(match))
     if letter == "d" and not is_spaced and match["amount"] in ("2", "3"):

@@ -46,6 +46,7 @@ _about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_
 _about_floors, _going_precedes = chinese.near("{about_floors}"), chinese.before("[在到去上]")
 _change_precedes = chinese.before("[变转][为成]")
 _about_data = chinese.near("{about_data}")
+_about_gigabytes, _about_grams = chinese.near("{about_gigabytes}"), chinese.near("{about_grams}")
 _discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
 _result_follows = chinese.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|等于|是多少|的结果)")
@@ -80,7 +81,8 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
         return _watts_or_myriads(match, letter)
     if letter.isupper() and is_whole and (_label_precedes(match) or _place_follows(match)):
         return None
-    if letter in "gsC" and len(amount) == 1 and _name_follows(match):
+    is_data = letter == "g" and _about_gigabytes(match) and not _about_grams(match)
+    if is_data or (letter in "gsC" and len(amount) == 1 and _name_follows(match)):
         return None
     if letter == "M" and (_crowd_follows(match) or (_crowd_precedes(match) and not _data_follows(match))):
         return "百万"
@@ -182,6 +184,8 @@ def _measure(match: Match) -> str | None:
     色温2700K => 两千七百开尔文
     not: 上下文128K
     not: 支持5g网络
+    not: 流量还剩5g
+    硬盘重45g => 四十五克
     not: 3A游戏很耗电
     not: 每5000公里换5W-30机油
     not: 买了3 HP电脑
