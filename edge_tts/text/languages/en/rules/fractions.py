@@ -1,5 +1,6 @@
 """Slashes: a fraction, a tally, a blood pressure, a rate, or a choice."""
 
+import math
 import re
 
 from edge_tts.text.languages.en.rules.cues import about_sums, counts_something, number_precedes
@@ -24,19 +25,22 @@ _tallied_follows = english.after(
 _about_tallies = english.near(r"\b{about_tallies}")
 _tally_precedes = english.before(r"\b(?:only|all|just|has|have)")
 _places_precede = english.before(r"\b(?:{labels}s|room|gate|platform|terminal|exit|route|grade)")
-_whole_follows = english.after(r"(?:of|th|full|empty|charged|done|complete)\b")
+_whole_follows = english.after(r"(?:of|th|full|empty|charged)\b")
 _odds_precede = english.before(r"\b(?:odds|favou?rite|bet|outsider)\b(?:[^,;]{0,24}|.{0,24} at)")
 _odds_follow = english.after(r"odds|favou?rite|outsider|shot|to win")
 _about_sight = english.near(r"\b(?:vision|eyesight|hindsight)")
 _about_music = english.near(r"\d/\d time\b|\b{about_music}\b|\b(?-i:[A-G])[ #b-][a-z ]{0,6}m(?:aj|in)or")
 _about_betting = english.near(r"\b{about_betting}")
 _about_cricket = english.near(r"\b{about_cricket}\b")
+_about_fractions = english.near(r"\b{about_fractions}|=")
 _operator_precedes = english.before(r"[\d)] ?[+×÷*]|\d/\d+ ?[x=]")
 _operator_follows = english.after(r"[+×÷*] ?[\d(]|[x=] ?\d+/\d")
 _minus_precedes = english.before(r"\d/\d+ ?[-–]")
 _minus_follows = english.after(r"[-–] ?\d+/\d")
 _dose_precedes = english.before(r"\d ?(?:mg|mcg|μg|IU|units|mmol|mEq)")
 _volume_or_time_follows = english.after(r"[\d.]+ ?(?:[md]?l|h|hrs?|hours)\b")
+_limit_precedes = english.before(r"\d ?(?:m?[gl]|(?!hrs|hours|days|mins|minutes)[a-z]{2,}s)")
+_whole_day_follows = english.after(r"24 ?(?:h|hrs?|hours)\b")
 _quantity_precedes = english.before(r"\d(?:k|p|c|¢| ?[a-zA-Z$€£]{1,12})?")
 _bare_number_precedes = english.before(r"\d[kp¢]?")
 _rate_precedes = english.before(r"\d/[a-z]+")
@@ -89,6 +93,9 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
     split 60/40 => sixty forty
     Tasks done: 17/20 => seventeen out of twenty
     Tires: rear 36/36 => thirty six slash thirty six
+    Backup 3/7 complete => three out of seven
+    Position 0/100 => zero out of one hundred
+    In ten overs he took 4/32 => four for thirty two
     Rooms 3/4 are closed => three slash four
     87/6 after 20 overs => eighty seven for six
     not: 3/4 of it
@@ -112,7 +119,7 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
         link, evidence = " ", Evidence.CUE
     elif _about_cricket(match) and min(top, bottom) <= 10 < max(top, bottom) and not _tallied_follows(match):
         link, evidence = " for ", Evidence.SHAPE
-    elif top + bottom == 100 and top % 5 == 0:
+    elif top + bottom == 100 and top % 5 == 0 and top * bottom:
         link, evidence = " ", Evidence.SHAPE
     elif top <= bottom and _step_precedes(match):
         link, evidence = " of ", Evidence.CUE
@@ -134,6 +141,8 @@ def _fraction(match: Match) -> str | None:
     """1/2 cup => half a cup
     is -3/4 => minus three quarters
     3/10+7/20 => seven twentieths
+    Simplify 6/8 => six eighths
+    not: 4/8 online
     not: 17/20
     not: scored 7/10 + 2 bonus points
     """
@@ -142,7 +151,10 @@ def _fraction(match: Match) -> str | None:
     is_cued = _whole_follows(match) or _is_a_term(match)
     if not (match["ending"] or is_mixed or is_a_part(written) or is_cued or written[0] == "-"):
         return None
-    if not (match["ending"] or match["unit"] or is_mixed or is_cued) and _is_a_name(match):
+    # People reduce a fraction, but not a tally.
+    is_a_tally = math.gcd(*map(int, re.findall(r"\d+", written))) > 1 and not _about_fractions(match)
+    is_bare = not (match["ending"] or match["unit"] or is_mixed or is_cued or "⁄" in written)
+    if is_bare and (is_a_tally or _is_a_name(match)):
         return None
     if match["unit"] and not is_mixed and match["gap"] == " ":
         return amount(written, match["unit"])
@@ -180,12 +192,15 @@ def _slash_between_items(match: Match) -> str:
     $5/1M tokens => per
     250 mg/5 mL => per
     5 mg/10 mg tablets => ,
+    max 8 tablets/24h => per
+    a 12 hours/24 hours clock => ,
     limes are 3/$1 => for
     72°F / 22°C => ,
     not: he/she
     """
     is_a_strength = _dose_precedes(match) and _volume_or_time_follows(match)
-    if is_a_strength or (_price_precedes(match) and _count_follows(match)):
+    is_daily = _limit_precedes(match) and _whole_day_follows(match)
+    if is_a_strength or is_daily or (_price_precedes(match) and _count_follows(match)):
         return " per "
     if _few_precede(match) and match.text[match.end] in "$€£":
         return " for "

@@ -35,7 +35,7 @@ _record_ends = english.after(
 _about_draws = english.near(r"\b(?:drew|draws?|drawn)\b")
 _second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
 _amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
-_name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|\d(?-i:[A-Z])")
+_name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|_\d+|\d(?-i:[A-Z])")
 _open_number_precedes = english.before(r"\d\.\d+|[a-z]\d*[2-9]0")  # the next would be heard as part of it
 _formula_precedes = english.before(r"(?-i:[A-Z])[1-9]")
 _measure_follows = english.after(r"[\d.,]+ ?(?!in\b|[A-Z]\b)(?-i:{UNIT})")
@@ -112,6 +112,7 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     from 1/2"-12" wide => to
     Zone 2 - 45% => ,
     not: Sensor 2 -5°C
+    not: Error HMS_0300-0100
     """
     if not _amount_precedes(match):
         return None

@@ -125,6 +125,14 @@ def _range_of_cells(match: Match) -> str | None:
     return " to " if _cell_precedes(match) else None
 
 
+@english.rule(r"(?<=\d\d)[-–](?=\d(?![\w%]|[-.,:]\d))", Evidence.CUE)
+def _for_wickets(match: Match) -> str | None:
+    """They were 245-6 at stumps => for
+    not: They won the vote 245-6
+    """
+    return " for " if _about_cricket(match) else None
+
+
 @english.rule(r"(?<=\d)(\*)(?![\w*(]| ?\d)", Evidence.CUE)
 def _not_out(match: Match) -> str | None:
     """After 50 overs he was on 104* => not out

@@ -47,6 +47,7 @@ _stamp_precedes = english.before(r"\d{4}-\d\d-\d\dT")
 _label_precedes = english.before(r"(?-i:\b(?!T)[A-Z]+(?<!UTC)(?<!GMT))(?! )")
 _pm_hour_precedes = english.before(r"(?:1[3-9]|2[0-3]):00{UNTIL}")
 _pm_hour_follows = english.after(r"{UNTIL}(?:1[3-9]|2[0-3]):00")
+_end_time_follows = english.after(r"(?:to|until|{DASH}) ?\d\d?(?:\.[0-5]\d)? ?{MERIDIEM}")
 _event_precedes = english.before(
     r"\b{events}(?: (?:is|was|set|booked|me|us|you|up|kids|today|tomorrow))* (?:at|for|until)"
 )
@@ -239,10 +240,13 @@ def _military_span(match: Match) -> str | None:
 @english.rule(r"(?<![\w.,$€£-])(?P<hour>[01]?\d|2[0-3])\.(?P<minute>[0-5][05]){END}", Evidence.CUE)
 def _clock_with_a_dot(match: Match) -> str | None:
     """Dinner at 7.30 => seven thirty
+    open 3.30-6pm => three thirty
     not: The bus leaves at 1.50 m/s
     """
-    is_time = (_clock_precedes(match) and _day_follows(match)) or (
-        _event_precedes(match) and (_day_follows(match) or not counts_something(match))
+    is_time = (
+        (_clock_precedes(match) and _day_follows(match))
+        or _end_time_follows(match)
+        or (_event_precedes(match) and (_day_follows(match) or not counts_something(match)))
     )
     return clock(int(match["hour"]), int(match["minute"])) if is_time else None
 

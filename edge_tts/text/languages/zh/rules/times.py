@@ -23,7 +23,7 @@ _distance_follows = chinese.after("[/每](?:km|公里|千米)")
 _appliance_precedes = chinese.before("{about_appliances}[^。]{0,12}")
 _clock_precedes = chinese.before(r"(?:{parts_of_day}|时间|现在|[于在天日号]|{WEEKDAY}){IS}?|\d")
 _label_precedes = chinese.before(r"(?-i:\b(?!T)[A-Z]+)(?! )")
-_name_precedes = chinese.before(r"\b{makers}(?: \w+)?|(?-i:[A-Z]{2})-")
+_name_precedes = chinese.before(r"\b{makers}(?: \w+)?|(?-i:[A-Z]{2})(?<![AP]M)-")
 _time_use_follows = chinese.after("(?!到期){after_a_time}")
 _part_of_day_precedes = chinese.before("{parts_of_day}")
 _time_precedes = chinese.before(r"\d:\d\d|\d ?{MERIDIEM}\.?")
@@ -142,6 +142,7 @@ def _minutes_and_seconds(match: Match) -> str | None:
 @chinese.rule(r"(?<![\d:.])(?P<hour>1[0-2]|0?[1-9])(?P<gap> ?)(?P<meridiem>{MERIDIEM})", Evidence.CUE)
 def _hour_with_meridiem(match: Match) -> str | None:
     """Zoom 3PM开会 => 下午三点
+    直播8PM-10PM => 晚上十点
     not: Shelly Plus 2PM已离线
     """
     is_like_a_model = not match["gap"] and match["meridiem"].isupper()
