@@ -10,6 +10,7 @@ ANSWERS = "✓✗"  # what is left of such marks, for the rules to read
 _TICKS, _CROSSES = "✅✔☑✓", "❌❎✖✘✗☒"
 _PICTURES = "\U0001f000-\U0001faff\u2600-\u2712\u2714-\u2716\u2718-\u27bf"
 _SHAPES = "\u2b00-\u2bff\u2300-\u23ff\u2500-\u25ff\u2194-\u21ff\u2934\u2935\u303d•‣⁃※"
+_KEYS = {"⌘": "Command", "⌥": "Option", "⌃": "Control", "⇧": "Shift"}
 _SPOKEN = r"[♭♯]|(?<=\d)★(?!★)|△[A-Z]{3}"
 # "<3" is "less than three", but for where no amount could stand.
 _HEART = (
@@ -52,6 +53,7 @@ def _status(mark: re.Match[str]) -> str:
 
 
 STEPS = (
+    Step("key", "[⌘⌥⌃]|⇧(?=[⌘⌥⌃A-Z]| ?\\+ ?[⌘⌥⌃A-Z])", lambda key: f" {_KEYS[key[0]]} "),
     Step("arrow", "[➔➜➡⇒⇨]", "→"),
     Step("rating", r"(?<=\d) ?[★⭐](?![★⭐])", "★"),
     Step("multiplication sign", r"(?<=\d) ?✖ ?(?=\d)", "×"),

@@ -33,12 +33,14 @@ class AddressWords:
     def name(self, identifier: str) -> str:
         """An entity's id is its name in lower case, so its dots and underscores are spaces."""
         identifier = re.sub(r"(?<![a-z])pm2_?5(?!\d)", "pm_2.5", identifier)
-        words = re.findall(r"co2|[A-Za-z]+|(?<=pm_)2\.5|\d+", identifier)
+        words = re.findall(r"co2|[A-Za-z]+|\d+(?:\.\d+)*", identifier)
         return " ".join(self._word_of_a_name(word) for word in words)
 
     def _word_of_a_name(self, word: str) -> str:
+        if word.count(".") > 1:
+            return self.address(word)
         if word[0].isdigit():
-            return self.number(word) if len(word) < 4 else self.digits(word)
+            return self.number(word) if len(word) < 4 or "." in word else self.digits(word)
         return f"C O {self.number('2')}" if word == "co2" else word.upper() if word in self.initials else word
 
     def _piece(self, piece: str) -> str:
@@ -112,15 +114,17 @@ def _add_identifier_rules(grammar: Grammar, words: AddressWords) -> None:
         MAC=r"[0-9A-Fa-f]{2}(?:[:-][0-9A-Fa-f]{2}){5}",
         UUID=r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
         IPV_SIX=r"(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}",
-        SNAKE_CASE=r"(?:[A-Za-z]\w*\.)?[A-Za-z0-9]++(?:_+[A-Za-z0-9]++)+",
+        FOLDER=r"/[A-Za-z.][\w.-]*\w",
+        SNAKE_CASE=r"(?:[A-Za-z]\w*\.)?[A-Za-z0-9]++(?:_+(?:[A-Za-z0-9]|(?<=\d)\.(?=\d))++)+",
     )
 
     @grammar.rule(
-        r"(?<![\w/.)%°²³\x80-\U0010ffff])[~.]?(?:/[A-Za-z.][\w.-]*\w){2,}|\b[A-Z]:(?:\\[\w.-]*\w)+",
+        r"(?<![\w/.)%°²³\x80-\U0010ffff])(?:[~.]?{FOLDER}{2,}|\.\.?{FOLDER}+)|\b[A-Z]:(?:\\[\w.-]*\w)+",
         Evidence.CERTAIN,
     )
     def path(match: Match) -> str:
         """in /var/log => slash var slash log
+        run ./setup => dot slash setup
         not: red/green/blue
         """
         return words.address(match[0])
@@ -138,6 +142,7 @@ def _add_identifier_rules(grammar: Grammar, words: AddressWords) -> None:
     @grammar.rule(r"{ALONE}(?:{entity_domains}\.[a-z0-9]\w*+|{SNAKE_CASE})(?:\.[a-z]\w*)*", Evidence.CUE)
     def entity_id(match: Match) -> str:
         """light.hall_2 => light hall two
+        boat_0.2mm.gcode => boat zero point two mm gcode
         not: the light. hall
         """
         return words.name(match[0])

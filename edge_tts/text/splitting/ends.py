@@ -27,7 +27,7 @@ _BEFORE_NAMES = re.compile(r"St|Dr|Ft|Jr|Sr|[A-Z]|(?:[A-Z]\.)+[A-Z]|Ph\.D|Inc|Lt
 # These end one if a capital follows.
 _TRAILING = re.compile(
     r"(?i:etc|[ap]\.m|ave|blvd|rd|ln|hwy|pkwy|expy|ct|pl|cir|ter|st|apt|dept|ext|tel|est|min"
-    r"|max|avg|temp|mins|hrs?|secs?|oz|lbs?|ft|tsp"
+    r"|max|avg|temp|mins|hrs?|secs?|oz|lbs?|(?:sq\.)?ft|sq\.m|tsp"
     r"|tbsp|no|nos|vol|op|ep|pg|rte|extn|conf|doz|bal|pmt|fig|pp?|c|ch|rm|bldg|acct|appt|ref|qty|misc|al|mo|yrs?|wks?|pcs|deg|gal|mi|ver|plat|exp|chap|para|ea|esp|pt"
     r"|art|eq|dep|arr|ed|orig|reg|avail|req|resp|agg|alt|lg|med|sm|addl|prev|mfg|hosp|pk|pkg|sec|vit|res)"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Mon|Tues?|Weds?|Thu|Thurs?|Fri|Sat|Sun"

@@ -13,11 +13,11 @@ english.define(
 
 follows_a_label = english.before(
     r"\b{labels}\.?(?: number)?:?|\b(?:your (?:room|gate|seat)|(?:room|gate|seat) number|seat|gate) is"
-    r"|\b{named_by_number}|\b(?:seat|gate|room|row)s \w+(?:,| and| or| to| ?[-–])"
+    r"|\b(?:{named_by_number}|(?-i:{courses}))|\b(?:seat|gate|room|row)s \w+(?:,| and| or| to| ?[-–])"
 )
 code_precedes = english.before(
     r"\b(?:{code_words}|(?:member|customer|model|conference|your) number){LINK}"
-    r"|\bflight (?-i:[A-Z][A-Z\d])|\b(?:text|reply|send) (?-i:[A-Z]+) to"
+    r"|\bflight (?-i:[A-Z][A-Z\d])|\b(?:te?xt|sms|reply|send) (?-i:[A-Z]+) to"
     r"|\b(?:code|pin|passcode|password|number) (?:for|of|to) (?:the|your|this) [a-z ]{1,24} is:?"
 )
 version_precedes = english.before(r"\b{versioned}\.?(?: is| to)?")

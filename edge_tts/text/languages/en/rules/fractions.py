@@ -32,7 +32,7 @@ _about_sight = english.near(r"\b(?:vision|eyesight|hindsight)")
 _about_music = english.near(r"\d/\d time\b|\b{about_music}\b|\b(?-i:[A-G])[ #b-][a-z ]{0,6}m(?:aj|in)or")
 _about_betting = english.near(r"\b{about_betting}")
 _about_cricket = english.near(r"\b{about_cricket}\b")
-_about_fractions = english.near(r"\b{about_fractions}|=")
+_about_counts = english.near(r"\b(?:{about_tallies}|{about_cricket})")
 _operator_precedes = english.before(r"[\d)] ?[+×÷*]|\d/\d+ ?[x=]")
 _operator_follows = english.after(r"[+×÷*] ?[\d(]|[x=] ?\d+/\d")
 _minus_precedes = english.before(r"\d/\d+ ?[-–]")
@@ -152,7 +152,7 @@ def _fraction(match: Match) -> str | None:
     if not (match["ending"] or is_mixed or is_a_part(written) or is_cued or written[0] == "-"):
         return None
     # People reduce a fraction, but not a tally.
-    is_a_tally = math.gcd(*map(int, re.findall(r"\d+", written))) > 1 and not _about_fractions(match)
+    is_a_tally = math.gcd(*map(int, re.findall(r"\d+", written))) > 1 and _about_counts(match)
     is_bare = not (match["ending"] or match["unit"] or is_mixed or is_cued or "⁄" in written)
     if is_bare and (is_a_tally or _is_a_name(match)):
         return None

@@ -22,7 +22,7 @@ english.define(
 _name_precedes = english.before(r"(?<![\w°])(?<!\d )(?-i:[A-Z])[a-z]*-")
 _range_precedes = english.before(r"\d ?(?:to|[-–~])")
 _per_precedes = english.before("per|each|every")
-_about_football = english.near(r"\b{about_football}|\b\d[-–]\d [a-z ]*\((?-i:[A-Z])|\b(?:45|90)\+\d'")
+_about_football = english.near(r"\b{about_football}|\b\d[-–]\d (?-i:[A-Z][A-Za-z ]*\([A-Z])|\b(?:45|90)\+\d'")
 _full_time_precedes = english.before(r"\b(?:an?|the|his|her|\w+'s) (?:45|90|105|120)\+")
 _about_pace = english.near(r"\b(?:pace|lap|split)")
 _angle_precedes = english.before(r"\d°|\d° ?\d+'")
@@ -255,12 +255,13 @@ def _unit_after_words(match: Match) -> str | None:
 
 
 @english.rule(
-    r"{ALONE}(?P<up>\d\d?(?:\.\d+)?) ?(?P<pole>[NS]),? (?P<across>\d{1,3}(?:\.\d+)?) ?(?P<side>[EW])\b",
+    r"{ALONE}(?P<up>\d\d?\.\d+) ?(?P<pole>[NS]),? (?P<across>\d{1,3}\.\d+) ?(?P<side>[EW])\b",
     Evidence.CUE,
 )
 def _coordinates(match: Match) -> str:
     """near 24.5N 81.2W => twenty four point five north, eighty one point two west
     not: 24.5N and 81.2W
+    not: a 5N, 10W motor
     """
     names = english.table("compass")
     return f"{number(match['up'])} {names[match['pole']]}, {number(match['across'])} {names[match['side']]}"

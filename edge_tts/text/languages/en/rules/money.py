@@ -47,7 +47,7 @@ def amount(written: str, currency: Currency, *, singular: bool = False) -> str:
 
 def _scaled(written: str, scale: str) -> str:
     scale = scale.strip(" -")
-    return f"{number(written)} {_SCALES.get(scale, scale.lower())}".rstrip()
+    return f"{number(written)} {_SCALES.get(scale, scale.lower().removesuffix('s'))}".rstrip()
 
 
 def _is_a_word(match: Match) -> bool:

@@ -21,6 +21,7 @@ _NUMBER = re.compile(r"-?\d*\.?\d+")
 english.define(LETTER=r"{garment_sizes}|[A-Z]")
 
 _series_precedes = english.before(r"\b(?:{labels}s|sizes?|letters|columns|groups|surnames|from):?")
+_seats_precede = english.before(r"\b(?:seat|gate|room|row|platform)s")
 _named_follows = english.after(r"run|race|walk|resolution|video|TV|display|screen|gold|monitor|camera")
 _heading_precedes = english.before(r"\b{headings} \d+")
 _between_precedes = english.before(r"\bbetween \$?[\d:.]{1,8}(?: ?[ap]m)?")
@@ -144,14 +145,17 @@ def _rises(match: Match) -> bool:
 
 
 @english.rule(
-    r"(?<![\w.-])(?P<first>\d\d?)(?P<letter>[BT])[-–](?P<last>\d\d?)((?P=letter))(?![\w-])", Evidence.CUE
+    r"(?<![\w.-])(?P<first>\d\d?)(?P<one>[A-Z])[-–](?P<last>\d\d?)(?P<other>[A-Z])(?![\w-])", Evidence.CUE
 )
-def _range_of_sizes(match: Match) -> str | None:
+def _range_of_sizes_or_seats(match: Match) -> str | None:
     """sizes 2T-4T => two T to four T
+    Seats 23A-23C => twenty three A to twenty three C
     not: part 4T-2T
+    not: 9V-12V
     """
-    first, last, letter = match["first"], match["last"], match["letter"]
-    return f"{number(first)} {letter} to {number(last)} {letter}" if int(first) < int(last) else None
+    first, one, last, other = match["first"], match["one"], match["last"], match["other"]
+    are_sizes = one == other and one in "BT" and int(first) < int(last)
+    return f"{number(first)} {one} to {number(last)} {other}" if are_sizes or _seats_precede(match) else None
 
 
 @english.rule(r"{ALONE}(?P<number>[1-9]\d)(ers)\b", Evidence.SHAPE)

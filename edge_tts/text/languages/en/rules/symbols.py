@@ -125,7 +125,7 @@ def _range_of_cells(match: Match) -> str | None:
     return " to " if _cell_precedes(match) else None
 
 
-@english.rule(r"(?<=\d\d)[-–](?=\d(?![\w%]|[-.,:]\d))", Evidence.CUE)
+@english.rule(r"(?:(?<=\d{3})|(?<=[3-9]\d))[-–](?=\d(?![\w%]|[-.,:]\d))", Evidence.CUE)
 def _for_wickets(match: Match) -> str | None:
     """They were 245-6 at stumps => for
     not: They won the vote 245-6

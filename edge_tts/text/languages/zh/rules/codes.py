@@ -35,7 +35,9 @@ _reaching_precedes = chinese.before("考[上进]了?|[打拨叫等]了?|属于|�
 _destination_precedes = chinese.before("(?<![达涨增升降])[到至了]")
 _school_follows = chinese.after("大学|高校|院校|工程|学校|名校|毕业|本科|硕士")
 _store_precedes = chinese.before("去|在|到|家|附近的?|楼下的?|对面的?|旁边的?|路过|全家[、和或]")
-_store_follows = chinese.after("便利|超商|门[市店口]|店|取[货件]|买|的(?:店|门|便当|咖啡|饭团)|旁|对面|附近")
+_store_follows = chinese.after(
+    "便利|超商|门[市店口]|店|取[货件]|买|的(?:店|门|便当|咖啡|饭团|[a-z]{3})|旁|对面|附近"
+)
 _span_follows = chinese.after("[月日号点时楼]|之间|范围|区间")
 _setting_precedes = chinese.before("(?:[调升降达设定制持值度]|范围)[在到]")
 _keypad_precedes = chinese.before("[按拨入]打?")
@@ -203,6 +205,7 @@ def _pages(match: Match) -> str | None:
 def _letters_and_digits(match: Match) -> str:
     """G1234次 => G幺二三四
     5W-30机油 => 五W三十
+    H1N1疫苗 => H一N一
     not: 5kg
     """
     return _model(match[0])
@@ -210,7 +213,7 @@ def _letters_and_digits(match: Match) -> str:
 
 def _model(written: str) -> str:
     pieces = re.findall(r"[A-Za-z]+|\d+(?:\.\d+)?|(?<=\d)-(?=\d)", written)
-    is_serial = len(pieces) > 3 and not re.search("[.-]", written)
+    is_serial = len(pieces) > 3 and not re.search(r"[.-]|^H\d+N\d+$", written)  # nor a strain of flu
     words = [_piece_of_model(piece, is_serial=is_serial) for piece in pieces]
     if len(pieces) == 2 and pieces[0].isdigit() and len(pieces[0]) < 5 and pieces[1] not in "Pp":
         words[0] = number(pieces[0])  # it may be an amount: 512G

@@ -46,7 +46,8 @@ _about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_
 _about_floors, _going_precedes = chinese.near("{about_floors}"), chinese.before("[在到去上]")
 _change_precedes = chinese.before("[变转][为成]")
 _about_data = chinese.near("{about_data}")
-_about_gigabytes, _about_grams = chinese.near("{about_gigabytes}"), chinese.near("{about_grams}")
+_gigabytes_precede = chinese.before("{in_gigabytes}[还只仅剩余有是为已用共约：:]{0,3}")
+_gigabytes_follow = chinese.after("的?{in_gigabytes}")
 _discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
 _result_follows = chinese.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|等于|是多少|的结果)")
@@ -58,8 +59,8 @@ _data_follows = chinese.after("的?{about_data}")
 _name_follows = chinese.after("{named_by_a_letter}")
 _title_follows = chinese.after("{titles_with_a}")
 _sizes_follow = chinese.after(r"[两三几][种款个]|[和或]\d|可选")
-_about_america, _about_other_dollars = chinese.near("{about_america}"), chinese.near("{other_dollars}")
-_dollar_follows = chinese.after("{other_dollars}")
+_about_america = chinese.near("{about_america}")
+_dollar_precedes, _dollar_follows = chinese.before("{other_dollars}"), chinese.after("{other_dollars}")
 _han_follows = chinese.after("(?![的和或]){HAN}")
 
 
@@ -81,7 +82,7 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
         return _watts_or_myriads(match, letter)
     if letter.isupper() and is_whole and (_label_precedes(match) or _place_follows(match)):
         return None
-    is_data = letter == "g" and _about_gigabytes(match) and not _about_grams(match)
+    is_data = letter == "g" and (_gigabytes_precede(match) or _gigabytes_follow(match))
     if is_data or (letter in "gsC" and len(amount) == 1 and _name_follows(match)):
         return None
     if letter == "M" and (_crowd_follows(match) or (_crowd_precedes(match) and not _data_follows(match))):
@@ -276,8 +277,8 @@ def _currency_name(match: Match) -> str:
         if _dollar_follows(match):
             return ""
         opening = match.sentence[:_LONGEST_SENTENCE]
-        is_local = match.region in _DOLLAR_REGIONS or _about_other_dollars(match)
-        if not _about_america(match) and (is_local or in_simplified(opening) != opening):
+        is_local = match.region in _DOLLAR_REGIONS or in_simplified(opening) != opening
+        if _dollar_precedes(match) or (is_local and not _about_america(match)):
             return "元"
     return CURRENCIES[match["currency"]].chinese
 

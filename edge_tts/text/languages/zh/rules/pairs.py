@@ -138,6 +138,7 @@ def _pair_with_a_slash(match: Match) -> str | None:
     not: 10/5=2
     not: 尺码175/92
     not: 成功率50/50
+    not: 第1/2段
     not: 视力4.8/5.0
     not: 在12/18层
     """
@@ -161,21 +162,25 @@ def _pair_with_a_slash(match: Match) -> str | None:
         )
         return f"{lead}{top}{unit}层，共{bottom}" if is_of_all else None
     is_a_division = match.text[match.end : match.end + 3].lstrip().startswith(("=", "等于"))
-    is_fraction = (is_less or (len(both) < 4 and not is_a_division)) and "." not in both and both != "5050"
+    is_fraction = (is_less or (len(both) < 4 and not is_a_division)) and "." not in both
+    is_fraction = is_fraction and both != "5050" and not match.lead.endswith("第")
     if "⁄" in match["mark"] or (is_fraction and (lead or unit or _is_a_share(match))):
         return f"{lead}{bottom}分之{top}{unit}"
     return f"{top}斜杠{bottom}" if is_fraction else None  # or a date, a tally or a choice
 
 
 @chinese.rule(
-    r"(?<=第)(?P<place>\d{1,6})/(?P<total>\d{1,6})(?P<thing>[页步首条个项集次张题章轮名位天周期节课关局层批段组遍])",
+    r"(?<=第)(?P<place>\d{1,6})/(?P<total>\d{1,6})(?P<thing>[页步首条个项集次张题章轮名位天周期节课关局层批])",
     Evidence.CUE,
 )
-def _one_of_several(match: Match) -> str:
+def _one_of_several(match: Match) -> str | None:
     """第2/5页 => 二页，共五页
     第12/356层 => 十二层，共三百五十六层
     not: 剩2/5页
+    not: 第2/3层
     """
+    if match["thing"] == "层" and int(match["total"]) <= int(match["place"]) + 1:  # two floors
+        return None
     place, thing = cardinal(int(match["place"]), liang=False), match["thing"]
     return f"{place}{thing}，共{count(match['total'])}{thing}"
 
