@@ -12,7 +12,8 @@ from edge_tts.text.normalization.rules import Evidence, Match
 from edge_tts.text.normalization.units import UNITS, Unit, parse_unit
 
 english.define(
-    MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))",  # not after a letter, but for the x of 2x400g
+    # Not after a currency sign or a letter, but for the x of 2x400g.
+    MEASURED=r"{START}(?:(?<![A-Za-z$€£¥₹])|(?<=[\dm]x))",
     MORE_OF_A_NAME=r"\d|(?<= [A-Z]) [A-Z]\b|'[a-z]|-[A-Za-z]+\d|-shirt|(?<=[Ww])/(?!\d)|(?<=[Ww]/o)",
     INNER_DOT=r"(?<=[a-z])\.(?= [a-z(]|,)|(?<=ft|lb)\.(?= \d)",  # an abbreviation's, and no full stop
     UNMISTAKABLE=r"[^ ]{0,8}[/°²³μ]|k?Wh|kW|hPa|kg|km|mph|ppm|dB|mmHg|[KMGT]B",
@@ -21,7 +22,7 @@ english.define(
 _name_precedes = english.before(r"(?<![\w°])(?<!\d )(?-i:[A-Z])[a-z]*-")
 _range_precedes = english.before(r"\d ?(?:to|[-–~])")
 _per_precedes = english.before("per|each|every")
-_about_football = english.near(r"\b{about_football}")
+_about_football = english.near(r"\b{about_football}|\b\d[-–]\d (?-i:[A-Z][A-Za-z ]*\([A-Z])|\b(?:45|90)\+\d'")
 _full_time_precedes = english.before(r"\b(?:an?|the|his|her|\w+'s) (?:45|90|105|120)\+")
 _about_pace = english.near(r"\b(?:pace|lap|split)")
 _angle_precedes = english.before(r"\d°|\d° ?\d+'")
@@ -56,6 +57,7 @@ def _measure(match: Match) -> str | None:
     It is 7C => seven degrees Celsius
     5m ago => five minutes
     not: take the 7C.
+    not: a $5 L bracket
     not: 21.5 in the den
     Prep 15m => fifteen minutes
     It uses 6 L/100 km => six liters per hundred kilometers
@@ -100,6 +102,12 @@ def _measure(match: Match) -> str | None:
     not: We hired 2 FT staff
     not: The firm lost 3m last year
     not: It has 5g coverage
+    not: My phone only gets 5g downtown
+    The phone is 5g lighter => five grams
+    not: It filed a 10-K
+    not: Your tax code is 1257L
+    not: Seats 23A-23C
+    not: charging at 0.5C
     not: He flew 737s
     not: a 14 kt gold ring
     not: We sailed 12 nm
@@ -164,6 +172,7 @@ def _length_mark(match: Match) -> str | None:
     a goal at 78' => seventy eight minutes
     a goal in the 78' => seventy eighth minute
     a 45+2' penalty => two
+    Leeds 1-0 Hull (James 23') => twenty three minutes
     not: He said "room 10" twice
     """
     if match["mark"] == "'":
@@ -243,3 +252,16 @@ def _unit_after_words(match: Match) -> str | None:
     unit, count = UNITS[match["unit"]], match["count"]
     is_one = count.lower().startswith(("one", "half")) and not _tens_precede(match)
     return f"{count} {unit.one if is_one or is_attributive(match) else unit.many}{full_stop(match)}"
+
+
+@english.rule(
+    r"{ALONE}(?P<up>\d\d?\.\d+) ?(?P<pole>[NS]),? (?P<across>\d{1,3}\.\d+) ?(?P<side>[EW])\b",
+    Evidence.CUE,
+)
+def _coordinates(match: Match) -> str:
+    """near 24.5N 81.2W => twenty four point five north, eighty one point two west
+    not: 24.5N and 81.2W
+    not: a 5N, 10W motor
+    """
+    names = english.table("compass")
+    return f"{number(match['up'])} {names[match['pole']]}, {number(match['across'])} {names[match['side']]}"

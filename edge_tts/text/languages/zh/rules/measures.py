@@ -2,7 +2,7 @@
 
 import re
 
-from edge_tts.text.languages.zh.rules.cues import counts_something, measure_word_follows
+from edge_tts.text.languages.zh.rules.cues import counts_something, in_simplified, measure_word_follows
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, digits, number, scaled, unit_name
 from edge_tts.text.normalization.currencies import CURRENCIES
@@ -16,6 +16,8 @@ chinese.define(
 )
 
 _ACRONYMS, _DOUBTFUL = chinese.words("acronyms"), chinese.words("doubtful_currencies")
+_DOLLAR_REGIONS = chinese.words("dollar_regions")
+_LONGEST_SENTENCE = 120  # keeps the cost linear in text that was not split
 _ZEROS = {"k": 3, "m": 6, "b": 9, "t": 12}
 
 _is_ordinal = chinese.before(r"第(?:\d+[、和或与+])*|频道|{NUMERAL}排")
@@ -44,6 +46,8 @@ _about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_
 _about_floors, _going_precedes = chinese.near("{about_floors}"), chinese.before("[在到去上]")
 _change_precedes = chinese.before("[变转][为成]")
 _about_data = chinese.near("{about_data}")
+_gigabytes_precede = chinese.before("{in_gigabytes}[还只仅剩余有是为已用共约：:]{0,3}")
+_gigabytes_follow = chinese.after("的?{in_gigabytes}")
 _discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
 _result_follows = chinese.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|等于|是多少|的结果)")
@@ -55,6 +59,8 @@ _data_follows = chinese.after("的?{about_data}")
 _name_follows = chinese.after("{named_by_a_letter}")
 _title_follows = chinese.after("{titles_with_a}")
 _sizes_follow = chinese.after(r"[两三几][种款个]|[和或]\d|可选")
+_about_america = chinese.near("{about_america}")
+_dollar_precedes, _dollar_follows = chinese.before("{other_dollars}"), chinese.after("{other_dollars}")
 _han_follows = chinese.after("(?![的和或]){HAN}")
 
 
@@ -76,7 +82,8 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
         return _watts_or_myriads(match, letter)
     if letter.isupper() and is_whole and (_label_precedes(match) or _place_follows(match)):
         return None
-    if letter in "gsC" and len(amount) == 1 and _name_follows(match):
+    is_data = letter == "g" and (_gigabytes_precede(match) or _gigabytes_follow(match))
+    if is_data or (letter in "gsC" and len(amount) == 1 and _name_follows(match)):
         return None
     if letter == "M" and (_crowd_follows(match) or (_crowd_precedes(match) and not _data_follows(match))):
         return "百万"
@@ -178,6 +185,8 @@ def _measure(match: Match) -> str | None:
     色温2700K => 两千七百开尔文
     not: 上下文128K
     not: 支持5g网络
+    not: 流量还剩5g
+    硬盘重45g => 四十五克
     not: 3A游戏很耗电
     not: 每5000公里换5W-30机油
     not: 买了3 HP电脑
@@ -262,6 +271,18 @@ def _without_empty_cents(amount: str) -> str:
     return f"{whole or 0}.{decimals.rstrip('0')}".rstrip(".")
 
 
+def _currency_name(match: Match) -> str:
+    """Hong Kong and Taiwan write $ for their own money, and 元 is right for any dollar."""
+    if match["currency"] == "$":
+        if _dollar_follows(match):
+            return ""
+        opening = match.sentence[:_LONGEST_SENTENCE]
+        is_local = match.region in _DOLLAR_REGIONS or in_simplified(opening) != opening
+        if _dollar_precedes(match) or (is_local and not _about_america(match)):
+            return "元"
+    return CURRENCIES[match["currency"]].chinese
+
+
 @chinese.rule(
     r"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-?)(?P<first>{NUMBER})"
     r"(?:({DASH}(?P=currency)?)(?P<second>{NUMBER}))?"
@@ -277,6 +298,9 @@ def _currency_first(match: Match) -> str:
     营收RMB 4.5bn => 四十五亿元
     估值$2 billion => 二十亿美元
     市值$3.4T => 三万四千亿美元
+    車費$12 => 十二元
+    在美國賣$999 => 九百九十九美元
+    售价$80港元 => 八十
     not: ¥符号
     """
     zeros = _ZEROS.get(match["scale"].strip().lower()[:1])
@@ -287,7 +311,7 @@ def _currency_first(match: Match) -> str:
     )
     scale = "" if zeros else "万" if match["scale"] in ("w", "W") else match["scale"]
     sign = SIGNS[plain_sign(match["sign"] or match["inner_sign"])]
-    return f"{sign}{amounts}{scale}{CURRENCIES[match['currency']].chinese}"
+    return f"{sign}{amounts}{scale}{_currency_name(match)}"
 
 
 @chinese.rule(
