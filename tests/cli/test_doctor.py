@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 
@@ -29,7 +30,8 @@ JACK_AND_USB = {
 @pytest.fixture(autouse=True)
 def _a_working_site(tiny_models, monkeypatch):
     monkeypatch.setenv("EDGETTS_MODELS_DIR", str(tiny_models))
-    monkeypatch.setenv("EDGETTS_MQTT_HOST", "")
+    for key in ("MQTT_HOST", "HTTP_LISTEN", "WYOMING_LISTEN"):
+        monkeypatch.setenv(f"EDGETTS_{key}", "")
     monkeypatch.setenv("EDGETTS_AUDIO_DEVICE", "null")
 
 
@@ -244,3 +246,16 @@ def test_it_plays_on_request_and_otherwise_leaves_a_recording_alone(doctor, tmp_
     assert len(heard.strip(b"\0")) > 10_000
     assert doctor(audio_device=device).ok
     assert recording.read_bytes() == heard
+
+
+@pytest.mark.parametrize("name", ["agi", "http", "wyoming"])
+def test_a_listeners_port_must_be_free(doctor, name):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        listen = {f"{name}_listen": f"127.0.0.1:{other.getsockname()[1]}"}
+        assert f"in use). Change {name}.listen" in troubles(doctor(**listen))[name]
+    assert name in troubles(doctor(**listen), "ok")
+
+
+def test_two_listeners_cannot_share_a_port(doctor):
+    address = f"127.0.0.1:{free_port()}"
+    assert "in use" in troubles(doctor(agi_listen=address, http_listen=address))["http"]

@@ -66,7 +66,7 @@ def examine(args: argparse.Namespace, root: Path) -> Report:
         findings += _guarded("sound", sound.check_device(config.audio, devices, root))
         findings += _guarded("broker", network.check_broker(config))
         findings += _guarded("upstream", network.check_upstreams(config))
-        findings += _guarded("esphome", network.check_media_player(config))
+        findings += _guarded("listeners", network.check_listeners(config))
         findings += _guarded("service", network.check_service(config))
         if args.play is not None and can_synthesize:
             findings += _guarded("play", sound.play_test_phrase(config, args.play, devices, root))

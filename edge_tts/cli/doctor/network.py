@@ -13,6 +13,7 @@ from edge_tts.config import Config
 from edge_tts.config.listeners import Address
 from edge_tts.daemon.site_lock import ask_health
 from edge_tts.errors import Error
+from edge_tts.frontends import LISTENERS
 
 if TYPE_CHECKING:
     from edge_tts.frontends.mqtt.login import Login
@@ -52,20 +53,22 @@ def check_upstreams(config: Config) -> Iterator[Finding]:
             yield Finding("upstream", "ok", f"{address} takes connections.")
 
 
-def check_media_player(config: Config) -> Iterator[Finding]:
+def check_listeners(config: Config) -> Iterator[Finding]:
     """A running service reports a busy port itself."""
-    if not config.esphome.listen or _is_running(config):
+    if _is_running(config):
         return
-    address = config.esphome.address
-    try:
-        socket.create_server(
-            address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET
-        ).close()
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-        yield Finding("esphome", "problem", f"Cannot listen on {address} ({cause}). Change esphome.listen.")
-    else:
-        yield Finding("esphome", "ok", f"{address} is free.")
+    with contextlib.ExitStack() as held:  # all at once, since two may have been given the same port
+        for name in (name for name in LISTENERS if getattr(config, name).listen):
+            address = getattr(config, name).address
+            family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+            try:
+                held.enter_context(socket.create_server(address, family=family))
+            except OSError as error:
+                cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+                cure = f"Change {name}.listen, or free that address."
+                yield Finding(name, "problem", f"Cannot listen on {address} ({cause}). {cure}")
+            else:
+                yield Finding(name, "ok", f"{address} is free.")
 
 
 def check_service(config: Config) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ import pytest
 from aioesphomeapi import APIConnectionError, InvalidEncryptionKeyAPIError, RequiresEncryptionAPIError
 from zeroconf.asyncio import AsyncZeroconf
 
-from edge_tts.cli.doctor.network import check_media_player
+from edge_tts.cli.doctor.network import check_listeners
 from edge_tts.config import load_config
 from edge_tts.config.listeners import Address
 from edge_tts.errors import ConfigError
@@ -141,9 +141,9 @@ def test_beyond_loopback_it_is_advertised(tmp_path, tiny_models, monkeypatch):
 def test_a_busy_port_is_a_problem_for_the_doctor_and_in_health(tmp_path, tiny_models):
     settings = esphome_settings()
     board = Listeners(tmp_path, tiny_models, settings | ONLY_ESPHOME)
-    assert [each.status for each in check_media_player(board.config)] == ["ok"]
+    assert [each.status for each in check_listeners(board.config)] == ["ok"]
     with socket.create_server(("127.0.0.1", port_of(settings))):
-        assert "in use" in next(check_media_player(board.config)).message
+        assert "in use" in next(check_listeners(board.config)).message
         with board:
-            assert list(check_media_player(board.config)) == []
+            assert list(check_listeners(board.config)) == []
             assert "esphome.listen" in board.daemon.host.health.report()["problems"][0]
