@@ -13,7 +13,7 @@ from edge_tts.errors import Error, InputError
 from edge_tts.families.piper.overrides import phonemes_as_ssml, settings_of, speed_for, with_speaker
 from edge_tts.frontends.base import Host
 from edge_tts.frontends.http import bodies
-from edge_tts.frontends.http.forms import form_fields, stray_fields
+from edge_tts.frontends.http.forms import form_fields, stray_fields, voice_in_form
 from edge_tts.frontends.http.wav_route import send_wav
 from edge_tts.request import Request, check_name, unknown_fields
 from edge_tts.synthesis.types import SynthesisOptions
@@ -49,17 +49,18 @@ class PiperApi:
 
     async def _get(self, request: web.Request) -> web.StreamResponse:
         fields = await form_fields(request)
-        return await self._speak(request, {"text": fields.get("text", "")}, stray_fields(fields, ["text"]))
+        fields["voice"] = voice_in_form(fields.get("voice", ""), self._host.gateway.voices.known)
+        given = {name: value for name, value in fields.items() if value}  # a form sends its empty fields too
+        return await self._speak(request, {"text": "", **given}, stray_fields(fields, _FIELDS))
 
     async def _post(self, request: web.Request) -> web.StreamResponse:
         fields = await bodies.text_or_json_fields(request)
-        warnings = unknown_fields(fields, _FIELDS)
-        warnings += [f"{name} was ignored: the voice's own applies." for name in _NOISES if name in fields]
-        return await self._speak(request, fields, warnings)
+        return await self._speak(request, fields, unknown_fields(fields, _FIELDS))
 
     async def _speak(
         self, request: web.Request, fields: Mapping[str, Any], warnings: list[str]
     ) -> web.StreamResponse:
+        warnings += [f"{name} was ignored: the voice's own applies." for name in _NOISES if name in fields]
         asked = Request.from_mapping({name: fields.get(name) for name in ("text", "voice")})
         asked = dataclasses.replace(asked, text=phonemes_as_ssml(asked.text))
         speaker, length_scale, selection = _speaker(fields), _number(fields.get("length_scale")), None

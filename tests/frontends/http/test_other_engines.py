@@ -107,6 +107,8 @@ def test_no_word_of_a_query_reaches_the_log(served, caplog):
         ("/tts?text=Hi&sample_rate=fast", None, 400, "sample_rate"),
         pytest.param("/tts?text=" + "%E5%A5%BD" * 10_001, None, 413, "10,000", id="too long"),
         ("/?text=", None, 400, "empty"),
+        ("/piper?text=Hi&voice=nobody", None, 400, "no voice"),
+        ("/piper?text=Hi&length_scale=slow", None, 400, "length_scale"),
         ("/", {"text": "Hi", "voice": "nobody"}, 400, "no voice"),
         ("/", {"text": "Hi", "length_scale": 0}, 400, "length_scale"),
         ("/", {"text": "Hi", "speaker_id": "inf"}, 400, "whole number"),
@@ -130,6 +132,8 @@ def test_pipers_speaker_length_and_phonemes(served, speaker):
     expected = reference_pcm(served.runtime, "A cat.", voice=f"{DUO}#bob", speed=0.5)
     fields = {"text": "A [[kˈæt]].", "voice": DUO, "length_scale": 2, **speaker}
     assert pcm_in(served.post("/synthesize", fields).body) == expected
+    for path in ("/", "/piper"):
+        assert pcm_in(served.get(f"{path}?{urlencode({'speaker_id': '', **fields})}").body) == expected
 
 
 def test_each_list_of_voices_has_its_own_shape(served):
@@ -163,7 +167,8 @@ def test_blends_and_mandarin(tmp_path):
         expected = reference_pcm(listeners.runtime, "Hello.", voice="af_low.75+af_high.25")
         order = {"input": "Hello.", "voice": "af_low(3)+af_high(1)", "response_format": "pcm"}
         assert listeners.post("/v1/audio/speech", order).body == expected
-        assert pcm_in(listeners.get("/tts?text=Hello.&voice=af_low(3)+af_high(1)").body) == expected
+        for path in ("/tts", "/piper"):
+            assert pcm_in(listeners.get(f"{path}?text=Hello.&voice=af_low(3)+af_high(1)").body) == expected
         assert listeners.get("/piper/voices").json["af_high"]["language"]["family"] == "en"
         expected = reference_pcm(listeners.runtime, "现在是3点。")
         assert pcm_in(mary(listeners).speak("现在是3点。")) == expected
