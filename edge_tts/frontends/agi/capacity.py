@@ -21,7 +21,7 @@ class Capacity:
             job: each for job, each in self._models.items() if not (job.finished or job.cancelled)
         }
         margin = THROTTLED_MARGIN if self._runtime.is_hot else MARGIN
-        if self._models and margin * sum(map(self._share, [*self._models.values(), model])) > 1:
+        if self._models and margin * (self._load() + self._share(model)) > 1:
             raise Error(
                 f"The board cannot keep up with more calls than the {len(self._models)} in progress.",
                 reason="overloaded",
@@ -29,6 +29,11 @@ class Capacity:
 
     def add(self, job: Job, model: Model) -> None:
         self._models[job] = model
+
+    def _load(self) -> float:
+        """A job's own factor, once it is known, also counts the live speech of clients other than calls."""
+        with_rivals = min(filter(None, (job.real_time_factor for job in self._models)), default=0.0)
+        return max(sum(map(self._share, self._models.values())), with_rivals)
 
     def _share(self, model: Model) -> float:
         profiles = self._runtime.profiles

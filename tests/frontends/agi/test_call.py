@@ -10,6 +10,7 @@ from edge_tts.config import load_config
 from edge_tts.errors import ConfigError
 from edge_tts.frontends.agi import call as call_module
 from edge_tts.frontends.agi import channel
+from edge_tts.synthesis.scheduler import Lane
 from tests.support.broker import PATIENCE_S, wait_for
 from tests.support.listeners import reference_pcm
 
@@ -154,6 +155,20 @@ def test_the_real_time_factor_decides_how_many_calls_there_are(gated, monkeypatc
     assert all(call.is_answered for call in served)
     for call in served:
         call.close()
+
+
+@pytest.mark.parametrize(("path", "is_served"), [("/tts/stream", False), ("/tts", True)])
+def test_live_speech_of_other_clients_takes_room_but_files_do_not(gated, monkeypatch, path, is_served):
+    monkeypatch.setattr(gated.runtime.profiles, "real_time_factor", lambda *_: 0.3)
+    other, tasks = gated.begin("POST", path, {"text": "Good day."}), gated.runtime._scheduler._tasks
+    wait_for(lambda: gated.engine.waiting, "the other client's speech")
+    first = gated.call("Hello.")
+    assert first.run(lambda: first.is_answered).is_answered
+    wait_for(lambda: sum(task.ready() is Lane.CORES for task in list(tasks)) == 2, "both to need the cores")
+    second = gated.call("Hello.")
+    assert second.run(lambda: second.is_answered).is_answered == is_served
+    for each in (first, second, other):
+        each.close()
 
 
 def test_a_call_whose_speech_is_made_takes_no_room(served, monkeypatch):
