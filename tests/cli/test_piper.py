@@ -113,10 +113,19 @@ def test_lines_that_would_share_a_name_each_keep_their_file(piper, model):
     assert len(list(Path("named").iterdir())) == 4
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "cp1252", "utf-16"])
-def test_a_line_in_another_encoding_is_named_with_the_cure(piper, model, encoding, caplog):
-    piper("-m", model, "-f", "a.wav", text="A café.".encode(encoding).decode(errors="surrogateescape"))
-    assert "Line 1 is not UTF-8" in caplog.text
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252", "utf-16", "utf-16-le"])
+def test_a_line_in_another_encoding_ends_the_speech_before_it(piper, raw, model, encoding):
+    text = "One.\n" + "A café.\nTwo.".encode(encoding).decode(errors="surrogateescape")
+    printed = piper("-m", model, "--output-raw", "--no-normalize", text=text, status=1)
+    assert b"Line 2 is not UTF-8" in printed.err
+    assert printed.out == raw(text="One.").tobytes()
+    piper("-m", model, "-f", "a.wav", text=text, status=1)
+    assert not Path("a.wav").exists()
+
+
+@pytest.mark.parametrize(("line", "status"), [("你好。", 1), ("Hello. 你好。", 1), ("* * *", 0)])
+def test_words_that_are_lost_set_the_status_and_each_line_keeps_its_file(piper, model, line, status):
+    assert len(piper("-m", model, "-d", "out", text=f"{line}\nBye.", status=status).out.split()) == 2
 
 
 def test_a_folder_that_cannot_be_made_is_named_with_the_cure(piper, model):
@@ -206,7 +215,10 @@ def test_speakers_go_by_id_and_in_json_also_by_name(piper, raw, shelf):
         (["-m", "en_US-lessac-medium", "--update-voices"], TEXT, 1, "edgetts voices pull"),
         (["-m", "ar_JO-tiny-low", "--tashkeel_model", "t.ort"], TEXT, 1, "vowel marks"),
         (["-m", "en_US-trio-low", "-s", "3"], TEXT, 1, "no speaker"),
-        (["-c", "gone.json"], TEXT, 1, "gone.json"),
+        (["-c", "gone.json"], TEXT, 1, "gone.json is missing"),
+        (["-i", "a.txt", "Hello"], TEXT, 2, "not both"),
+        (["-i", "./kept.wav"], TEXT, 2, "would replace the text"),
+        (["--json-input"], r'{"text": "Hi", "output_file": "\u0000"}', 1, "another name"),
         (["--length-scale", "0"], TEXT, 1, "length_scale"),
         (["--noise-scale", "nan"], TEXT, 1, "noise_scale"),
         (["--json-input"], TEXT, 1, "write each line like"),
@@ -219,6 +231,16 @@ def test_what_cannot_be_done_is_refused(piper, model, arguments, text, status, m
     usual = ["-m", model, "--data-dir", model.parent, "-f", "kept.wav"]
     assert message in piper(*usual, *arguments, text=text, status=status).err.decode()
     assert Path("kept.wav").read_text() == "kept"
+
+
+def test_a_voices_json_is_not_taken_for_its_model(piper, model):
+    assert b"Give -m the .onnx file" in piper("-m", f"{model}.json", status=1).err
+
+
+def test_a_file_that_will_not_hold_every_line_draws_one_warning(piper, model, caplog):
+    piper("-m", model, "-f", "a.wav", "--json-input", text='{"text": "Hi."}\n' * 3)
+    piper("-m", model, "-f", "b.wav", "-d", "out")
+    assert [caplog.text.count(each) for each in ("replaces a.wav", "b.wav is not written")] == [1, 1]
 
 
 @pytest.fixture

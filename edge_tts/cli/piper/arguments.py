@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         args = parser.parse_intermixed_args(argv)
     if args.phoneme_silence:
         parser.error('--phoneme_silence is not supported. Write <break time="300ms"/> in the text instead.')
+    if args.input_file and args.text:
+        parser.error("Give either TEXT or -i FILE, not both.")
+    if args.output_file and realpath(args.output_file) in map(
+        realpath, filter(Path.is_file, args.input_file or ())
+    ):
+        parser.error(f"The sound would replace the text in {args.output_file}. Give -f another file.")
     check_number("--sentence-silence", args.sentence_silence, 0, 600)
     check_number("--volume", args.volume, 0, 100)
     return args

@@ -1,9 +1,10 @@
 """The text, a line at a time: from the arguments, files or standard input, plain or as JSON."""
 
 import argparse
+import contextlib
 import json
-import logging
 import os
+import re
 import select
 import sys
 from collections.abc import Iterator
@@ -13,8 +14,6 @@ from typing import NamedTuple
 from edge_tts.decoding import decode_text
 from edge_tts.errors import InputError
 from edge_tts.files import read_text
-
-log = logging.getLogger(__name__)
 
 _JSON_FIELDS = {"text": str, "speaker": str, "speaker_id": int, "output_file": str}
 
@@ -48,10 +47,18 @@ def _texts(args: argparse.Namespace) -> Iterator[str]:
         yield decode_text(os.fsencode(" ".join(args.text)), "The text", "utf-8").strip()
     elif sys.stdin is not None:
         for number, line in enumerate(sys.stdin.buffer, 1):
-            text = line.decode("utf-8-sig", "replace")  # one bad byte must not end a long run
-            if "\ufffd" in text:
-                log.warning("Line %d is not UTF-8, so words are lost. Convert it, or use -i FILE.", number)
-            yield text.strip()
+            yield _from_utf8(line, number).strip()
+
+
+def _from_utf8(line: bytes, number: int) -> str:
+    """A bad line ends the run: later ones in its encoding could pass for UTF-8, and be spoken as nonsense."""
+    with contextlib.suppress(UnicodeDecodeError):
+        if b"\0" not in line:  # UTF-16
+            return line.decode("utf-8-sig")
+    raise InputError(
+        f"Line {number} is not UTF-8, so the speech stops before it. "
+        "Convert the text with iconv, or name its file with -i FILE."
+    )
 
 
 def _from_json(line: str) -> Line:
@@ -65,5 +72,7 @@ def _from_json(line: str) -> Line:
     for name, value in given.items():
         if type(value) is not _JSON_FIELDS[name]:
             raise InputError(f"{name} must be {'a whole number' if name == 'speaker_id' else 'a string'}.")
+    if re.search("[\0\ud800-\udfff]", given.get("output_file", "")):
+        raise InputError("output_file has a character that no file's name can hold. Choose another name.")
     path = Path(given["output_file"]) if given.get("output_file") else None
     return Line(given["text"], given.get("speaker_id", given.get("speaker")), path)

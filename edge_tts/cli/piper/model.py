@@ -19,7 +19,13 @@ def find_voice(selector: VoiceSelector, args: argparse.Namespace) -> Voice:
         path = installed.files.model["model"]
     if path is not None:
         name = path.name.replace("#", "_")  # with its extension, so that it hides no installed voice
-        store.outside[name] = Found(family, files_at(path, args.config))
+        if path.suffix == ".json":
+            raise VoiceError(f"{path} holds a voice's settings. Give -m the .onnx file.")
+        if not (files := files_at(path, args.config)).settings[0].exists():
+            raise VoiceError(
+                f"{files.settings[0]} is missing. Put the voice's JSON there, or name it with -c."
+            )
+        store.outside[name] = Found(family, files)
     elif name.endswith(".onnx") or "/" in name:
         raise VoiceError(f"There is no model file {name}. Check the path.")
     elif args.config or args.noise_scale is not None or args.noise_w_scale is not None:

@@ -43,11 +43,19 @@ class Output:
         self._kind = _named_kind(args) or self._usual_kind()
         self.is_live = self._kind in ("raw", "play")
         self.takes_one_text = self._kind in ("file", "stdout") and not args.json_input
+        self._lines_in_file = 0
+        if args.output_file not in (None, "", "-") and self._kind in ("raw", "folder"):
+            log.warning("%s is not written, since -d and --output-raw go before -f.", args.output_file)
 
     @contextlib.contextmanager
     def open(self, line: Line, job: Job) -> Iterator[Sink]:
         if line.output_file or self._kind == "file":
             path = line.output_file or Path(self._args.output_file or "output.wav")
+            self._lines_in_file += not line.output_file
+            if self._lines_in_file == 2 and not line.output_file:  # a caller may read it after each line
+                log.warning(
+                    "Each line replaces %s. To keep them all, use -d or give each an output_file.", path
+                )
             yield from self._to_file(path)
             _print_name(path)
         elif self._kind == "folder":
