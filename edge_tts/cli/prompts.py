@@ -81,6 +81,11 @@ def run(args: argparse.Namespace) -> int:
 def _script(args: argparse.Namespace) -> Script:
     if not (args.file or args.numbers):
         raise InputError("Name a script, or give --numbers for the ready set of numbers, dates and money.")
+    if args.numbers and args.layout != "asterisk":
+        raise InputError(
+            "--numbers makes the files that Asterisk joins, and FreeSWITCH's say looks for others. "
+            "Leave it out, and give a script whose rows have the names of FreeSWITCH's own sounds."
+        )
     script = read_script(args.file, args.encoding) if args.file else Script([], [], [])
     if args.numbers and (script.prompts or not args.file):
         script = language_folders.with_numbers(script)
@@ -100,6 +105,8 @@ class _PromptRun:
         self._rendered: list[Order] = []
 
     def run(self) -> int:
+        for cause, prompts in self._plan.voiceless.items():
+            self._report_once(cause, prompts)
         self._report(self._plan.findings)
         for prompt in self._plan.unchanged:
             self._report(self._warnings(prompt))
@@ -153,6 +160,13 @@ class _PromptRun:
     def _report(self, findings: list[Finding]) -> None:
         self._findings += findings
         _show(findings)
+
+    def _report_once(self, cause: str, prompts: list[Prompt]) -> None:
+        """They all fail, but a cause that they share is shown only once."""
+        findings = [Finding("error", prompt.place, prompt.name, cause) for prompt in prompts]
+        self._findings += findings
+        first, more = findings[0], len(findings) - 1
+        _show([dataclasses.replace(first, name=f"{first.name} and {more} more") if more else first])
 
     def _print_result(self) -> None:
         dry_run = self._args.dry_run

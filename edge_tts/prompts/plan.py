@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, field
 
 from edge_tts import __version__
-from edge_tts.errors import Error, InputError
+from edge_tts.errors import Error, InputError, ModelError, VoiceError
 from edge_tts.prompts import layouts, mastering
 from edge_tts.prompts.manifest import Entry, Manifest, digest
 from edge_tts.prompts.types import Finding, Prompt, Script
@@ -38,6 +38,7 @@ class Plan:
     orders: list[Order] = field(default_factory=list)
     unchanged: list[Prompt] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    voiceless: dict[str, list[Prompt]] = field(default_factory=dict)  # by the cause, which is not their text
 
 
 class Planner:
@@ -54,6 +55,9 @@ class Planner:
         for prompt in prompts:
             try:
                 order = self._order(prompt, self._speech(prompt, languages["zh"] > languages["en"]))
+            except (VoiceError, ModelError) as error:
+                plan.voiceless.setdefault(str(error), []).append(prompt)
+                continue
             except Error as error:
                 plan.findings.append(Finding("error", prompt.place, prompt.name, str(error)))
                 continue

@@ -39,12 +39,12 @@ def write_page(
 
 
 def _page(manifest: Manifest, prompts: Sequence[Prompt], findings: Sequence[Finding]) -> str:
-    by_place = collections.defaultdict(list)
+    by_prompt = collections.defaultdict(list)  # one row of a script can make many
     for finding in findings:
-        by_place[finding.place].append(finding)
+        by_prompt[finding.place, finding.name].append(finding)
     heard = [(prompt, manifest.entries[prompt.name]) for prompt in prompts]
-    rows = [_row(prompt.name, entry, by_place.pop(prompt.place, [])) for prompt, entry in heard]
-    others = [finding for group in by_place.values() for finding in group]
+    rows = [_row(each.name, entry, by_prompt.pop((each.place, each.name), [])) for each, entry in heard]
+    others = [finding for group in by_prompt.values() for finding in group]
     minutes = sum(entry.seconds for _, entry in heard) / 60
     voices = ", ".join(dict.fromkeys(entry.voice for _, entry in heard))
     return Template(Path(__file__).with_name("review.html").read_text(encoding="utf-8")).substitute(

@@ -44,3 +44,32 @@ def test_the_command(tmp_path, tiny_models, monkeypatch, capsys):
     assert (readings["en_shop/digits/40"], readings["en_shop/digits/h-12"]) == ("forty", "twelfth")
     for wrong in ([], ["--numbers", "--style", "../x"], ["--numbers", "--lang", "de"]):
         assert main([*command, *wrong]) == 2
+
+
+def test_a_missing_voice_is_named_once_and_the_other_language_goes_on(
+    tmp_path, tiny_models, monkeypatch, capsys
+):
+    monkeypatch.setenv("EDGETTS_MODELS_DIR", str(tiny_models))
+    assert main(["prompts", "--numbers", "-o", str(tmp_path), "--dry-run", "--json"]) == 1
+    printed = capsys.readouterr()
+    (line,), report = printed.err.splitlines(), json.loads(printed.out)
+    assert f"zh/digits/0 and {len(report['findings']) - 1} more: No installed voice" in line
+    assert "edgetts voices pull z" in line
+    assert {each["name"][:3] for each in report["rendered"]} == {"en/"}
+
+
+def test_the_numbers_are_refused_for_freeswitch(tmp_path, capsys):
+    assert main(["prompts", "--numbers", "--layout", "freeswitch", "-o", str(tmp_path / "out")]) == 2
+    assert "FreeSWITCH's say looks for others" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_review_page_shows_a_warning_beside_its_own_prompt(tmp_path, tiny_models, monkeypatch):
+    monkeypatch.setenv("EDGETTS_MODELS_DIR", str(tiny_models))
+    (tmp_path / "menu.txt").write_text("call-{a|b}: Call {Anna|Дмитрий} now.\n")
+    main(["prompts", str(tmp_path / "menu.txt"), "-o", str(tmp_path / "out")])
+    rows = (tmp_path / "out/index.html").read_text().split('<th scope="row">')[1:]
+    assert [(row[:6], "could not be pronounced" in row) for row in rows] == [
+        ("call-a", False),
+        ("call-b", True),
+    ]

@@ -17,6 +17,7 @@ from edge_tts.prompts.types import Finding, Header, Item, Prompt, Row, Script
 MAX_BYTES = 16 << 20
 MAX_ROWS = 50_000
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DOCUMENTS = ("<?xml", "<html", "<!doctype", "{\\rtf")  # what else an office program saves as text
 
 
 def read_script(path: Path, encoding: str | None = None) -> Script:
@@ -67,5 +68,7 @@ def _rows(path: Path, encoding: str | None) -> Iterable[Item]:
 
         return workbook_rows(data, path, MAX_ROWS)
     lines = decode_text(data, str(path), encoding, has_option=True).split("\n")
+    if lines[0].lower().startswith(_DOCUMENTS):
+        raise InputError(f"{path} is an XML, HTML or RTF document. Save it as .xlsx, CSV or plain text.")
     rows = delimited_rows(lines, is_named_table=path.suffix.lower() in (".csv", ".tsv"))
     return list_rows(lines) if rows is None else rows

@@ -11,7 +11,8 @@ from edge_tts.request import MAX_NAME_CHARS, MAX_TEXT_CHARS, check_name, check_s
 
 _EXTENSION = re.compile(r"\.(wav(16)?|[ua]law|sln(16)?|gsm|g722|pcm[ua]?|mp3)$", re.IGNORECASE)
 _LANGUAGE_NAMES = LANGUAGE_NAMES | dict.fromkeys(["自动", "automatic"], "auto")
-_FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
+_FORMULA_ERROR = re.compile(r"#(N/A|NV|[A-Z]+\?|[A-Z]+(/0)?!)|Err:\d{3}")  # their names are translated
+_TOO_NARROW = re.compile(r"#{3,}|\d(\.\d+)?E\+\d\d", re.IGNORECASE)  # as a telephone number is saved
 _LOST_CHARACTERS = re.compile(r"(?<![\w?!])\?\?|\?\?\w|\?{4}|\ufffd")  # but not "Really??"
 UNSAVED_FORMULA = "=?"  # stands for one whose value the workbook does not hold
 _NOT_GIVEN = ("", "-", "n/a", "default", "默认")
@@ -21,6 +22,10 @@ def checked_prompt(row: Row) -> Prompt:
     for cell in (row.name, row.text, row.voice, row.lang, row.speed):
         if _FORMULA_ERROR.fullmatch(cell):
             raise InputError(f"A cell holds the spreadsheet error {cell}. Mend its formula.")
+        if _TOO_NARROW.fullmatch(cell):
+            raise InputError(
+                f"A spreadsheet has shortened a number to {cell}. Format its cell as text, and type it again."
+            )
         if cell == UNSAVED_FORMULA:
             raise InputError(
                 "A cell holds a formula whose value was never saved. "

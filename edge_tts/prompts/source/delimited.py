@@ -10,6 +10,7 @@ from edge_tts.prompts.source.lists import COMMENT_MARKS, ENTRY
 from edge_tts.prompts.source.tables import HEADER_WITHIN, Record, has_header, table_rows
 from edge_tts.prompts.types import Finding, Item
 from edge_tts.separators import SEPARATORS, cells_of, separator_of
+from edge_tts.synthesis.cache.lists import GROUP
 
 _MAX_LINES_IN_A_CELL = 200
 _MAX_JOINED_CELLS = 64  # each costs a search of the line
@@ -38,6 +39,7 @@ def _is_header(place: str, cells: Sequence[str]) -> bool:
 
 
 def _first_mark(line: str) -> str:
+    line = GROUP.sub("_", line)  # the bar of {on|off} separates no cells
     found = re.search(f"[{SEPARATORS}]", line.strip())
     entry = ENTRY.match(line.strip())
     if entry and (not found or entry.end(1) < found.start()):

@@ -23,16 +23,19 @@ _MAX_COLUMNS = 64
 _FORMULA = re.compile(rb"<(\w+:)?f[\s>/]")
 _ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _VALUE = re.compile(rb"</(?:\w+:)?(?:v|is)>")
+_STRUCK = re.compile(rb'<(?:\w+:)?strike(?: val="(?:1|true)")?\s*/>')
 _MERGED = re.compile(rb'mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
 def workbook_rows(data: bytes, path: Path, max_rows: int) -> Iterator[Item]:
     try:
-        sheets = _sheets(data, path, max_rows)
+        sheets, is_struck = _sheets(data, path, max_rows), _has_struck_text(data)
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
         raise InputError(f"{path} is damaged or not a workbook. Save it again as .xlsx or CSV.") from error
+    if is_struck:
+        yield Finding("warning", path.name, "", "Struck-out text is spoken too. Delete what must not be.")
     tables = [title for title, records in sheets.items() if has_header(records[:HEADER_WITHIN])]
     for title, records in sheets.items():
         if title in (tables or list(sheets)[:1]):
@@ -61,6 +64,13 @@ def _sheets(data: bytes, path: Path, max_rows: int) -> dict[str, list[Record]]:
             for each in visible
         }
     return {title: records for title, records in sheets.items() if records}
+
+
+def _has_struck_text(data: bytes) -> bool:
+    """The style of a whole cell is in one member of the archive, and that of some words in another."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = {"xl/styles.xml", "xl/sharedStrings.xml"} & set(archive.namelist())
+        return any(_STRUCK.search(archive.read(member)) for member in members)
 
 
 def _visible_sheets(data: bytes) -> dict[str, str]:

@@ -58,3 +58,13 @@ def test_a_placeholder_in_any_notation_is_refused(read, placeholder, text):
 )
 def test_what_only_looks_like_a_placeholder_is_kept(read, text):
     assert list(texts(read(f"a: {text}"))) == ["a"]
+
+
+@pytest.mark.parametrize(("name", "mark"), [("a.txt", ": "), ("a.txt", "\t"), ("a.csv", ","), ("a.csv", ";")])
+def test_the_bar_of_a_choice_is_no_separator(read, name, mark):
+    script = read(f"fan-{{on|off}}{mark}It is {{on|off}}.\n", name)
+    assert (texts(script), script.findings) == ({"fan-on": "It is on.", "fan-off": "It is off."}, [])
+
+
+def test_a_range_may_count_down(read):
+    assert texts(read("step-{1..2}: {2..1} left.")) == {"step-1": "2 left.", "step-2": "1 left."}

@@ -53,3 +53,9 @@ def test_no_script_crashes_or_names_a_place_outside(tmp_path_factory, pieces):
     except InputError:
         return
     assert all((path.parent / prompt.name).resolve().parent.is_relative_to(path.parent) for prompt in prompts)
+
+
+@pytest.mark.parametrize("start", ['<?xml version="1.0"?>', "<!DOCTYPE html>", r"{\rtf1\ansi"])
+def test_a_document_is_not_taken_for_a_list(read, start):
+    with pytest.raises(InputError, match="XML, HTML or RTF"):
+        read(f"{start}\n<text:p>Hello</text:p>")

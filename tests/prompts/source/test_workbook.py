@@ -71,3 +71,11 @@ def test_a_formula_without_a_saved_value_is_explained(read):
     assert texts(script) == {"a": "One", "d": "Four"}
     assert found(script) == [("error", "row 3"), ("error", "row 4"), ("error", "row 6")]
     assert all("formula whose value was never saved" in each.message for each in script.findings[:2])
+
+
+def test_struck_out_text_draws_a_warning(read):
+    book = openpyxl.Workbook()
+    book.active.append(["hours", "Open at nine."])
+    book.active["B1"].font = openpyxl.styles.Font(strike=True)
+    book.save(data := io.BytesIO())
+    assert found(read(data.getvalue(), "script.xlsx")) == [("warning", "script.xlsx")]
