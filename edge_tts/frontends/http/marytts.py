@@ -8,8 +8,8 @@ from aiohttp.typedefs import Handler
 
 from edge_tts.errors import InputError
 from edge_tts.frontends.base import Host
-from edge_tts.frontends.http.forms import form_fields, stray_fields, voice_in_form
-from edge_tts.frontends.http.wav_route import send_wav
+from edge_tts.frontends.http.forms import stray_fields, voice_in_form
+from edge_tts.frontends.http.wav_route import send_wav, uncut_fields
 from edge_tts.frontends.shared.voice_list import Offer
 from edge_tts.request import MAX_SPEED, MIN_SPEED, Request, check_number, language_of
 from edge_tts.text.languages import detect_language
@@ -22,7 +22,7 @@ _CHOICES = {
 _FIELDS = ("INPUT_TEXT", "LOCALE", "VOICE", "STYLE", "LOG", "OUTPUT_TYPE_PARAMS", *_CHOICES)
 # Clients send one of these unless they are told otherwise.
 _MARYS_VOICE = re.compile(r"(fe)?male|(cmu|dfki|enst|upmc|istc)-.+|bits\d.*|.+-hsmm")
-_DURATION_SCALE = re.compile(r"durScale\s*[:=]\s*([0-9]*\.?[0-9]+)")
+_DURATION_SCALE = re.compile(r"durScale\s*[:=]\s*([0-9]*\.?[0-9]+)(?![.,]?[0-9])")
 
 
 class MaryTtsApi:
@@ -50,7 +50,7 @@ class MaryTtsApi:
         return self._voices if (request.method, request.path) == ("GET", "/voices") and wants_text else None
 
     async def _process(self, request: web.Request) -> web.StreamResponse:
-        fields = await form_fields(request)
+        fields = await uncut_fields(request)
         asked = _request(fields, self._voice_list.known)
         effects = {name for name in fields if name.startswith("effect_")}
         warnings = stray_fields(fields, {*_FIELDS, *effects})

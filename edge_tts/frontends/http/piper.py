@@ -13,8 +13,8 @@ from edge_tts.errors import Error, InputError
 from edge_tts.families.piper.overrides import phonemes_as_ssml, settings_of, speed_for, with_speaker
 from edge_tts.frontends.base import Host
 from edge_tts.frontends.http import bodies
-from edge_tts.frontends.http.forms import form_fields, stray_fields, voice_in_form
-from edge_tts.frontends.http.wav_route import send_wav
+from edge_tts.frontends.http.forms import stray_fields, voice_in_form
+from edge_tts.frontends.http.wav_route import send_wav, uncut_fields
 from edge_tts.request import Request, check_name, unknown_fields
 from edge_tts.synthesis.types import SynthesisOptions
 
@@ -48,14 +48,18 @@ class PiperApi:
         return self._get if is_ours else None
 
     async def _get(self, request: web.Request) -> web.StreamResponse:
-        fields = await form_fields(request)
-        fields["voice"] = voice_in_form(fields.get("voice", ""), self._host.gateway.voices.known)
-        given = {name: value for name, value in fields.items() if value}  # a form sends its empty fields too
-        return await self._speak(request, {"text": "", **given}, stray_fields(fields, _FIELDS))
+        fields = await uncut_fields(request)
+        return await self._speak(request, {"text": "", **self._given(fields)}, stray_fields(fields, _FIELDS))
 
     async def _post(self, request: web.Request) -> web.StreamResponse:
         fields = await bodies.text_or_json_fields(request)
-        return await self._speak(request, fields, unknown_fields(fields, _FIELDS))
+        warnings = unknown_fields(fields, _FIELDS) + stray_fields(request.query, _FIELDS)
+        return await self._speak(request, {**self._given(request.query), **fields}, warnings)
+
+    def _given(self, query: Mapping[str, str]) -> dict[str, str]:
+        """A form sends its empty fields too."""
+        voice = voice_in_form(query.get("voice", ""), self._host.gateway.voices.known)
+        return {name: value for name, value in {**query, "voice": voice}.items() if value}
 
     async def _speak(
         self, request: web.Request, fields: Mapping[str, Any], warnings: list[str]
