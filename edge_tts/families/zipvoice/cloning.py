@@ -1,5 +1,6 @@
 """Checks a recording and its transcript, and makes the clip that is stored."""
 
+import shlex
 from collections.abc import Mapping
 
 import numpy as np
@@ -49,8 +50,9 @@ def make_clip(
 def _check_transcript(transcript: str, seconds: float, vocabulary: Mapping[str, tuple[int, ...]]) -> None:
     if len(transcript) > _MAX_TRANSCRIPT_CHARS:
         raise InputError(f"The transcript is too long for {seconds:.1f} s of speech. {_TEXT_CURE}")
-    if transcript.lower().endswith(".txt") and " " not in transcript:
-        raise InputError(f'The transcript is the words themselves, not a file. Write "$(cat {transcript})".')
+    if transcript.lower().endswith(".txt"):
+        cure = f'Write "$(cat {shlex.quote(transcript)})".'
+        raise InputError(f"The transcript is the words themselves, not a file. {cure}")
     if any("\ud800" <= character <= "\udfff" for character in transcript):
         raise InputError("The transcript is not UTF-8. Set the terminal's encoding to that.")
     phonemes = read_transcript(transcript, Emilia(frozenset(vocabulary)))

@@ -85,6 +85,7 @@ def test_a_file_that_is_not_audio_is_refused(clips, add, tmp_path, capsys, monke
         ("Hi.", "too short for 3.0 s"),
         (TRANSCRIPT * 4, "too long for 3.0 s"),
         ("recordings/transcript.txt", "not a file"),
+        ("my words.txt", "not a file"),
         ("The kettle has boiled, иди пить чай.", "Cannot pronounce"),
         ("The kettle has \udcb7 boiled.", "not UTF-8"),
     ],
