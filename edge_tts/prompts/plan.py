@@ -10,6 +10,7 @@ from edge_tts.errors import Error, InputError, ModelError, VoiceError
 from edge_tts.prompts import layouts, mastering
 from edge_tts.prompts.manifest import Entry, Manifest, digest
 from edge_tts.prompts.types import Finding, Prompt, Script
+from edge_tts.request import language_of
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
 from edge_tts.text.cleanup import readable
@@ -103,9 +104,10 @@ class Planner:
         if set_is_chinese and not (name or lang or detect_language(readable(prompt.text))):
             lang = "zh"  # a bare number is in the language of its set
         speech = dataclasses.replace(usual, voice=name, lang=lang, speed=prompt.speed or usual.speed)
-        return dataclasses.replace(
-            speech, voice=self._runtime.selector.select(prompt.text, speech).voice.name
-        )
+        voice, language = self._runtime.selector.select(prompt.text, speech).voice, language_of(lang)
+        if prompt.folder and language and language not in voice.languages:  # it was named for another column
+            voice = self._runtime.selector.for_language(language, speech.offload)[0]
+        return dataclasses.replace(speech, voice=voice.name)
 
     def _order(self, prompt: Prompt, speech: SynthesisOptions) -> Order:
         manifest, options = self._manifest, self._options

@@ -6,6 +6,7 @@ from edge_tts.cli.main import main
 from edge_tts.errors import InputError
 from edge_tts.prompts.language_folders import in_style, with_numbers
 from edge_tts.prompts.source import read_script
+from tests.support.tiny_piper import write_tiny_piper
 
 
 def script_of(tmp_path, text):
@@ -73,3 +74,15 @@ def test_the_review_page_shows_a_warning_beside_its_own_prompt(tmp_path, tiny_mo
         ("call-a", False),
         ("call-b", True),
     ]
+
+
+def test_a_column_is_recorded_under_the_voice_that_speaks_it(tmp_path, monkeypatch, capsys):
+    write_tiny_piper(models := tmp_path / "models")
+    write_tiny_piper(models, "zh_CN-tiny-low", phoneme_type="pinyin")
+    monkeypatch.setenv("EDGETTS_MODELS_DIR", str(models))
+    (menu := tmp_path / "menu.csv").write_text("name,en,zh\na,Hello.,你好。\n")
+    assert (
+        main(["prompts", str(menu), "--voice", "en_US-tiny-low", "-o", str(tmp_path / "out"), "--json"]) == 0
+    )
+    rendered = json.loads(capsys.readouterr().out)["rendered"]
+    assert [each["voice"] for each in rendered] == ["en_US-tiny-low", "zh_CN-tiny-low"]
