@@ -6,10 +6,11 @@ import os
 from dataclasses import dataclass, field
 
 from edge_tts import __version__
-from edge_tts.errors import Error, InputError
+from edge_tts.errors import Error, InputError, ModelError, VoiceError
 from edge_tts.prompts import layouts, mastering
 from edge_tts.prompts.manifest import Entry, Manifest, digest
 from edge_tts.prompts.types import Finding, Prompt, Script
+from edge_tts.request import language_of
 from edge_tts.synthesis.runtime import Runtime
 from edge_tts.synthesis.types import SynthesisOptions
 from edge_tts.text.cleanup import readable
@@ -38,6 +39,7 @@ class Plan:
     orders: list[Order] = field(default_factory=list)
     unchanged: list[Prompt] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    voiceless: dict[str, list[Prompt]] = field(default_factory=dict)  # by the cause, which is not their text
 
 
 class Planner:
@@ -54,6 +56,9 @@ class Planner:
         for prompt in prompts:
             try:
                 order = self._order(prompt, self._speech(prompt, languages["zh"] > languages["en"]))
+            except (VoiceError, ModelError) as error:
+                plan.voiceless.setdefault(str(error), []).append(prompt)
+                continue
             except Error as error:
                 plan.findings.append(Finding("error", prompt.place, prompt.name, str(error)))
                 continue
@@ -99,9 +104,10 @@ class Planner:
         if set_is_chinese and not (name or lang or detect_language(readable(prompt.text))):
             lang = "zh"  # a bare number is in the language of its set
         speech = dataclasses.replace(usual, voice=name, lang=lang, speed=prompt.speed or usual.speed)
-        return dataclasses.replace(
-            speech, voice=self._runtime.selector.select(prompt.text, speech).voice.name
-        )
+        voice, language = self._runtime.selector.select(prompt.text, speech).voice, language_of(lang)
+        if prompt.folder and language and language not in voice.languages:  # it was named for another column
+            voice = self._runtime.selector.for_language(language, speech.offload)[0]
+        return dataclasses.replace(speech, voice=voice.name)
 
     def _order(self, prompt: Prompt, speech: SynthesisOptions) -> Order:
         manifest, options = self._manifest, self._options

@@ -89,7 +89,7 @@ def test_head_has_the_length_and_no_body(served):
 def test_no_word_of_a_query_reaches_the_log(served, caplog):
     caplog.set_level(logging.DEBUG)
     for start in ("/tts?text", "/?text", "/process?INPUT_TEXT"):
-        assert served.get(f"{start}=Secret+one&secret+two").status == 200
+        assert served.get(f"{start}=Secret+one&secret").status == 200
     for query in (b"secret with spaces", b"secret\xff", b"secret" * 30_000):
         with socket.create_connection(("127.0.0.1", served.http_port), PATIENCE_S) as client:
             client.sendall(b"GET /tts?text=%b HTTP/1.0\r\n\r\n" % query)
@@ -107,11 +107,18 @@ def test_no_word_of_a_query_reaches_the_log(served, caplog):
         ("/tts?text=Hi&sample_rate=fast", None, 400, "sample_rate"),
         pytest.param("/tts?text=" + "%E5%A5%BD" * 10_001, None, 413, "10,000", id="too long"),
         ("/?text=", None, 400, "empty"),
+        ("/piper?text=Hi&voice=nobody", None, 400, "no voice"),
+        ("/piper?text=Hi&length_scale=slow", None, 400, "length_scale"),
         ("/", {"text": "Hi", "voice": "nobody"}, 400, "no voice"),
         ("/", {"text": "Hi", "length_scale": 0}, 400, "length_scale"),
         ("/", {"text": "Hi", "speaker_id": "inf"}, 400, "whole number"),
         ("/", {"text": "Hi", "voice": DUO, "speaker_id": 2}, 400, "no speaker"),
         ("/download", {"voice": DUO}, 404, "voices pull"),
+        ("/piper?voice=nobody", "Hi", 400, "no voice"),
+        ("/tts?text=Tom+&+Jerry", None, 400, "%26"),
+        ("/?text=AT&T+called", None, 400, "%26"),
+        ("/process", "INPUT_TEXT=A&%E4%B9%99", 400, "%26"),
+        ("/process", "INPUT_TEXT=Hi&effect_Rate_selected=on&effect_Rate_parameters=durScale:1,5", 400, "1.5"),
         ("/process", "LOCALE=de", 400, "INPUT_TEXT"),
         ("/process", "INPUT_TEXT=Hi&OUTPUT_TYPE=PHONEMES", 400, "AUDIO"),
         ("/process", "INPUT_TEXT=Hi&AUDIO=AU_FILE", 400, "WAVE_FILE"),
@@ -130,6 +137,8 @@ def test_pipers_speaker_length_and_phonemes(served, speaker):
     expected = reference_pcm(served.runtime, "A cat.", voice=f"{DUO}#bob", speed=0.5)
     fields = {"text": "A [[kˈæt]].", "voice": DUO, "length_scale": 2, **speaker}
     assert pcm_in(served.post("/synthesize", fields).body) == expected
+    for path in ("/", "/piper"):
+        assert pcm_in(served.get(f"{path}?{urlencode({'speaker_id': '', **fields})}").body) == expected
 
 
 def test_each_list_of_voices_has_its_own_shape(served):
@@ -163,7 +172,8 @@ def test_blends_and_mandarin(tmp_path):
         expected = reference_pcm(listeners.runtime, "Hello.", voice="af_low.75+af_high.25")
         order = {"input": "Hello.", "voice": "af_low(3)+af_high(1)", "response_format": "pcm"}
         assert listeners.post("/v1/audio/speech", order).body == expected
-        assert pcm_in(listeners.get("/tts?text=Hello.&voice=af_low(3)+af_high(1)").body) == expected
+        for path in ("/tts", "/piper"):
+            assert pcm_in(listeners.get(f"{path}?text=Hello.&voice=af_low(3)+af_high(1)").body) == expected
         assert listeners.get("/piper/voices").json["af_high"]["language"]["family"] == "en"
         expected = reference_pcm(listeners.runtime, "现在是3点。")
         assert pcm_in(mary(listeners).speak("现在是3点。")) == expected
