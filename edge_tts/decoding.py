@@ -6,6 +6,7 @@ import functools
 import itertools
 import json
 import math
+import os
 import re
 import subprocess
 import sys
@@ -48,6 +49,13 @@ def decode_text(data: bytes, origin: str, encoding: str | None = None, *, has_op
     if "\0" in text:
         raise InputError(f"{origin} is not a text file, or is in an unknown encoding. Save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+
+
+def decode_arguments(words: list[str], encoding: str = "utf-8") -> str:
+    try:
+        return os.fsencode(" ".join(words)).decode(encoding)
+    except UnicodeError as error:
+        raise InputError(f"The text is not {encoding}. Set the terminal's encoding to that.") from error
 
 
 def _is_plainly_utf8(data: bytes) -> bool:

@@ -1,10 +1,11 @@
 import contextlib
+import os
 import subprocess
 import sys
 
 import pytest
 
-from edge_tts.decoding import decode_text
+from edge_tts.decoding import decode_arguments, decode_text
 from edge_tts.errors import InputError
 
 LAYOUTS = ["{}", "a: {}\n", "name,text\nwelcome,{}\n", "name,text,voice\nwelcome,{},zf_xiaoxiao\n"]
@@ -133,3 +134,10 @@ def test_a_detector_that_cannot_run_is_named(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
     with pytest.raises(InputError, match="Cannot run chardet"):
         decode_text("烘干机已经停了".encode("gbk"), "file")
+
+
+def test_arguments_are_never_guessed_at():
+    words = [os.fsdecode("洗衣机".encode("gbk")), "ok"]
+    assert decode_arguments(words, "gbk") == "洗衣机 ok"
+    with pytest.raises(InputError, match="terminal's encoding"):
+        decode_arguments(words)

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import json
-import os
 import re
 import select
 import sys
@@ -11,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from edge_tts.decoding import decode_text
+from edge_tts.decoding import decode_arguments
 from edge_tts.errors import InputError
 from edge_tts.files import read_text
 
@@ -44,7 +43,7 @@ def _texts(args: argparse.Namespace) -> Iterator[str]:
         for path in args.input_file:
             yield from map(str.strip, read_text(path).split("\n"))
     elif args.text:
-        yield decode_text(os.fsencode(" ".join(args.text)), "The text", "utf-8").strip()
+        yield decode_arguments(args.text).strip()
     elif sys.stdin is not None:
         for number, line in enumerate(sys.stdin.buffer, 1):
             yield _from_utf8(line, number).strip()

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from edge_tts.decoding import decode_text
+from edge_tts.decoding import decode_arguments
 from edge_tts.errors import InputError
 from edge_tts.files import reading
 from edge_tts.text_stream import text_blocks
@@ -40,8 +40,7 @@ class Source:
 
     def blocks(self, stack: contextlib.ExitStack) -> Iterator[str]:
         if self._words:
-            given = os.fsencode(" ".join(self._words))
-            return iter([decode_text(given, "The text", self._encoding or "utf-8")])
+            return iter([decode_arguments(self._words, self._encoding or "utf-8")])
         if self._file is not None:
             with reading(self._file):
                 file = stack.enter_context(io.FileIO(self._file))

@@ -150,6 +150,8 @@ def test_spd_say_speaks_text_as_text_at_its_rate_and_cancels(home, tmp_path):
             spd_say("--wait", "--", text)
             assert repr(text) in home.service.log
             assert not (tmp_path / "x").exists()
+            spd_say("--wait", "--language", "en_US", "你好, café.")
+            assert repr("你好, café.") in home.service.log
             seconds = [
                 home.card.audible_s(spd_say("--wait", "--rate", rate, "One two.")) for rate in ("0", "-60")
             ]
