@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from edge_tts.announcer import intake
-from edge_tts.announcer.announcement import Announcement, Origin
+from edge_tts.announcer.announcement import Announcement, Origin, Stage
 from edge_tts.announcer.controls import Controls
 from edge_tts.announcer.events import Event
 from edge_tts.announcer.history import History, replay_of
 from edge_tts.announcer.sequencer import Sequencer
 from edge_tts.announcer.store.requests import RequestStore
-from edge_tts.announcer.streams import Stream, Streams
+from edge_tts.announcer.streams import GIVEN_UP_S, Stream, Streams
 from edge_tts.errors import Error, InputError
 from edge_tts.request import MAX_TEXT_CHARS, unknown_fields
 from edge_tts.synthesis.runtime import Runtime
@@ -76,13 +76,16 @@ class Reception:
         self._sequencer.stop(is_meant)
 
     def end_silent_texts(self) -> None:
-        seconds = self._controls.config.text_timeout_s
+        timeout_s = self._controls.config.text_timeout_s
+        unheard = [each for each in self._sequencer.queue if each.is_alarm and not each.started]
         for each in self._store.pending.values():
+            seconds, cure = timeout_s, "Send its last part without `more`, or raise speaker.text_timeout_s."
+            if unheard and each.is_alarm and each.stage is Stage.PLAYING:
+                seconds, cure = min(timeout_s, GIVEN_UP_S), "Another alarm was waiting. Send it whole."
             if each.takes_text and time.monotonic() - each.last_part_at > seconds:
-                cure = "Send its last part without `more`, or raise speaker.text_timeout_s."
                 each.cut_short = Error(f"No more text came for {seconds:g} s. {cure}", reason="timeout")
                 self._sequencer.add_text(each, "", False, Origin())
-        self._streams.forget_silent(seconds)
+        self._streams.forget_silent(timeout_s)
 
     def resume_texts(self) -> None:
         """Those from the journal. Their time runs from now, since no part could come before."""
@@ -132,7 +135,8 @@ class Reception:
     def _check_id(self, announcement: Announcement) -> None:
         request = announcement.request
         if not request.replace and (namesake := self._store.pending.get(request.id)) is not None:
-            if not announcement.is_alarm or (namesake.is_alarm and namesake.request.text == request.text):
+            is_the_same = namesake.is_alarm and namesake.text == request.text and not request.more
+            if is_the_same or not announcement.is_alarm:
                 raise InputError(
                     "A request with this id is still pending. Wait for it, or send `replace`.",
                     reason="duplicate",

@@ -8,6 +8,7 @@ from typing import Any
 from edge_tts.announcer.announcement import Announcement
 from edge_tts.announcer.intake import id_of, is_alarm, is_true
 
+GIVEN_UP_S = 3.0  # a sender that is silent for so long may have left its text
 _REMEMBERED_S = 30.0  # beyond the timeout; a sender that gives up never ends its text
 _MAX_STREAMS = 2000  # more than can be pending
 
@@ -24,6 +25,22 @@ class Stream:
     @property
     def is_open(self) -> bool:
         return self.announcement is not None and self.announcement.takes_text
+
+    @property
+    def is_given_up(self) -> bool:
+        return not self.is_open and time.monotonic() - self.last_part_at > GIVEN_UP_S
+
+    def is_over_for(self, fields: Mapping[str, Any]) -> bool:
+        """Whether the message begins anew. One that may be a new alarm does, since that must sound."""
+        text, more, says_replace = fields.get("text"), is_true(fields, "more"), is_true(fields, "replace")
+        if says_replace and not self.said_replace:
+            return True
+        if self.is_open or not (text or more):
+            return False
+        opening = self.announcement and self.announcement.request.text
+        if is_alarm(fields):
+            return self.is_given_up or not more or (bool(text) and text == opening)
+        return says_replace and self.is_given_up
 
 
 class Streams:
@@ -44,14 +61,14 @@ class Streams:
         if not (known := [key for key in keys if key in self._streams]):
             return None
         key = max(known, key=lambda key: self._streams[key].is_open)
-        stream, says_replace = self._streams[key], is_true(fields, "replace")
-        if says_replace and not stream.said_replace:
+        if (stream := self._streams[key]).is_over_for(fields):
+            if is_alarm(fields) and not stream.is_open:
+                del self._streams[key]
             return None
-        stream.said_replace, stream.last_part_at = says_replace, time.monotonic()
+        stream.is_told &= not stream.is_given_up  # this may be another text
+        stream.said_replace, stream.last_part_at = is_true(fields, "replace"), time.monotonic()
         if not is_true(fields, "more"):
             del self._streams[key]
-            if is_alarm(fields) and not stream.is_open and fields.get("text"):
-                return None  # it may be a new alarm, and that must sound
         return stream
 
     def forget_silent(self, timeout_s: float) -> None:

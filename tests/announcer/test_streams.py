@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from edge_tts.announcer import streams
 from tests.support.broker import wait_for
 from tests.support.home import ENDLESS, SHORT, SPOKEN, Home, distinct
 
@@ -204,3 +205,54 @@ def test_it_goes_on_after_a_crash_and_leaves_no_text_behind(tmp_path, tiny_model
         assert home.speak("Secret beginning and the end.")["cached"]
         home.stop()
         assert b"Secret" not in home.journal.read_bytes()
+
+
+def stop_halfway(home, topic, name, **fields):
+    home.client.publish(topic, {"id": name, "text": "Smoke in", "more": True, **fields})
+    home.client.event(name, "queued")
+    home.client.publish("/stop", {"id": name})
+    home.client.outcome(name)
+
+
+def test_a_sender_that_gave_up_a_stopped_text_can_use_its_id_again(house):
+    senders = {"siren": ("/alarm", {"chime": False}), "answer": ("/say", {"replace": True})}
+    for name, (topic, fields) in senders.items():
+        stop_halfway(house, topic, f"{name} again", **fields)
+        house.client.publish(topic, {"id": f"{name} again", "text": " the", "more": True, **fields})
+        assert house.client.event(f"{name} again", "rejected")["reason"] == "ended"
+    stop_halfway(house, "/say", "plain")
+    send(house, "plain", "the hall")
+    house.settle()
+    time.sleep(streams.GIVEN_UP_S)
+    send(house, "plain", "Another reply")
+    for name, (topic, fields) in senders.items():
+        for part in ({"text": "Fire", "more": True}, {"text": " here.", "more": True}, {}):
+            house.client.publish(topic, {"id": f"{name} again", **fields, **part})
+    for name in senders:
+        house.client.event(f"{name} again", "finished")
+    assert house.speak("Fire here.")["cached"]
+    assert house.client.states("plain").count("rejected") == 2  # each reply is told
+
+
+def test_an_alarm_that_begins_as_the_stopped_one_did_sounds_at_once(house):
+    stop_halfway(house, "/alarm", "anew", chime=False)
+    for part in ({"text": "Smoke in", "more": True}, {"text": " the attic.", "more": True}, {}):
+        house.client.publish("/alarm", {"id": "anew", "chime": False, **part})
+    assert house.client.event("anew", "finished", "rejected")["state"] == "finished"
+
+
+def test_an_alarm_in_parts_is_no_duplicate_of_one_that_only_begins_alike(house):
+    began = time.monotonic()
+    for rest in (ENDLESS, " the attic."):
+        for part in ({"text": "Smoke in ", "more": True}, {"text": rest}):
+            house.client.publish("/alarm", {"id": "alike", "chime": False, **part})
+    wait_for(lambda: [e for e in house.client.events() if e["at"] > began and "warnings" in e], "the second")
+    assert "rejected" not in house.client.states("alike")
+
+
+def test_an_alarm_whose_sender_falls_silent_does_not_hold_up_another(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models, {"speaker.text_timeout_s": 600}) as home:
+        home.client.publish("/alarm", {"id": "stalled", "text": "Smoke in", "more": True})
+        home.client.publish("/alarm", {"id": "behind", "text": SHORT})
+        assert home.client.outcome("behind")["state"] == "finished"
+        assert home.client.outcome("stalled")["reason"] == "timeout"
