@@ -74,11 +74,12 @@ class Announcement:
     warnings: list[str] = field(default_factory=list)
     unpronounced: list[str] = field(default_factory=list)
     on_alarm_topic: bool = False
+    given_id: str | None = None  # of an alarm that repeats under another; `stop` takes it too
     # Not saved:
     stage: Stage = Stage.WAITING
     media: Media | None = None
     is_background: bool = False
-    is_called_off: bool = False  # by a stop that came before it was queued
+    is_called_off: bool = False  # by a stop, even one that came before it was queued, or by a newer one
     last_part_at: float = math.inf  # monotonic; its sender is not waited for until this is set
     selection: Selection | None = None
     has_sounded: bool = False  # in this round, since this process started

@@ -85,7 +85,8 @@ class Announcer:
             raise InputError('stop takes the word all or speech, or {"id": "..."}.')
 
         def is_meant(each: Announcement) -> bool:
-            is_named = each.request.id == name if name is not None else word == "all" or not each.is_alarm
+            names = each.request.id, each.given_id
+            is_named = name in names if name is not None else word == "all" or not each.is_alarm
             return is_named and on_alarm_topic in (None, each.on_alarm_topic)
 
         self._reception.stop(is_meant)

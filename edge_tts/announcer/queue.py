@@ -1,4 +1,4 @@
-"""The order in which the room hears things: by priority, then by arrival."""
+"""The order in which the room hears things: by priority, then by arrival, and then repeats in turn."""
 
 import bisect
 import itertools
@@ -54,7 +54,7 @@ class SpeakerQueue:
         """Always succeeds, so that an interrupted announcement gets its place back."""
         is_begun = announcement.request.more and announcement.started and not announcement.rounds
         for group in (self._waiting, self._begun) if is_begun else (self._waiting,):
-            bisect.insort(group, announcement, key=lambda each: (-rank(each), each.number))
+            bisect.insort(group, announcement, key=_place)
 
     def remove(self, announcement: Announcement) -> None:
         self._waiting.remove(announcement)
@@ -67,8 +67,15 @@ def interrupts(one: Announcement, other: Announcement) -> bool:
     return may_interrupt and not other.is_alarm and rank(one) > rank(other)
 
 
+def _place(announcement: Announcement) -> tuple[int, bool, float]:
+    """By arrival alone, two that repeat would keep a third from ever being heard."""
+    rested = announcement.rested
+    return -rank(announcement), rested is not None, announcement.number if rested is None else -rested.age()
+
+
 def rank(announcement: Announcement) -> int:
-    """The `alarm` topic is above even a flood of alarms on `say`, and music is below `low`."""
+    """Until heard once, the `alarm` topic is above a flood of alarms on `say`. Music is below `low`."""
     if announcement.is_background:
         return -1
-    return PRIORITIES.index(announcement.request.priority) + announcement.on_alarm_topic
+    goes_first = announcement.on_alarm_topic and not announcement.rounds
+    return PRIORITIES.index(announcement.request.priority) + goes_first

@@ -142,6 +142,7 @@ class Reception:
                     reason="duplicate",
                 )
             announcement.request = dataclasses.replace(request, id=uuid.uuid4().hex)
+            announcement.given_id = request.id if announcement.has_more_rounds else None
             announcement.note([f"The id {request.id!r} is still pending, so this alarm was given another."])
 
     def _continue(self, stream: Stream, fields: Mapping[str, Any], origin: Origin) -> Event:

@@ -84,10 +84,11 @@ class Sequencer:
         if (namesake := self._store.pending.get(request.id)) is not None:
             if namesake.is_alarm and not announcement.is_alarm:  # it cannot have a place that is for alarms
                 displaced = self.queue.displaced_by(announcement)
-            announcement.number = namesake.number
+            announcement.number, namesake.is_called_off = namesake.number, True
             self._end(namesake, "stopped", Error("A newer request took its place.", reason="replaced"))
         elif not (is_stale or announcement.is_called_off):
-            if origin.backlog is not None and request.text and not (request.more or request.replace):
+            is_plain = not (request.more or request.replace or announcement.has_more_rounds)
+            if origin.backlog is not None and request.text and is_plain:
                 self._keep_once(announcement, origin.backlog)
             displaced = self.queue.displaced_by(announcement)
         event = self._store.accept(announcement, origin.notes)
@@ -106,6 +107,7 @@ class Sequencer:
 
     def stop(self, is_meant: Callable[[Announcement], bool]) -> None:
         for announcement in filter(is_meant, list(self._store.pending.values())):
+            announcement.is_called_off = True
             self._end(announcement, "stopped", "stop")
         self._advance()
 
@@ -292,7 +294,8 @@ class Sequencer:
         Raises if the earlier one must stay instead.
         """
         earlier, why = backlog.get(newcomer.request.text), "The same text came twice during an outage."
-        if earlier and (earlier.has_sounded or self._store.pending.get(earlier.request.id) is earlier):
+        was_heard = earlier and earlier.has_sounded and not earlier.is_called_off
+        if earlier and (was_heard or self._store.pending.get(earlier.request.id) is earlier):
             if earlier in self.queue and not earlier.has_sounded and rank(earlier) <= rank(newcomer):
                 self._end(earlier, "stopped", Error(f"{why} The later one is spoken.", reason="duplicate"))
             elif rank(earlier) >= rank(newcomer):

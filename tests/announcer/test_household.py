@@ -171,3 +171,21 @@ def test_a_missed_message_that_cannot_be_spoken_does_not_hold_up_the_others(tmp_
 )
 def test_a_bad_field_is_named(house, bad):
     assert house.speak(**bad)["error"].startswith(f"{next(iter(bad))} must be")
+
+
+def test_alarms_that_repeat_take_turns(house):
+    for name, topic in {"gas": "/alarm", "flood": "/alarm", "frost": "/alarm", "door": "/say"}.items():
+        fields = {"id": name, "text": SHORT, "priority": "alarm", "chime": False}
+        house.client.publish(topic, fields | {"repeat": name in ("gas", "flood") or 3, "repeat_every": 0})
+    assert [house.client.outcome(name)["state"] for name in ("frost", "door")] == ["finished"] * 2
+
+
+def test_a_repeating_alarm_that_was_given_another_id_stops_by_its_own(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models) as home:
+        for text in ("Leak in the hall.", "Leak in the attic."):
+            home.client.publish("/alarm", {"id": "leak", "text": text, "repeat": True})
+        name = wait_for(lambda: [e["id"] for e in home.client.events() if "warnings" in e], "the second")[0]
+        home.stop()
+        home.start()
+        home.client.publish("/stop", {"id": "leak"})
+        assert [home.client.outcome(each)["reason"] for each in ("leak", name)] == ["stop"] * 2

@@ -52,6 +52,7 @@ class RequestStore:
             rounds=rounds,
             rested=Moment(*progress["rested"]) if progress.get("rested") else None,
             on_alarm_topic=record.get("on_alarm_topic", False),
+            given_id=record.get("given_id"),
             media=_lost_media if record.get("media") else None,
             sentence=progress.get("sentence", 0),
             started=progress.get("heard_at") is not None,
@@ -140,6 +141,7 @@ def _record(announcement: Announcement) -> dict[str, Any]:
             "received": announcement.received,
             "warnings": announcement.warnings,
             "on_alarm_topic": announcement.on_alarm_topic,
+            "given_id": announcement.given_id,
             "media": announcement.media is not None,
         }
     }

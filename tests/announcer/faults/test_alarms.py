@@ -180,3 +180,25 @@ def test_alarms_and_stops_from_an_outage_keep_their_order(tmp_path, tiny_models)
             home.start()
             assert home.client.outcome(f"over{round}")["state"] == "stopped"
             assert home.client.outcome(f"on{round}")["state"] == "finished"
+
+
+def test_an_alarm_from_an_outage_is_no_duplicate_of_one_that_was_stopped_or_says_less(tmp_path, tiny_models):
+    stop_once_heard = """
+import asyncio
+from edge_tts.frontends.mqtt.frontend import MqttFrontend
+stop = MqttFrontend._stop_alarms
+async def late(self, message):
+    while getattr(self._host.announcer.latest("first"), "state", None) != "started":
+        await asyncio.sleep(0.01)
+    stop(self, message)
+MqttFrontend._stop_alarms = late
+"""
+    with Home(tmp_path, tiny_models, prelude=stop_once_heard) as home:
+        home.stop()
+        home.client.publish("/alarm", {"text": SHORT, "id": "first"})
+        home.client.publish("/stop", {"id": "first"})
+        home.client.publish("/alarm", {"text": SHORT, "id": "again"})
+        home.client.publish("/alarm", {"text": SHORT, "id": "twice", "repeat": 2, "repeat_every": 0})
+        home.start()
+        outcomes = [home.client.outcome(name)["state"] for name in ("first", "again", "twice")]
+        assert outcomes == ["stopped", "finished", "finished"]
