@@ -24,6 +24,7 @@ MIN_ALARM_VOLUME = 0.05
 _MAX_TTL_S = 365 * 86_400
 _MAX_REPEATS = 1000
 _SWITCHES = ("more", "interrupt", "replace")
+_TRUTHS = {"true": True, "false": False}
 _MAX_UNKNOWN_FIELDS = 10  # that are named
 
 _LANGUAGE_TAG = re.compile(r"([A-Za-z]{2,3})([-_][A-Za-z0-9]{1,8})*")
@@ -93,6 +94,8 @@ class Request:
         for name in ("speed", "volume", "ttl", "repeat", "repeat_every", *_SWITCHES):
             if isinstance(given.get(name), str):
                 given[name] = _unquoted(given[name])
+        if isinstance(chime := given.get("chime"), str):
+            given["chime"] = _TRUTHS.get(chime.strip().lower(), chime)
         if (repeat := given.get("repeat")) is False or (isinstance(repeat, float) and repeat.is_integer()):
             given["repeat"] = 1 if repeat is False else int(repeat)
         if isinstance(given.get("priority"), str):
@@ -212,7 +215,7 @@ def check_name(name: str, value: object) -> None:
 def _unquoted(value: str) -> object:
     with contextlib.suppress(ValueError):
         return float(value)
-    return {"true": True, "false": False}.get(value.strip().lower(), value)
+    return _TRUTHS.get(value.strip().lower(), value)
 
 
 def _moment(value: Any) -> datetime:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import json
 import re
 import time
 from collections.abc import Callable, Mapping
@@ -25,7 +26,11 @@ from edge_tts.synthesis.types import SynthesisOptions
 
 # For JSON that a quote inside a value has broken.
 _ALARM_PRIORITY = re.compile(rb"""priority["']?\s*:\s*["']?alarm\b""", re.IGNORECASE)
-_TEXT = re.compile(r"""\btext["']?\s*:\s*["'](.*?)(["'](\s*,\s*["']\w+["']\s*:|\s*\}?\s*\Z)|\Z)""", re.DOTALL)
+_QUOTED_KEY = re.compile(r"""[{,]\s*["'](\w+)["']\s*:""")
+_BARE_KEY = re.compile(rf"[{{,]\s*({'|'.join(FIELDS)})\s*:")  # a shell has eaten the quotes
+_ESCAPES = re.compile(r"""(?:\\(?:u[0-9a-fA-F]{4}|["\\/nrt]))+""")
+_SALVAGED = ("text", "id", "more", "replace", "repeat", "repeat_every")  # misread, none can silence it
+_MIN_ALARM_TTL_S = 1  # a template's 0 would expire it at once
 
 
 def alarm_in(
@@ -34,7 +39,7 @@ def alarm_in(
     """The fields and warnings of a message that could not be read. Raises `error` unless it is an alarm."""
     if not (is_alarm or (b"{" in payload[:16] and _ALARM_PRIORITY.search(payload))):
         raise error
-    return {"text": _legible_text(payload), "priority": "alarm"}, [str(error)]
+    return _legible_fields(payload) | {"priority": "alarm"}, [str(error)]
 
 
 def is_alarm(fields: Mapping[str, Any]) -> bool:
@@ -63,9 +68,11 @@ def request_of(fields: Mapping[str, Any], may_be_blank: bool = False) -> tuple[R
             value = value[:MAX_TEXT_CHARS]
             warnings.append(f"The text is cut at the limit of {MAX_TEXT_CHARS:,} characters.")
         try:
-            volume = Request.from_mapping(usable | {name: value}).volume
-            if volume is not None and volume < MIN_ALARM_VOLUME:
+            alarm = Request.from_mapping(usable | {name: value})
+            if alarm.volume is not None and alarm.volume < MIN_ALARM_VOLUME:
                 raise InputError(f"An alarm cannot have a volume under {MIN_ALARM_VOLUME}.")
+            if alarm.ttl is not None and alarm.ttl < _MIN_ALARM_TTL_S:
+                raise InputError(f"An alarm cannot have a ttl under {_MIN_ALARM_TTL_S} s.")
         except InputError as error:
             warnings.append(f"{name} was ignored: {error}")
         else:
@@ -130,9 +137,20 @@ def part_of(fields: Mapping[str, Any]) -> tuple[str, bool]:
     return part.text, part.more
 
 
-def _legible_text(payload: bytes) -> str:
-    text = payload[:MAX_PAYLOAD_BYTES].decode("utf-8-sig", "replace").strip()
-    if text.startswith("{"):
-        text = found[1] if (found := _TEXT.search(text)) else ""
-    text = text[:MAX_TEXT_CHARS]
-    return "" if "\0" in text or "\ufffd" in text else text  # another encoding would be spoken as nonsense
+def _legible_fields(payload: bytes) -> dict[str, Any]:
+    message = payload[:MAX_PAYLOAD_BYTES].decode("utf-8-sig", "replace").strip()
+    found = {"text": message}
+    if message.startswith("{"):
+        _, *pieces = (_QUOTED_KEY if _QUOTED_KEY.search(message) else _BARE_KEY).split(message)
+        pairs = zip(pieces[::2], pieces[1::2], strict=True)
+        found = {name: _unquoted(value) for name, value in pairs if name in _SALVAGED}
+    text = found.get("text", "")[:MAX_TEXT_CHARS]
+    # Another encoding would be spoken as nonsense.
+    return found | {"text": "" if "\0" in text or "\ufffd" in text else text}
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip().removesuffix("}").strip().removesuffix(",")
+    if value.startswith(('"', "'")):
+        return _ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), value[1:].removesuffix(value[0]))
+    return "" if value in ("null", "None") else value

@@ -14,6 +14,11 @@ def test_what_templates_write_is_understood_without_a_warning():
     assert (request.speed, request.volume, request.priority, warnings) == (1.5, 0.5, "alarm", [])
 
 
+def test_a_chime_may_be_a_truth_in_quotes():
+    chimes = [request_of({"text": "Hi", "chime": each})[0].chime for each in ("True", "false", "1")]
+    assert chimes == [True, False, "1"]
+
+
 def test_a_misspelt_field_is_named_with_the_right_one():
     request, (warning,) = request_of({"text": "Hi", "priorty": "alarm"})
     assert request.priority == "normal"
@@ -29,6 +34,7 @@ def test_a_misspelt_field_is_named_with_the_right_one():
         {"speed": "fast"},
         {"lang": "?"},
         {"ttl": -1},
+        {"ttl": 0},
         {"expires_at": "soon"},
     ],
 )
@@ -59,8 +65,11 @@ def test_no_alarm_is_refused_and_each_can_be_saved(fields):
         (b'{"priority": "alarm", "text": "Fire", "volume": }', "Fire"),
         (b'{"priority": "alarm", "text": "' + b"a" * 200_000, "a" * 10_000),
         ('{"priority": "alarm", "text": "着火了"}'.encode("gbk"), ""),
+        (b'{"priority": "alarm", "text": Fire, leave now}', "Fire, leave now"),
+        (b"{text: Fire, priority: alarm}", "Fire"),
+        (rb'{"priority": "alarm", "text": "\u7740\u706b\n"A", id: 5"}', '着火\n"A", id: 5'),
     ],
-    ids=["quote", "python", "no value", "too long", "gbk"],
+    ids=["quote", "python", "no value", "too long", "gbk", "bare value", "through a shell", "escapes"],
 )
 def test_an_alarm_is_found_in_a_message_that_cannot_be_read(payload, text):
     with pytest.raises(InputError) as refusal:
@@ -68,3 +77,15 @@ def test_an_alarm_is_found_in_a_message_that_cannot_be_read(payload, text):
     assert alarm_in(payload, refusal.value) == ({"text": text, "priority": "alarm"}, [str(refusal.value)])
     with pytest.raises(InputError):
         alarm_in(payload.replace(b"alarm", b"high"), refusal.value)
+
+
+def test_a_broken_alarm_still_repeats_under_its_id():
+    payload = b'{"id": "leak", "text": "The "hall" leaks", "repeat": true, "repeat_every": 9, "ttl": 1'
+    request, _ = request_of(alarm_in(payload, InputError("Malformed."), is_alarm=True)[0])
+    assert request == Request('The "hall" leaks', "leak", priority="alarm", repeat=True, repeat_every=9)
+    assert request.repeat is True
+
+
+@given(st.lists(st.sampled_from([*"{}\",:'\\ ", "text", "id", "more", "repeat", "u", "d800"])).map("".join))
+def test_no_broken_alarm_is_refused(rest):
+    request_of(alarm_in(f"{{{rest}".encode(), InputError("Malformed."), is_alarm=True)[0])
