@@ -29,6 +29,8 @@ _MAX_UNKNOWN_FIELDS = 10  # that are named
 
 _LANGUAGE_TAG = re.compile(r"([A-Za-z]{2,3})([-_][A-Za-z0-9]{1,8})*")
 _LANGUAGE_ALIASES = {"cmn": "zh", "zho": "zh", "eng": "en"}
+_PLAIN_ID = re.compile(r"[\w.-]+")
+_FIELD_NAME = re.compile(r" ?[A-Za-z_][\w.-]{0,31} ?", re.ASCII)
 _STARTS_AS_JSON_OBJECT = re.compile(r"""\{\s*(["'}]|$|\w+\s*:)""")
 
 
@@ -126,13 +128,19 @@ FIELDS = tuple(each.name for each in dataclasses.fields(Request))
 
 
 def unknown_fields(fields: Mapping[str, Any], known: tuple[str, ...] = FIELDS) -> list[str]:
-    """A warning for each key that is ignored."""
+    """A warning for each key that is ignored. It is logged, so a key that may be a text is not quoted."""
     warnings = []
     for name in [name for name in fields if name not in known][:_MAX_UNKNOWN_FIELDS]:
         close = difflib.get_close_matches(name[:60].lower(), known, 1)
         hint = f" Did you mean {close[0]}?" if close else ""
-        warnings.append(f"The field {_shown(name)} is unknown, and was ignored.{hint}")
+        which = f"The field {name!r}" if _FIELD_NAME.fullmatch(name) else "A field with an odd name"
+        warnings.append(f"{which} is unknown, and was ignored.{hint}")
     return warnings
+
+
+def logged_id(name: str) -> str:
+    """It starts a line, where it could pass for another message or, as `<0>`, for systemd's priority."""
+    return name if _PLAIN_ID.fullmatch(name) else repr(name)
 
 
 def payload_fields(payload: bytes) -> dict[str, Any]:

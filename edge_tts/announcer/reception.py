@@ -19,7 +19,7 @@ from edge_tts.announcer.sequencer import Sequencer
 from edge_tts.announcer.store.requests import RequestStore
 from edge_tts.announcer.streams import GIVEN_UP_S, Stream, Streams
 from edge_tts.errors import Error, InputError
-from edge_tts.request import MAX_TEXT_CHARS, unknown_fields
+from edge_tts.request import MAX_TEXT_CHARS, logged_id, unknown_fields
 from edge_tts.synthesis.runtime import Runtime
 
 log = logging.getLogger(__name__)
@@ -128,9 +128,12 @@ class Reception:
         self._check_id(announcement)
         if (why := self._controls.silenced(announcement.request)) is not None:
             raise why
-        if self._controls.config.log_text:
-            log.info("%s: %r", announcement.request.id, announcement.request.text)
+        self._log_text(announcement, announcement.request.text)
         return self._sequencer.add(announcement, origin)
+
+    def _log_text(self, announcement: Announcement, text: str) -> None:
+        if self._controls.config.log_text:
+            log.info("%s: %r", logged_id(announcement.request.id), text)
 
     def _check_id(self, announcement: Announcement) -> None:
         request = announcement.request
@@ -166,6 +169,7 @@ class Reception:
             why = f"The text was cut at the limit of {MAX_TEXT_CHARS:,} characters. Send it as several."
             announcement.cut_short, more = Error(why, reason="too_long"), False
         if text or not more:  # empty parts, which only keep it open, have no limit
+            self._log_text(announcement, text[:room])
             self._sequencer.add_text(announcement, text[:room], more, origin)
         return Event(announcement.request.id, "started" if announcement.started else "queued")
 

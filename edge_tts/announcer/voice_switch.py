@@ -8,6 +8,7 @@ from collections.abc import Callable
 from edge_tts.announcer.controls import Controls
 from edge_tts.config import Config
 from edge_tts.errors import Error
+from edge_tts.request import check_name
 from edge_tts.synthesis.runtime import Runtime
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ class VoiceSwitch:
 
     async def choose(self, name: str, on_error: Callable[[Error], None]) -> None:
         """Loading a voice takes a while. Of those chosen meanwhile, only the last is loaded."""
+        check_name("voice", name)
         await asyncio.to_thread(self._runtime.selector.named, name)
         self._wanted = name, on_error
         self._hold("voice", _HOLD_S)

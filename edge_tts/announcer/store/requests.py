@@ -16,7 +16,7 @@ from edge_tts.announcer.store.clock import Moment
 from edge_tts.announcer.store.journal import Journal
 from edge_tts.announcer.store.outbox import Outbox
 from edge_tts.errors import Error
-from edge_tts.request import Request
+from edge_tts.request import Request, logged_id
 from edge_tts.synthesis.omissions import log_omissions, loggable
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,7 @@ class RequestStore:
         self, error: Error, origin: Origin, given_id: object = None, warnings: Sequence[str] = ()
     ) -> Event:
         event = Event.rejection(error, given_id, warnings)
-        log.info("%s: rejected %s", event.id, loggable(error))
+        log.info("%s: rejected %s", logged_id(event.id), loggable(error))
         self._outbox.post(event, origin.reply, origin.notes)
         return event
 
@@ -106,8 +106,8 @@ class RequestStore:
     ) -> None:
         """`why` is an error, or only a reason."""
         reason, error = (why.reason, str(why)) if isinstance(why, Error) else (why, None)
-        name, number = announcement.request.id, announcement.number
-        del self.pending[name]
+        name, number = logged_id(announcement.request.id), announcement.number
+        del self.pending[announcement.request.id]
         announcement.takes_text = False
         self._history.note_end(announcement, reason)
         level = logging.WARNING if state == "failed" else logging.INFO

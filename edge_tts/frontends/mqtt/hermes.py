@@ -18,7 +18,7 @@ from edge_tts.errors import Error, InputError
 from edge_tts.frontends.base import Host
 from edge_tts.frontends.mqtt.commands import is_plain_topic
 from edge_tts.frontends.mqtt.link import Handler, Message, MqttLink
-from edge_tts.request import MAX_NAME_CHARS, Request, payload_fields
+from edge_tts.request import MAX_NAME_CHARS, Request, logged_id, payload_fields
 from edge_tts.synthesis.limits import TOO_SLOW, synthesis_limit_s
 from edge_tts.synthesis.omissions import log_omissions, loggable
 from edge_tts.synthesis.types import SynthesisOptions
@@ -120,7 +120,7 @@ class Hermes:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(played.wait(), seconds + _PLAY_GRACE_S)
         except Error as failure:
-            log.warning("%s: failed %s", request.id, loggable(failure))
+            log.warning("%s: failed %s", logged_id(request.id), loggable(failure))
             error = None if failure.reason in _NOT_ERRORS else str(failure)
         except TimeoutError:
             error = TOO_SLOW
@@ -155,7 +155,7 @@ class Hermes:
                         raise InputError(f"The speech is longer than {_MAX_WAV_S} s. Send it in parts.")
         finally:
             job.cancel()
-            log_omissions(f"{request.id}: ", job.unpronounced, job.warnings, quote=False)
+            log_omissions(f"{logged_id(request.id)}: ", job.unpronounced, job.warnings, quote=False)
         if buffer is None:
             raise Error("The service is stopping. Try again in a moment.", reason="closed")
         # The board's own volume is that of its own speaker.

@@ -65,3 +65,15 @@ def test_a_burst_of_1000_is_accounted_for_and_an_alarm_gets_through(tmp_path, ti
         assert set(fates) == {("queue_full",), ("queued", "evicted"), ("queued", "stop")}
         assert fates["queued", "stop"] == 100
         wait_for(lambda: home.client.health()["events_waiting"] == 0, "the outbox to empty")
+
+
+def test_no_message_puts_its_words_in_the_log_or_forges_a_line(house):
+    house.client.publish("/voice/set", f"{house.client.on('/voice')[-1].payload.decode()}#\nForged")
+    for name in ("<0>Forged", "Forged: finished. And"):
+        house.speak(id=name, **{"Call Anna about\nthe results": 1, "明天去医院": 1})
+    house.speak("", id="<0>Forged too")
+    log = house.service.log
+    assert "'<0>Forged': A field with an odd name is unknown" in log
+    assert not [line for line in log.splitlines() if line.startswith(("<", "Forged"))]
+    assert "Anna" not in log
+    assert "医院" not in log
