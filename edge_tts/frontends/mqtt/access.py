@@ -11,18 +11,24 @@ from edge_tts.frontends.shared.problems import Problems
 _PATIENCE_S = 2.0
 _AGAIN_S = 60.0
 _MAX_HANG_UPS = 2
-_COMMANDS = ("say", "alarm")
+_REQUESTS = ("say", "alarm")
+_CONTROLS = ("stop", "replay", "quiet/set", "volume/set", "mute/set", "voice/set")
 
 
 def discovery_probe(config: Config) -> str:
     return f"{config.homeassistant.prefix}/edgetts/probe"
 
 
-def probed_topics(config: Config) -> list[str]:
+def probed_topics(config: Config, commands: Sequence[str] = _REQUESTS) -> list[str]:
     """An empty message on these is ignored by every board, and by Home Assistant."""
     names = dict.fromkeys((config.site, "all", *config.groups))
-    topics = [f"edgetts/{name}/{command}" for name in names for command in _COMMANDS]
+    topics = [f"edgetts/{name}/{command}" for name in names for command in commands]
     return [*topics, discovery_probe(config)] if config.homeassistant.discovery else topics
+
+
+def _place_of(topic: str) -> str:
+    """Its site, group or `all`, with the root."""
+    return "/".join(topic.split("/")[:2])
 
 
 def blocked(address: str, topics: Sequence[str]) -> str:
@@ -31,8 +37,8 @@ def blocked(address: str, topics: Sequence[str]) -> str:
     def widened(topic: str) -> str:
         if topic.endswith("/edgetts/probe"):
             return f"{topic.removesuffix('/edgetts/probe')}/#"
-        parent = topic.rpartition("/")[0]
-        return f"{parent}/#" if all(f"{parent}/{command}" in topics for command in _COMMANDS) else topic
+        place = _place_of(topic)
+        return f"{place}/#" if all(f"{place}/{command}" in topics for command in _REQUESTS) else topic
 
     filters = dict.fromkeys(map(widened, topics))
     roots = dict.fromkeys("edgetts/#" if each.startswith("edgetts/") else each for each in filters)
@@ -75,7 +81,7 @@ class AccessCheck:
         """`then` is called when all is sent."""
         self.stop()
         self.has_begun, self._discovery = True, discovery_probe(config)
-        topics = [topic for topic in probed_topics(config) if with_alarms or not topic.endswith("/alarm")]
+        topics = probed_topics(config, [*(_REQUESTS if with_alarms else ["say"]), *_CONTROLS])
         self._unheard = [self._own_topic, *topics]
         self._sending = asyncio.create_task(self._send(topics, then))
 
@@ -103,7 +109,9 @@ class AccessCheck:
         self._is_waiting, self._sending, self._on_trial = False, None, None
 
     def _costs_the_connection(self, topic: str) -> bool:
-        return self._hang_ups[topic] >= _MAX_HANG_UPS
+        """So would the rest of a place that takes no requests."""
+        at_its_place = min(self._hang_ups[f"{_place_of(topic)}/{command}"] for command in _REQUESTS)
+        return max(self._hang_ups[topic], at_its_place) >= _MAX_HANG_UPS
 
     async def _send(self, topics: list[str], then: Callable[[], None] | None = None) -> None:
         await self._link.round_trip()  # no topic is blamed for what was sent before

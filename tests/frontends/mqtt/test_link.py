@@ -246,7 +246,9 @@ def denying(topic, folder, models, settings=None, *, prelude=QUICK_PROBES, queue
     return home
 
 
-@pytest.mark.parametrize("topic", ["all/alarm", "hall/alarm", "upstairs/alarm", "hall/say"])
+@pytest.mark.parametrize(
+    "topic", ["all/alarm", "hall/alarm", "upstairs/alarm", "hall/say", "all/stop", "upstairs/mute/set"]
+)
 def test_a_rule_that_blocks_one_topic_shows_in_health(tmp_path, tiny_models, topic):
     with denying(f"edgetts/{topic}", tmp_path, tiny_models, {"groups": ["upstairs"]}) as home:
         home.service.wait_for_log(f"passes none of our messages on edgetts/{topic}. ")
@@ -295,3 +297,22 @@ def test_a_broker_that_hangs_up_on_a_forbidden_message_is_kept(tmp_path, tiny_mo
         assert home.service.reload({})
         wait_for(lambda: not home.client.published_health()["problems"], "health to recover")
         wait_for(is_discovered, "discovery")
+
+
+def test_a_forbidden_place_costs_no_hang_up_for_each_of_its_controls(tmp_path, tiny_models):
+    with denying("edgetts/all/#", tmp_path, tiny_models, queue=0) as home:
+        home.service.wait_for_log("passes none of our messages on edgetts/all/#. ")
+        assert home.service.log.count("Lost the MQTT broker") <= 4
+
+
+def test_the_probes_of_another_board_change_nothing(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models) as home:
+        home.occupy()
+        other = {"site": "attic", "audio.device": "null"}
+        began = time.monotonic()
+        with ServiceProcess(tmp_path / "attic", tiny_models, other, broker=home.broker):
+            home.client.wait_until("edgetts/attic/status", "online")
+        home.settle()
+        assert home.client.on("edgetts/all/stop", began)
+        assert [each["state"] for each in home.client.events()] == ["queued", "started", "rejected"]
+        assert not [name for name in ("/volume", "/mute", "/quiet", "/voice") if home.client.on(name, began)]
