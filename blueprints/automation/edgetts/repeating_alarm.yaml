@@ -29,8 +29,6 @@ blueprint:
 
 mode: queued
 max: 100
-trigger_variables:
-  sensor: !input sensor
 triggers:
   # A sensor that becomes unavailable has not cleared.
   - trigger: state
@@ -38,13 +36,8 @@ triggers:
     to: ["on", "off"]
   - trigger: homeassistant
     event: start
-  # After an outage a board may get the stop before the alarm, since alarms have a connection of their own.
-  - trigger: mqtt
-    id: sounding
-    topic: edgetts/+/event
-    value_template: "{{ value_json.state }} {{ value_json.id }}"
-    payload: "started {{ sensor }}"
 variables:
+  sensor: !input sensor
   message: !input message
   where: !input where
   seconds: !input seconds
@@ -58,7 +51,7 @@ actions:
               topic: "edgetts/{{ where }}/stop"
               qos: 1
               payload: '{{ {"id": sensor} | to_json }}'
-      - conditions: "{{ state == 'on' and trigger.id | default('') != 'sounding' }}"
+      - conditions: "{{ state == 'on' }}"
         sequence:
           - action: mqtt.publish
             data:

@@ -190,8 +190,6 @@ def test_the_alarm_blueprint_repeats_until_it_is_cleared(hass, home):
     home.wait_for_sound(0.5, time.monotonic())
     assert home.client.states(name) == ["queued", "started"]
     assert outcome_of(home, hass.set_state, name, "off")["reason"] == "stop"
-    late = {"id": name, "text": "An alarm that comes after its stop.", "repeat": True}
-    assert outcome_of(home, home.client.publish, "/alarm", late)["reason"] == "stop"
 
 
 def test_the_quiet_blueprint_reaches_a_group(hass, home):
