@@ -141,6 +141,7 @@ class Announcer:
         """Call it every second."""
         self._reception.end_silent_texts()
         self._sequencer.review()
+        self._store.purge_when_due()
         if self.journal.error is not None:
             self.journal.flush_soon()
 

@@ -70,10 +70,14 @@ class Journal:
         if self._flusher is None or self._flusher.done():
             self._flusher = asyncio.create_task(self._flush())
 
-    async def close(self) -> None:
+    def compact_soon(self) -> None:
         """Writes the file afresh, which leaves no text of a request that has ended."""
-        await self.saved()
         self._retry_at, self._room = 0.0, 0
+        self.flush_soon()
+
+    async def close(self) -> None:
+        await self.saved()
+        self.compact_soon()
         await self.saved()
         self._disk.shutdown(wait=False)
 

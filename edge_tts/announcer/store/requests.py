@@ -5,6 +5,8 @@ Each event is saved in one journal line with the change that it reports.
 
 import itertools
 import logging
+import math
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -21,6 +23,8 @@ from edge_tts.synthesis.omissions import log_omissions, loggable
 
 log = logging.getLogger(__name__)
 
+_PURGE_AFTER_S = 60.0  # so that a busy speaker does not wear the card
+
 
 class RequestStore:
     def __init__(self, journal: Journal, outbox: Outbox, history: History) -> None:
@@ -28,6 +32,7 @@ class RequestStore:
         self.when_saved = journal.then
         self._journal = journal
         self._outbox = outbox
+        self._purge_at = math.inf
         restored = [self._restored(int(key[8:]), record) for key, record in journal.under("request/").items()]
         self.pending = {each.request.id: each for each in restored}
         for each in restored:
@@ -118,6 +123,13 @@ class RequestStore:
         erasure = {f"request/{number}": None, f"progress/{number}": None}
         erasure |= {f"text/{number}/{part}": None for part in range(len(announcement.parts))}
         self._outbox.post(event, announcement.reply, erasure, sync=True)
+        self._purge_at = min(self._purge_at, time.monotonic() + _PURGE_AFTER_S)
+
+    def purge_when_due(self) -> None:
+        """Takes the texts of requests that have ended off the disk."""
+        if time.monotonic() >= self._purge_at:
+            self._purge_at = math.inf
+            self._journal.compact_soon()
 
 
 def _event(announcement: Announcement, state: State, **fields: Any) -> Event:

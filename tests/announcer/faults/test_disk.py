@@ -97,3 +97,13 @@ def test_damaged_state_and_cache(tmp_path, tiny_models):
         assert home.card.audible_s(began) == pytest.approx(sum(home.sentence_seconds(SHORT)), abs=0.05)
         assert "damaged" in home.service.log
         assert home.client.health()["problems"] == []
+
+
+def test_the_text_of_an_ended_request_leaves_the_disk_while_the_service_runs(tmp_path, tiny_models):
+    prelude = "from edge_tts.announcer.store import requests; requests._PURGE_AFTER_S = 0"
+    with Home(tmp_path, tiny_models, prelude=prelude) as home:
+        home.speak("Secret.")
+        home.client.say("Pending.", repeat=2, repeat_every=3600)
+        home.settle()
+        wait_for(lambda: b"Secret" not in home.journal.read_bytes(), "the journal to be written afresh")
+        assert b"Pending" in home.journal.read_bytes()
