@@ -165,8 +165,7 @@ MqttLink._on_message = slowly
 def test_the_config_cannot_silence_alarms(tmp_path, tiny_models):
     card = PacedCard(tmp_path / "card")
     with Home(tmp_path, tiny_models, {"speaker.alarm_volume": 0}, card=card) as home:
-        home.speak(volume=0)  # caches the words, so that no chime fills the wait for them
-        assert home.speak(priority="alarm")["state"] == "finished"
+        assert home.speak(priority="alarm", chime=False)["state"] == "finished"
         assert card.audible_s() == pytest.approx(SHORT_S, abs=0.1)
 
 

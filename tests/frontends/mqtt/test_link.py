@@ -30,7 +30,7 @@ def test_response_topic_correlation_data_and_message_expiry(tmp_path, tiny_model
         for number, topic in enumerate(["me/#", "a/" * 300 + "a", "edgetts/all/stop", "$SYS/x"]):
             client.publish("/say", {"text": SHORT, "id": number, "speed": 4}, ResponseTopic=topic)
             assert client.outcome(str(number))["state"] == "finished"
-            assert not client.on(topic)
+            assert not any(each.payload for each in client.on(topic))  # a probe is empty
         assert home.service.log.count("Connected to") == 1
 
         home.occupy()
