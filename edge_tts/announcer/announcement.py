@@ -83,6 +83,7 @@ class Announcement:
     last_part_at: float = math.inf  # monotonic; its sender is not waited for until this is set
     selection: Selection | None = None
     has_sounded: bool = False  # in this round, since this process started
+    most_heard: int = 0  # an interruption takes `heard` back to the start of its sentence
     first_audio_ms: float | None = None
     unspoken: set[int] = field(default_factory=set)  # sentences
     device_losses: int = 0

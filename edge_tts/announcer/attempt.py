@@ -130,6 +130,7 @@ class Attempt:
     def abandon(self) -> None:
         """Fades out its sound and aborts its inference, and notes where it is to resume."""
         announcement = self.announcement
+        announcement.most_heard = max(announcement.most_heard, self.heard())
         announcement.note(self._job.warnings, self._job.unpronounced)
         announcement.unspoken |= {each.number for each in self._job.unspoken}
         announcement.sentence = self.buffer.sentence + (self.awaits_text and self.buffer.played_s > 0)

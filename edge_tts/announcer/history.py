@@ -10,7 +10,7 @@ from edge_tts.errors import InputError
 _MAX_EVENTS = 2000  # more than can be pending
 _MAX_MISSED = 20
 _PENDING = ("queued", "started")
-_MISSED = ("muted", "quiet_hours", "ttl", "expires_at")
+_SILENCED, _STALE = ("muted", "quiet_hours"), ("ttl", "expires_at")
 
 
 class History:
@@ -34,7 +34,8 @@ class History:
             self._last = announcement
 
     def note_end(self, announcement: Announcement, reason: str | None) -> None:
-        if reason in _MISSED and not (announcement.media or announcement.rounds):
+        is_stale = reason in _STALE and not announcement.rounds  # or it has only run its course
+        if (is_stale or reason in _SILENCED) and not announcement.media:
             self._missed.append(announcement)
 
     def to_replay(self, which: str) -> list[Announcement]:

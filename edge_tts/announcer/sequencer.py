@@ -342,8 +342,7 @@ class Sequencer:
     def _end(
         self, announcement: Announcement, state: State, why: Error | str | None, cached: bool | None = None
     ) -> None:
-        attempt = self._attempts.get(announcement)
-        heard = attempt.heard() if attempt else announcement.heard
         self._release(announcement)
+        heard = max(announcement.heard, announcement.most_heard)
         announcement.heard = len(announcement.text) if announcement.rounds else heard
         self._store.conclude(announcement, state, why, cached)

@@ -48,7 +48,7 @@ class Transcript:
             return self.before(sentence)
         length_s, written = spoken.made_s + spoken.to_come_s, text[spoken.start : spoken.end]
         if not all_is_made and sentence == max(self._sentences):  # more clauses may follow
-            length_s = max(length_s, len(written.encode()) * _SECONDS_PER_BYTE / self._speed)
+            length_s = max(length_s, len(written.encode(errors="replace")) * _SECONDS_PER_BYTE / self._speed)
         count = int(len(written) * min(1.0, played_s / max(length_s, 1e-3) + 1e-6))
         heard = written[:count]
         if _HALF_A_WORD.match(written[count : count + 1]):

@@ -189,3 +189,24 @@ def test_a_repeating_alarm_that_was_given_another_id_stops_by_its_own(tmp_path, 
         home.start()
         home.client.publish("/stop", {"id": "leak"})
         assert [home.client.outcome(each)["reason"] for each in ("leak", name)] == ["stop"] * 2
+
+
+def test_what_was_heard_before_an_interruption_counts(house):
+    text = "One two three four five six seven eight nine ten eleven twelve thirteen fourteen."
+    (length,), began = house.sentence_seconds(text), time.monotonic()
+    house.client.say(text, id="cut in")
+    house.wait_for_sound(length / 2, began)
+    house.occupy("caller", priority="high", interrupt=True)
+    house.client.publish("/stop", "speech")
+    assert house.client.outcome("cut in")["heard"] > text.index("four")
+
+
+def test_a_reminder_that_mute_ended_was_missed(tmp_path, tiny_models):
+    with Home(tmp_path, tiny_models) as home:
+        home.client.say(SHORT, id="pills", repeat=True, repeat_every=0)
+        home.wait_for_sound(2 * home.sentence_seconds(SHORT)[0])
+        home.client.publish("/mute/set", "true")
+        ended = home.client.outcome("pills")["at"]
+        home.client.publish("/mute/set", "false")
+        home.client.publish("/replay", "missed")
+        assert outcomes_since(home, ended, 1)[0]["state"] == "finished"

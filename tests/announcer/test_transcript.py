@@ -38,3 +38,8 @@ def test_it_never_goes_back_or_past_the_end(text):
     heard = [transcript.within(index, at / 4, text, True) for index in range(count) for at in range(5)]
     assert heard == sorted(heard)
     assert all(0 <= each <= len(text) for each in heard)
+
+
+def test_half_an_emoji_does_not_cost_a_stopped_request_its_outcome():
+    text = "Hello \ud83d there."  # a token may end between the two JSON escapes
+    assert transcript_of(text).within(0, 0.5, text, False) == len("Hello \ud83d")
