@@ -5,6 +5,8 @@ Each event is saved in one journal line with the change that it reports.
 
 import itertools
 import logging
+import math
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -16,10 +18,12 @@ from edge_tts.announcer.store.clock import Moment
 from edge_tts.announcer.store.journal import Journal
 from edge_tts.announcer.store.outbox import Outbox
 from edge_tts.errors import Error
-from edge_tts.request import Request
+from edge_tts.request import Request, logged_id
 from edge_tts.synthesis.omissions import log_omissions, loggable
 
 log = logging.getLogger(__name__)
+
+_PURGE_AFTER_S = 60.0  # so that a busy speaker does not wear the card
 
 
 class RequestStore:
@@ -28,6 +32,7 @@ class RequestStore:
         self.when_saved = journal.then
         self._journal = journal
         self._outbox = outbox
+        self._purge_at = math.inf
         restored = [self._restored(int(key[8:]), record) for key, record in journal.under("request/").items()]
         self.pending = {each.request.id: each for each in restored}
         for each in restored:
@@ -52,6 +57,7 @@ class RequestStore:
             rounds=rounds,
             rested=Moment(*progress["rested"]) if progress.get("rested") else None,
             on_alarm_topic=record.get("on_alarm_topic", False),
+            given_id=record.get("given_id"),
             media=_lost_media if record.get("media") else None,
             sentence=progress.get("sentence", 0),
             started=progress.get("heard_at") is not None,
@@ -64,7 +70,7 @@ class RequestStore:
         self, error: Error, origin: Origin, given_id: object = None, warnings: Sequence[str] = ()
     ) -> Event:
         event = Event.rejection(error, given_id, warnings)
-        log.info("%s: rejected %s", event.id, loggable(error))
+        log.info("%s: rejected %s", logged_id(event.id), loggable(error))
         self._outbox.post(event, origin.reply, origin.notes)
         return event
 
@@ -105,8 +111,8 @@ class RequestStore:
     ) -> None:
         """`why` is an error, or only a reason."""
         reason, error = (why.reason, str(why)) if isinstance(why, Error) else (why, None)
-        name, number = announcement.request.id, announcement.number
-        del self.pending[name]
+        name, number = logged_id(announcement.request.id), announcement.number
+        del self.pending[announcement.request.id]
         announcement.takes_text = False
         self._history.note_end(announcement, reason)
         level = logging.WARNING if state == "failed" else logging.INFO
@@ -117,6 +123,13 @@ class RequestStore:
         erasure = {f"request/{number}": None, f"progress/{number}": None}
         erasure |= {f"text/{number}/{part}": None for part in range(len(announcement.parts))}
         self._outbox.post(event, announcement.reply, erasure, sync=True)
+        self._purge_at = min(self._purge_at, time.monotonic() + _PURGE_AFTER_S)
+
+    def purge_when_due(self) -> None:
+        """Takes the texts of requests that have ended off the disk."""
+        if time.monotonic() >= self._purge_at:
+            self._purge_at = math.inf
+            self._journal.compact_soon()
 
 
 def _event(announcement: Announcement, state: State, **fields: Any) -> Event:
@@ -140,6 +153,7 @@ def _record(announcement: Announcement) -> dict[str, Any]:
             "received": announcement.received,
             "warnings": announcement.warnings,
             "on_alarm_topic": announcement.on_alarm_topic,
+            "given_id": announcement.given_id,
             "media": announcement.media is not None,
         }
     }
