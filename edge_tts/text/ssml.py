@@ -172,9 +172,7 @@ def _reading(element: str, attributes: dict[str, str]) -> Reading | None:
     elif alphabet in ("pinyin", "py", "x-pinyin", "x-amazon-pinyin"):
         return "pinyin", value
     else:
-        log.warning(
-            "SSML: the alphabet %r is unknown; use ipa or pinyin. Its text is read as usual.", alphabet
-        )
+        log.warning("SSML: an alphabet is unknown; use ipa or pinyin. Its text is read as usual.")
     return None
 
 
@@ -183,9 +181,7 @@ def _pause_s(attributes: dict[str, str]) -> float:
         in_seconds = time[2] == "s" or (not time[2] and float(time[1]) <= MAX_BREAK_S)
         return min(float(time[1]) / (1 if in_seconds else 1000), MAX_BREAK_S)
     if "time" in attributes:
-        log.warning(
-            "SSML: the break time %r is not like 500ms or 2s; a medium break is used.", attributes["time"]
-        )
+        log.warning("SSML: a break time is not like 500ms or 2s; a medium break is used.")
     return _STRENGTHS_S.get(attributes.get("strength", "").lower(), _STRENGTHS_S["medium"])
 
 
@@ -194,5 +190,5 @@ def _rate(value: str) -> float:
         factor = float(number[2]) / (100 if number[3] else 1)
         return {"": factor, "+": 1 + factor, "-": 1 - factor}[number[1]]
     if value.lower() not in _RATES:
-        log.warning("SSML: the rate %r is not like slow, 80%% or +20%%; it is ignored.", value)
+        log.warning("SSML: a rate is not like slow, 80% or +20%; it is ignored.")
     return _RATES.get(value.lower(), 1.0)

@@ -130,3 +130,13 @@ def test_an_unusable_phoneme_is_logged_and_its_text_is_spoken(attributes, caplog
     assert normalize(f"<speak><phoneme {attributes}>重连</phoneme></speak>") == "重连"
     assert "read as usual" in caplog.text
     assert "xyz" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "markup",
+    ['<break time="{}"/>', '<prosody rate="{}">Hi</prosody>', '<phoneme alphabet="{}" ph="a">Hi</phoneme>'],
+)
+def test_a_bad_value_is_warned_of_but_stays_out_of_the_log(markup, caplog):
+    normalize(f"<speak>Hello {markup.format('secret')}</speak>")
+    assert "SSML" in caplog.text
+    assert "secret" not in caplog.text
