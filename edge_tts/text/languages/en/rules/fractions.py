@@ -43,6 +43,8 @@ _limit_precedes = english.before(r"\d ?(?:m?[gl]|(?!hrs|hours|days|mins|minutes)
 _whole_day_follows = english.after(r"24 ?(?:h|hrs?|hours)\b")
 _quantity_precedes = english.before(r"\d(?:k|p|c|¢| ?[a-zA-Z$€£]{1,12})?")
 _bare_number_precedes = english.before(r"\d[kp¢]?")
+_letter_precedes = english.before(r" (?-i:[a-z])(?<! [gml])")
+_about_lengths = english.near(r"\b{about_lengths}")
 _rate_precedes = english.before(r"\d/[a-z]+")
 _price_precedes = english.before(r"[$€£][\d.,]+")
 _few_precede = english.before(r"(?<![\w$€£.,])\d\d?")
@@ -175,6 +177,10 @@ def _per(match: Match) -> str | None:
     not: Flat A, 12/F
     """
     unit = match["unit"]
+    if unit in ("m", "w") and _letter_precedes(match):  # the two letters are one abbreviation
+        return None
+    if unit == "m" and _price_precedes(match) and not _about_lengths(match):  # a month, or a meter
+        return " per M"
     is_known = (unit in UNITS and unit != "F") or unit.startswith("100")  # 12/F is a floor
     if unit in _PERIODS and not match.text.endswith("day", 0, match.start):
         return f" per {unit}"

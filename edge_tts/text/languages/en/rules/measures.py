@@ -32,6 +32,7 @@ _holding_precedes = english.before(r"\b(?:holds|contains|add|pour|mix)")
 _tens_precede = english.before(r"\b(?:{tens}|{scale_words})(?:-| and)?")
 _quantity_precedes = english.before(r"\d|per")
 _about_body_weight = english.near(r"\b{about_body_weight}|\dlb")
+_pounds_follow = english.after(r"\d\d? ?lb")
 _sizes_precede = english.before(r"\b(?:sizes|(?:comes?|sold|available) in):?")
 _sizes_follow = english.after(r"(?:sizes|(?:and|or) \d)")
 
@@ -128,7 +129,7 @@ def _measure(match: Match) -> str | None:
 
 
 @english.rule(
-    r"{ALONE}(?P<amount>{FRACTION}|{NUMBER}) ?(?P<unit>c|pt|st|T|t)(?:\.(?= [a-z])|\b(?!\.\w))",
+    r"{ALONE}(?P<amount>{FRACTION}|{NUMBER}) ?(?P<unit>[Cc]|pt|st|T|t)(?:\.(?= [a-z])|\b(?!\.\w))",
     Evidence.CUE,
 )
 def _household_measure(match: Match) -> str | None:
@@ -141,10 +142,12 @@ def _household_measure(match: Match) -> str | None:
     """
     if match["unit"] == "st":
         is_ordinal = " st" not in match[0] and re.search(r"(?<!1)1\Z", match["amount"])
+        if _pounds_follow(match) and not the_precedes(match):
+            is_ordinal = False
         is_weight = _about_body_weight(match) or value_precedes(match)
         stone = Unit("stone", "stone", "")
         return _with_unit(match, match["amount"], stone) if is_weight and not is_ordinal else None
-    name = {"c": "cup", "pt": "pint", "T": "tablespoon", "t": "teaspoon"}[match["unit"]]
+    name = {"c": "cup", "C": "cup", "pt": "pint", "T": "tablespoon", "t": "teaspoon"}[match["unit"]]
     is_in_a_recipe = ingredient_follows(match) and not re.match(r"\d[\d.]", match["amount"])
     return _with_unit(match, match["amount"], Unit(name, f"{name}s", "")) if is_in_a_recipe else None
 
@@ -165,7 +168,8 @@ def _feet_and_inches(match: Match) -> str:
 
 
 @english.rule(
-    r"""{MEASURED}(?P<amount>{FRACTION}|{NUMBER})(?P<mark>"|''|'(?![A-Za-wyz\d]))""", Evidence.SHAPE
+    r"""{MEASURED}(?P<amount>{FRACTION}|{NUMBER})(?P<mark>"|''|'(?![A-Za-wyz\d])|'(?=[NSEW]\b))""",
+    Evidence.SHAPE,
 )
 def _length_mark(match: Match) -> str | None:
     """10" x 8" => ten inches
@@ -204,7 +208,7 @@ def _unit_without_number(match: Match) -> str | None:
         return None
     if len(match[0].partition("/")[0]) == 1 and match[0] not in ("m/s", "L/min", "W/m²"):
         return None
-    if match[0] in ("KB", "MB", "GB", "TB") and not _quantity_precedes(match):
+    if match[0] in ("KB", "MB", "GB", "TB") and (noun_follows(match) or not _quantity_precedes(match)):
         return None
     unit, divisors = meaning
     return " per ".join([unit.one if _per_precedes(match) else unit.many, *(each.one for each in divisors)])

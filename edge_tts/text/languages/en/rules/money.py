@@ -16,12 +16,14 @@ _CHINA = re.compile(english.expand(r"\b{about_china}\b|[\u4e00-\u9fff]"), re.IGN
 _JAPAN = re.compile(english.expand(r"\b{about_japan}"), re.IGNORECASE)
 
 english.define(
-    SCALE=r"(?:(?: hundred| lakh)?[ -](?i:{scale_words})|{scales}| (?:[bm]l?n|mil|trn|[MBK](?![\w.-])))\b",
+    SCALE=r"(?:(?: hundred| lakh)?[ -](?i:{scale_words})|{scales}"
+    r"| (?:[bm]l?n|mil|trn|m(?![\w'/-])|[MBK](?![\w.-])))\b",
     ISO_CODE=any_of(code for code in CURRENCIES if len(code) == 3 and code.isalpha()) + r"\b",
 )
 
 _about_gems = english.near(r"\b(?:diamond|ring|stone|gem|gold|carat|pack|box|count)")
 _price_precedes = english.before(r"\b{about_prices}[^,;]{0,20}")
+_pair_precedes = english.before(r"(?<!\d )\b(?-i:{ISO_CODE})/")
 _rate_follows = english.after(r"/|per\b|each\b")
 _about_money = english.near(r"\b{about_money}|[$€£]|\b(?-i:USD|EUR|GBP)")
 _about_accounts = english.near(r"\b{about_accounts}\b")
@@ -52,6 +54,8 @@ def _scaled(written: str, scale: str) -> str:
 
 def _is_a_word(match: Match) -> bool:
     """The CAD of "2 CAD designers" and "CAD 2024"."""
+    if _pair_precedes(match) and match[0][0].isalpha():  # EUR/USD 1.08 is a rate
+        return True
     if match["currency"] not in _DOUBTFUL or not match["first"].isdigit() or _about_money(match):
         return False
     return plural_follows(match) or re.fullmatch(r"\d|20[0-3][1-9]", match["first"]) is not None

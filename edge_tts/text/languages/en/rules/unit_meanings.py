@@ -19,6 +19,10 @@ _TOPICS = {
     letter: english.near(rf"\b{{about_{topic}}}") for letter, topic in english.table("unit_letters").items()
 }
 
+_ALSO_NAMES = english.words("units_that_are_names")
+_CHOICE = re.compile(english.expand(r"/(?:[AD]C|{short_weekdays}|{weekdays})\Z|\A[SL]/(?:M|X+L)\Z"))
+
+_name_follows = english.after(r"(?-i:[A-Z][a-z])|\d")
 _street_follows = english.after(r"\.? ?(?-i:[A-Z\d])\w* {streets}\b")
 _grade_follows = english.after(r"-\d+\b(?![.,]\d| ?(?-i:{UNIT}))")
 value_precedes = english.before(r"\b{value_verbs}|[:=~-]")
@@ -36,7 +40,7 @@ _distance_follows = english.after(
     r"|(?:down|up|to|on) (?:the (?:road|street|hill)|(?:the|your) (?:left|right)))\b"
 )
 _size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|apart|per\b|(?:by|x) \d")
-_place_follows = english.after(r"(?:the|an?|your|my|our|this|total)\b")
+_place_follows = english.after(r"(?:the|an?|your|my|our|this|total|(?:19|20|')\d\d)\b")
 _one_follows = english.after(r"-\d|\d\b")
 _garment_precedes = english.before(r"(?<!tank )(?<!bottle )(?<!panel )\bsize:?")
 _word_follows = english.after(r"[A-Za-z]")
@@ -72,6 +76,8 @@ _code_precedes = english.before(r"\b(?:code|password|reference|ID)(?: is|:)?")
 _charging_precedes = english.before(r"charg(?:e[sd]?|ing) (?:at|rate(?: of| is|:))")
 _about_sailing = english.near(r"\b{about_sailing}")
 _about_gold = english.near(r"\b{about_gold}")
+_days_precede = english.before(r"\b{about_days}")
+_about_names = english.near(r"\b(?:{lettered_things}s?\b|(?:flat|apartment|apt) \d)")
 _out_follows = english.after(r",? (?:and )?\d+ out\b")
 
 
@@ -92,7 +98,9 @@ def _is_inches(match: Match) -> bool:
 def _is_something_else(match: Match, symbol: str) -> bool:
     """Whether the sentence suggests another meaning of a symbol, which is then left as written."""
     is_whole, is_spaced = match["amount"].isdigit(), bool(match["gap"])
-    if len(symbol) > 1 and symbol.isalpha() and symbol.isupper() and symbol not in ("KB", "MB", "GB", "TB"):
+    if symbol in _ALSO_NAMES:
+        return is_whole and is_spaced and _name_follows(match)
+    if len(symbol) > 1 and symbol.isalpha() and symbol.isupper():
         is_counted = plural_follows(match) or _collective_follows(match)
         return is_whole and is_spaced and is_counted and not _sized_follows(match)
     match symbol:
@@ -107,13 +115,34 @@ def _is_something_else(match: Match, symbol: str) -> bool:
         case "nm":
             return _about_sailing(match)
         case "bp":
-            return not _about_rates(match) and noun_follows(match)
-        case "ac" | "cc":
+            return not _about_rates(match)
+        case "ac" | "cc" | "cal":
             return is_spaced and plural_follows(match)
         case "A" | "B" | "C" | "F" | "J" | "N":
             is_named = follows_a_label(match) or _named_thing_precedes(match) or _place_precedes(match)
             return is_whole and is_named and not _TOPICS[symbol](match)
     return False
+
+
+def _letter_has_its_evidence(match: Match, letter: str) -> bool:
+    is_whole, is_spaced = match["amount"].isdigit(), bool(match["gap"])
+    is_small = is_whole and len(match["amount"]) < 3
+    if letter == "s":  # "6s" is also a plural, and a model
+        return is_spaced or not is_whole or _timing_precedes(match) or _timing_follows(match)
+    if letter in "gh":
+        return True
+    if letter == "t":
+        return _TOPICS["t"](match)
+    if letter == "K":
+        is_hot = len(re.sub(r"\D", "", match["amount"])) > 2 or (is_spaced and not noun_follows(match))
+        is_a_reading = match["gap"] == " " and (not is_whole or (clause_ends(match) and not is_small))
+        return is_hot and not crowd_follows(match) and (_TOPICS["K"](match) or is_a_reading)
+    if letter == "B":
+        return _TOPICS["B"](match) or (is_spaced and is_whole and not is_small and clause_ends(match))
+    # A d is also a dimension, a die, a penny and a size of nail.
+    is_a_dimension = not is_spaced and match["amount"] in ("2", "3")
+    is_a_value = (is_spaced or not is_whole or _TOPICS["d"](match)) and not noun_follows(match)
+    return _time_follows(match) or ((is_a_value or _days_precede(match)) and not is_a_dimension)
 
 
 def _letter_is_a_unit(match: Match, letter: str) -> bool:
@@ -123,23 +152,17 @@ def _letter_is_a_unit(match: Match, letter: str) -> bool:
         return False
     if letter in "NSW" and is_spaced and _street_follows(match):
         return False
-    if letter == "s":  # "6s" is also a plural, and a model
-        return is_spaced or not is_whole or _timing_precedes(match) or _timing_follows(match)
-    if letter in "gh":
-        return True
-    if letter == "t":
-        return _TOPICS["t"](match)
-    if letter == "K":
-        is_hot = len(re.sub(r"\D", "", match["amount"])) > 2 or is_spaced
-        return is_hot and not crowd_follows(match) and (_TOPICS["K"](match) or match["gap"] == " ")
-    if letter == "B":
-        return _TOPICS["B"](match) or (is_spaced and is_whole and clause_ends(match))
-    if letter == "d" and not is_spaced and match["amount"] in ("2", "3"):
-        return _time_follows(match)
+    if letter in "NS" and is_spaced and is_whole and _name_follows(match):  # 45 N Main
+        return False
+    if letter in "sghtKBd":
+        return _letter_has_its_evidence(match, letter)
     if letter in _TOPICS and _TOPICS[letter](match):
         return not (letter == "A" and is_spaced and plural_follows(match) and not is_attributive(match))
     if letter in "Ll" and ingredient_follows(match):
         return True
+    starts_a_name = is_spaced and letter not in "WLl" and (_name_follows(match) or plural_follows(match))
+    if is_whole and len(match["amount"]) < 3 and (starts_a_name or _about_names(match)):  # 3 V necks
+        return False
     if letter in "WVLl" and (
         clause_ends(match) or is_spaced or (determiner_precedes(match) and noun_follows(match))
     ):
@@ -184,4 +207,4 @@ def meaning_of(match: Match, symbol: str) -> tuple[Unit, list[Unit]] | None:
         len(symbol) == 1 and symbol.isascii() and symbol.isalpha() and not _letter_is_a_unit(match, symbol)
     ):
         return None
-    return parse_unit(symbol)
+    return None if _CHOICE.search(symbol) else parse_unit(symbol)
