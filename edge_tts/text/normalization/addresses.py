@@ -71,6 +71,7 @@ def _add_network_rules(grammar: Grammar, words: AddressWords, version_precedes: 
         r"|(?:[\w-]++\.)+{endings}(?:\.[a-z]{2})?(?![\w-])|[a-z][a-z-]++(?=:\d{4,5}/)",
         OCTETS=r"\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)",
     )
+    file_endings = grammar.words("files_with_lines")
     entity = re.compile(
         grammar.expand(r"(?:{entity_domains}|[a-z]+_[a-z]+)\.(?:tv|ai|co|app|info|log|lan|local)")
     )
@@ -106,6 +107,8 @@ def _add_network_rules(grammar: Grammar, words: AddressWords, version_precedes: 
         """
         if entity.fullmatch(match.text, match.start, match.end):
             return None
+        if match["port"] and not match["path"] and match["host"].rpartition(".")[2] in file_endings:
+            return joined((words.address(match["host"]) + ",", words.number(match["port"])))  # a line
         return words.location(match["host"], match["port"], match["path"])
 
 

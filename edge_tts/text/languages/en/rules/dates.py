@@ -11,6 +11,7 @@ from edge_tts.text.normalization.rules import Evidence, Match, spelled
 MONTHS = english.words("months")
 _DAYS = english.words("weekdays")
 _MONTH_FIRST = (None, *english.words("month_first_regions"))
+_SHARES = re.compile(r"(?:(?:1/[234]|2/3|3/4|[1-4]/5|[1-9]/10)(?: to |\Z))+")
 
 english.define(
     MONTH=r"(?i:{months}|{short_months})\b",
@@ -42,6 +43,10 @@ _factor_precedes = english.before(
     r"\b(?:multipl|divid|reduc|increas|cut|lower|rais|dropp?|dimm?|fell|rose)\w*(?: \w+){0,2} by"
 )
 _sum_follows = english.after(r"[=+×÷*] ?(?:\d+/\d|0?\.\d)")
+_about_exams = english.near(r"\b{about_exams}\b")
+_about_days = english.near(r"\b{about_calendars}")
+_preposition_precedes = english.before(r"\b(?:by|from|before|after|until)")
+_street_follows = english.after(r"(?-i:[A-Z][a-z]+ {streets})\b")
 _in_precedes = english.before(r"\b(?:in|last|this|next|during)")
 _more_follows = english.after(r"(?:more|fewer|of)\b")
 _time_follows = english.after(r"(?:at |, (?:[a-z]+ )?)?(?:\d\d?-)?\d\d?(?::\d\d| ?[ap]\.?m)")
@@ -78,6 +83,8 @@ def _weekday(match: Match) -> str | None:
     not: The Sun is out
     not: He Sat 3 exams
     """
+    if match["day"] == "SAT" and _about_exams(match):
+        return None
     is_a_word = match["day"].title() in ("Sat", "Sun", "Wed", "Mon")
     if is_a_word and (the_precedes(match) or not (_day_precedes(match) or _day_context_follows(match))):
         return None
@@ -156,8 +163,13 @@ def _month_and_day(match: Match) -> str | None:
         return None
     if (match[0] == "24/7" and not _named_date_precedes(match)) or (_sum_follows(match) and not is_padded):
         return None
-    if _part_follows(match) or _factor_precedes(match) or (counts_something(match) and not is_padded):
+    is_a_size = _part_follows(match) or _factor_precedes(match) or (counts_something(match) and not is_padded)
+    if is_a_size or _street_follows(match):
         return None
+    # A preposition serves a share as well as a day, so it is no evidence for what looks like both.
+    is_doubtful = _preposition_precedes(match) and _SHARES.fullmatch(match[0])
+    if is_doubtful and not (_time_follows(match) or _about_days(match)):
+        return re.sub(r"\d+", lambda part: number(part[0]), match[0]).replace("/", " slash ")
     # One order for the whole list: a day above twelve settles it.
     day_first = any(int(first) > 12 for first, _, _ in pairs) or (
         match.region not in _MONTH_FIRST and all(int(second) <= 12 for _, second, _ in pairs)
@@ -185,7 +197,7 @@ def _month_and_year(match: Match) -> str | None:
 
 @english.rule(
     r"(?<![\w:.,])(?:(?P<first>{DAY}) ?{DASH} ?)?(?P<day>{DAY})(?P<link> of |[ -])(?P<month>{MONTH})"
-    r"(?!\.? \d\d?\b(?![:.]| ?[ap]m)){DOT}(?:,? ?-?(?P<year>{YEAR}))?",
+    r"(?!\.? \d\d?\b(?![:.]| ?[ap]m)){DOT}(?:,? ?-?(?P<year>{YEAR}|(?<=-\w{3}-)\d\d(?![\w-])))?",
     Evidence.CUE,
 )
 def _day_first(match: Match) -> str | None:

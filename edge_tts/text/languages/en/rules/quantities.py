@@ -23,7 +23,7 @@ english.define(LETTER=r"{garment_sizes}|[A-Z]")
 _series_precedes = english.before(r"\b(?:{labels}s|sizes?|letters|columns|groups|surnames|from):?")
 _seats_precede = english.before(r"\b(?:seat|gate|room|row|platform)s")
 _named_follows = english.after(r"run|race|walk|resolution|video|TV|display|screen|gold|monitor|camera")
-_heading_precedes = english.before(r"\b{headings} \d+")
+_heading_precedes = english.before(r"\b(?:{headings}|{months}|{short_months}) \d+")
 _between_precedes = english.before(r"\bbetween \$?[\d:.]{1,8}(?: ?[ap]m)?")
 _about_money = english.near(r"\b{about_money}")
 _record_precedes = english.before(
@@ -44,6 +44,12 @@ _same_letter_follows = english.after(r"[\d.]+(?-i:[A-Z])\b")
 _result_follows = english.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|(?:is|equals) -?\d)")
 _fraction_precedes = english.before(r'\d/\d+"?')
 _last_fraction_follows = english.after(r"\d+/\d+ ?(?:[=?+×÷]|\.?\Z)")
+_about_hardware = english.near(r"\b(?:{hardware}|nut|thread|tap|rod|UNC)s?\b")
+_hundreds_precede = english.before(r"(?<![\d,.$€£])\d{3}")
+_bare_number_follows = english.after(r"\d\d?{END}(?! ?(?!in\b)(?-i:{UNIT}|BC|AD|{MERIDIEM}))")
+_address_precedes = english.before(r"\b(?:room|apartment|apt\.?|suite|lot) \d+")
+_label_precedes = english.before(r"\b(?:{labels}|part|ticket) \d+")
+_about_results = english.near(r"\b{about_results}\b")
 _thread_count_follows = english.after(r"""[1-9]\d(?![\d"'/]|\.\d| ?(?:in\b|inch|f[et]|[cm]m))""")
 
 
@@ -123,7 +129,8 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     )
     if match["dash"] in "-–" and (_result_follows(match) or (parts_terms and about_sums(match))):
         return " minus ", Evidence.CUE
-    if match.text[match.start - 1] == '"' and _fraction_precedes(match) and _thread_count_follows(match):
+    is_a_thread = match.text[match.start - 1] == '"' or _about_hardware(match)
+    if is_a_thread and _fraction_precedes(match) and _thread_count_follows(match):
         return ", "
     if is_spaced and not match["trail"] and match["dash"] in "-~":
         return None
@@ -135,7 +142,14 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
         return " and "
     if is_spaced and match["dash"] != "~" and (_heading_precedes(match) or not _rises(match)):
         return ", "
-    return " to "
+    return " dash " if _is_no_range(match) else " to "
+
+
+def _is_no_range(match: Match) -> bool:
+    """A pair that names one thing, or that falls too far to be a span of hours or a usual score."""
+    is_lopsided = _hundreds_precede(match) and not match.text[match.end + 1 : match.end + 2].isdigit()
+    falls = (_label_precedes(match) or (is_lopsided and not _about_results(match))) and not _rises(match)
+    return _bare_number_follows(match) and (falls or _address_precedes(match))
 
 
 def _rises(match: Match) -> bool:
@@ -211,3 +225,27 @@ def _colour(match: Match) -> str:
     not: 255,100,100 people
     """
     return ", ".join(map(number, match[0].split(",")))
+
+
+@english.rule(r"(?<![\w.,])\d\d?(?:,\d\d){2,4},\d{3}(?!,?\d|\.\d)", Evidence.SHAPE)
+def _crores_or_list(match: Match) -> str:
+    """It is 1,40,06,000 => fourteen million six thousand
+    10,25,50,100 => ten, twenty five, fifty, one hundred
+    not: 1,50,000
+    """
+    groups = match[0].split(",")
+    could_be_a_list = groups == sorted(set(groups), key=int) and ",0" not in match[0]
+    is_one_number = match.region == "IN" or crowd_follows(match) or _about_money(match) or not could_be_a_list
+    return number(match[0]) if is_one_number else ", ".join(map(number, groups))
+
+
+@english.rule(
+    r"(?<![\w.-])(?P<series>[A-Z])(?P<first>\d\d?)[-–]((?P=series))(?P<last>\d\d?){END}(?!-)", Evidence.SHAPE
+)
+def _range_in_a_series(match: Match) -> str | None:
+    """shut J10-J12 => J ten to J twelve
+    Q1-Q3 => Q one to Q three
+    not: B12-B6
+    """
+    words = " to ".join(f"{match['series']} {number(match[end])}" for end in ("first", "last"))
+    return words.replace("A ", "A-") if int(match["first"]) < int(match["last"]) else None

@@ -15,7 +15,8 @@ from edge_tts.text.normalization.rules import Evidence, Match, spelled
 
 _PARTS = {"w": "week", "d": "day", "h": "hour", "m": "minute", "s": "second"}
 
-english.define(NO_MORE=r"(?![\d%°]|:\d)", UNTIL=r" ?(?:to|and|until|{DASH}) ?")
+english.define(NO_MORE=r"(?![\d%°]|:\d|,000\b)", UNTIL=r" ?(?:to|and|until|{DASH}) ?")
+english.define(HHMM=r"(?:[01]\d|2[0-3])[0-5][05]")
 
 _duration_precedes = english.before(
     r"\b{duration_words}\b(?:[ :]+(?:is|was|of|for|has|at|shows|set|time|to))*:?"
@@ -56,6 +57,10 @@ _day_follows = english.after(
 )
 _part_of_day_follows = english.after(r"o'clock|noon|midnight|in the (?:morning|afternoon|evening)|at night")
 _measurement_follows = english.after(r"[\d.,]+ ?(?!h\b|hrs?\b|in\b|[ap]\.?m?\b)(?-i:{UNIT})")
+_early_span_near = english.near(r"\b(?:0\d[0-5][05]{DASH}{HHMM}|{HHMM}{DASH}0\d[0-5][05])\b")
+_weekday_precedes = english.before(r"\b(?:{weekdays}|{short_weekdays}),?")
+_weekday_follows = english.after(r"(?:on )?(?:{weekdays}|{short_weekdays}|tomorrow)\b")
+_between_precedes = english.before(r"\bbetween [\d:.]+ ?{MERIDIEM}")
 _time_precedes = english.before(r"\d:\d\d[ap]?|\d ?{MERIDIEM}\.?|noon")
 
 
@@ -226,15 +231,28 @@ def _military_time(match: Match) -> str:
     return clock(int(match["hour"]), int(match["minute"]))
 
 
-@english.rule(
-    r"(?<![\w-])(?P<first>0\d[0-5][05]){DASH}(?P<last>(?:[01]\d|2[0-3])[0-5][05]){END}(?!-)", Evidence.CERTAIN
-)
+@english.rule(r"(?<![\w-])(?P<first>{HHMM}){DASH}(?P<last>{HHMM}){END}(?!-)", Evidence.CERTAIN)
 def _military_span(match: Match) -> str | None:
     """open 0830-1715 => eight thirty to seventeen fifteen
     not: code 0830-1715
     """
+    if not _early_span_near(match) or (match[0][0] != "0" and counts_something(match)):
+        return None
     ends = (clock(int(each[:2]), int(each[2:])) for each in (match["first"], match["last"]))
     return None if code_precedes(match) else " to ".join(ends)
+
+
+@english.rule(
+    r"(?<![\w.-])(?<!\d )(?=0|\d{4} [A-Z][a-z]+ to 0\d{3})(?P<time>{HHMM})( ?hrs\b)?{END}(?![ -]\d)",
+    Evidence.SHAPE,
+)
+def _four_digits_by_a_day(match: Match) -> str | None:
+    """from 2100 Thu to 0600 Fri => six o'clock
+    not: ref 0600 Fri
+    """
+    time = match["time"]
+    is_time = _weekday_precedes(match) or _weekday_follows(match) or match[0] != time
+    return clock(int(time[:2]), int(time[2:])) if is_time and not code_precedes(match) else None
 
 
 @english.rule(r"(?<![\w.,$€£-])(?P<hour>[01]?\d|2[0-3])\.(?P<minute>[0-5][05]){END}", Evidence.CUE)
@@ -267,4 +285,4 @@ def _until(match: Match) -> str | None:
     """
     if not _time_precedes(match):
         return None
-    return ", " if _measurement_follows(match) else " to "
+    return ", " if _measurement_follows(match) else " and " if _between_precedes(match) else " to "
