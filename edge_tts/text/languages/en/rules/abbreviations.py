@@ -12,6 +12,7 @@ _BEFORE_A_NUMBER, _NEED_THEIR_DOT = english.table("before_a_number"), english.wo
 _ANYWHERE, _WITH_A_DOT = english.table("anywhere"), english.table("with_a_dot")
 _AFTER_A_NUMBER = english.table("after_a_number")
 _ALSO_WORDS, _ALSO_NAMES = english.words("also_words"), english.words("also_names")
+_PRESCRIPTIONS = english.table("prescriptions")
 _TERMS = english.table("formulas") | english.table("states")
 
 _name_precedes = english.before(
@@ -44,6 +45,7 @@ _amount_follows = english.after(r"[:.]? ?[$€£-]?\d")
 _article_precedes = english.before(r"\ban?")
 _price_follows = english.after(r"[$€£\d]|price")
 _named_by_a_letter = english.before(r"\b(?:{labels}|in|vitamin)")
+_dose_precedes = english.before(r"\d ?{doses}\b[^.;]{0,32}")
 _code_follows = english.after(r"(?-i:Code)\b")
 
 
@@ -232,3 +234,21 @@ def _episode(match: Match) -> str:
     not: S25 Ultra
     """
     return f"season {number(match['season'])}, episode {number(match['episode'])}"
+
+
+@english.rule(
+    r"\b(?i:(q)(?P<first>\d\d?)(?:-(?P<last>\d\d?))? ?(h(?:rs?)?)|(?P<word>{prescriptions}))\b"
+    r"(?:(?<=\.[a-z])\.(?= [a-z]))?",
+    Evidence.CUE,
+)
+def _prescription(match: Match) -> str | None:
+    """10 mg q4-6h => every four to six hours
+    500 mg TID => three times a day
+    not: 5 tablets got a bid
+    """
+    if match[0] == "bid" or not (_dose_precedes(match) or (match["first"] and match[0].islower())):
+        return None
+    hours = " to ".join(number(each) for each in (match["first"], match["last"]) if each)
+    return _PRESCRIPTIONS.get(
+        match["word"].lower(), "every hour" if hours == "one" else f"every {hours} hours"
+    )

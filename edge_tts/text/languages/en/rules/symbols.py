@@ -1,5 +1,6 @@
 """Signs: arithmetic, the keys of a telephone, and those that stand for a word."""
 
+from edge_tts.text.languages.en.rules.cues import counts_something
 from edge_tts.text.languages.en.rules.grammar import english
 from edge_tts.text.languages.en.rules.numbers import number
 from edge_tts.text.normalization.rules import Evidence, Match
@@ -10,7 +11,7 @@ _key_precedes = english.before(r"\b{key_verbs}")
 _key_follows = english.after(r"(?:key|button|sign|symbol|to|for)\b")
 _factor_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|["')])?""")
 _size_follows = english.after(r"""[\d.]+ ?(?:[x×"']|(?-i:{UNIT})|inch|feet|foot|pixel|grid|room)""")
-_sum_follows = english.after(r"[\d.]+(?: ?(?:=|is\b|equals)|\^)")
+_sum_follows = english.after(r"[\d.]+(?: ?(?:=|is\b|equals)|\^)|[$£€]")
 _item_follows = english.after(r"[\d.]+ ?(?:(?:m?l|[km]?g|oz|lbs?|k?W|[GT]B)\b|(?!in )[a-z]+ {SIZED})")
 _thread_precedes = english.before(r"(?-i:\bM)\d\d?")
 _menu_precedes = english.before(r"(?-i:[A-Z])[a-z]+")
@@ -26,10 +27,11 @@ _period_follows = english.after(
 )
 _cell_precedes = english.before(r"\b(?-i:{CELL})")
 _about_cricket = english.near(r"\b{about_cricket}\b")
+_price_precedes = english.before(r"[$€£₹¥][\d,.]+")
 _ratio_near = english.near(r"\b{ratio_words}")
 
 
-@english.rule(r"""(?<=[\w"')²³]) ?(?P<sign>[x×*]) ?(?=[-$]?\.?\d)""", Evidence.SHAPE)
+@english.rule(r"""(?<=[\w"')²³]) ?(?P<sign>[x×*]) ?(?=[-$£€]?\.?\d)""", Evidence.SHAPE)
 def _times_or_by(match: Match) -> str | None:
     """a 3 x 2 m rug => by
     3 x 2 = 6 => times
@@ -134,8 +136,10 @@ def _for_wickets(match: Match) -> str | None:
 
 
 @english.rule(r"(?<=\d)(\*)(?![\w*(]| ?\d)", Evidence.CUE)
-def _not_out(match: Match) -> str | None:
+def _starred_number(match: Match) -> str | None:
     """After 50 overs he was on 104* => not out
     not: from $104* a night
     """
-    return " not out" if _about_cricket(match) else None
+    if _price_precedes(match) or (match.lead[-2:].isdigit() and counts_something(match)):  # a footnote
+        return None
+    return " not out" if _about_cricket(match) else " star "
