@@ -20,6 +20,12 @@ version_precedes = chinese.before(r"{versioned}号?[到至为是了：:]{0,2}")
 version_follows = chinese.after("版")
 _WHOLE_MEASURE_WORD = re.compile(chinese.expand(" *(?:[百千万亿]|[平立]方|[摄华]氏|公)*{MEASURE}钟?"))
 _amount_follows = chinese.after(r"[多余几来层户]|左右|以[上下内]|(?-i:{UNIT})")
+# Where letters are variables, none is a unit and a hyphen is a minus.
+in_algebra = chinese.near(
+    r"{about_algebra}|(?:^|，)设(?![置定备为成计施有在了个]){CLAUSE}{1,8}[为有是]"
+    r"|(?<![A-Za-z_])(?-i:[xy] ?[=<>] ?-?\d*[a-z]\b|[abnxy][²³]|f\(x"
+    r"|[abcnxyz] ?[-+][\w²³+() -]{1,12}=|[a-z] ?[-+] ?\d*[abcnxyz] ?=)"
+)
 _label_follows = chinese.after("{after_a_code}")
 
 

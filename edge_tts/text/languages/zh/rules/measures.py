@@ -2,7 +2,12 @@
 
 import re
 
-from edge_tts.text.languages.zh.rules.cues import counts_something, in_simplified, measure_word_follows
+from edge_tts.text.languages.zh.rules.cues import (
+    counts_something,
+    in_algebra,
+    in_simplified,
+    measure_word_follows,
+)
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, digits, number, scaled, unit_name
 from edge_tts.text.normalization.currencies import CURRENCIES
@@ -35,12 +40,22 @@ _below_zero_precedes = chinese.before("零下")
 _time_precedes = chinese.before("还[有剩需]|剩余|用时|耗时|等待|[计定延]时|每隔?")
 _time_follows = chinese.after("[后前]")
 _label_precedes = chinese.before(r"(?:座位号?|登机口|房间|公寓|型号|出口|尺码){IS}?|[排楼栋区车]|车厢|\d/")
+_numbered_precedes = chinese.before("(?<![代发外手仪电水方模比病]){numbered_in_parts}{IS}?[(（]?")
+_no_noun_follows = chinese.after(r"[，。；！？了吧]|那天|当天|\Z")
+_about_spans = chinese.near("{about_spans}")
 _place_follows = chinese.after("{places}")
 _grade_follows = chinese.after(r"-\d")
 _viscosity_follows = chinese.after(r"-[2-6]0(?![\d.Ww万瓦])")
 _product_precedes = chinese.before(r"(?-i:[A-Z])[a-z]+")
-_about_power, _about_current = chinese.near("{about_power}"), chinese.near(r"{about_current}|\dV")
-_power_precedes = chinese.before("{about_power}{CLAUSE}{0,5}")
+_about_power, _about_current = (
+    chinese.near("(?!{not_power}){about_power}"),
+    chinese.near(r"{about_current}|\dV"),
+)
+_power_precedes = chinese.before("(?!{not_power}){about_power}(?:(?!{about_money}){CLAUSE}){0,5}")
+_powered_follows = chinese.after("的?(?:快充|功率|灯|充电)")
+_is_a_readout = chinese.before(r"\A|[：:=]| -|(?:当前|目前|现在|读数|数值)[是为]?")
+_about_appliances = chinese.near("{appliances}")
+_counted_follows = chinese.after(r"\+(?!\d)|[人元块台次件名条字步份]|公里|km\b|{crowds}")
 _money_precedes = chinese.before("{about_money}{CLAUSE}{0,5}")
 _about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_heat}")
 _about_floors, _going_precedes = chinese.near("{about_floors}"), chinese.before("[在到去上]")
@@ -50,8 +65,17 @@ _gigabytes_precede = chinese.before("{in_gigabytes}[还只仅剩余有是为已�
 _gigabytes_follow = chinese.after("的?{in_gigabytes}")
 _discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
-_result_follows = chinese.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|等于|是多少|的结果)")
+_result_follows = chinese.after(
+    r"[\d.]+(?:%|元{HAN}{0,4})?(?: ?[-+×÷*/x] ?[\d.]+[%元]?)* ?(?:=|等于|是多少|是几|的结果)"
+)
+_term_precedes = chinese.before(r"[\w%元]")
 _sum_ends = chinese.after("=|等于|是多少|的结果")
+_SUITS = {letter: chinese.near(f"{{suits_{letter.lower()}}}") for letter in "Lltv"}
+_RIVAL_PRECEDES = {
+    letter: chinese.before(f"{{rivals_of_{letter.lower()}}}(?:(?!{{sizes_by_name}}){{CLAUSE}}){{0,4}}")
+    for letter in "mstkC"
+}
+_RIVAL_FOLLOWS = {letter: chinese.after(f"的?(?:{{rivals_after_{letter}}})") for letter in "msk"}
 _about_light = chinese.near("{about_light}")
 _crowd_precedes = chinese.before("{crowds}[量数]?(?:[是为有达到了约超过破：:]){0,3}")
 _crowd_follows = chinese.after("[个的次]?{crowds}")
@@ -68,11 +92,25 @@ def _watts_or_myriads(match: Match, letter: str) -> str | None:
     """Chat writes 万 as w."""
     if _viscosity_follows(match):
         return None
-    if _power_precedes(match) or match.text.startswith(("快充", "功率", "灯", "的灯", "充电"), match.end):
+    if (_power_precedes(match) and not _counted_follows(match)) or _powered_follows(match):
         return "瓦"
-    if _money_precedes(match) or (not _about_power(match) and (letter == "w" or _about_money(match))):
+    if _money_precedes(match) or _counted_follows(match):
         return "万"
-    return None if _grade_follows(match) else "瓦"
+    if _about_power(match):
+        return None if _grade_follows(match) else "瓦"
+    if letter == "w" or _about_money(match):
+        return "万"
+    return "瓦" if _is_a_readout(match) or _about_appliances(match) else None
+
+
+def _has_another_meaning(match: Match, letter: str, amount: str) -> bool:
+    """2t may be a term, 20m a file's size, and 2L a floor."""
+    if letter.islower() and amount.isdigit() and len(amount) < 3 and in_algebra(match):
+        return True
+    if any(cues[letter](match) for cues in (_RIVAL_PRECEDES, _RIVAL_FOLLOWS) if letter in cues):
+        return True
+    is_like_a_name = letter in "tv" or (amount.isdigit() and len(amount) < 3 and match[0][-2:-1] != " ")
+    return letter in _SUITS and is_like_a_name and not (_SUITS[letter](match) or _is_a_readout(match))
 
 
 def _letter(match: Match, letter: str, amount: str) -> str | None:
@@ -80,6 +118,10 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
     is_whole = amount.isdigit()
     if letter in "Ww":
         return _watts_or_myriads(match, letter)
+    if letter == "m" and _time_precedes(match) and _time_follows(match):
+        return "分钟"
+    if _has_another_meaning(match, letter, amount):
+        return None
     if letter.isupper() and is_whole and (_label_precedes(match) or _place_follows(match)):
         return None
     is_data = letter == "g" and (_gigabytes_precede(match) or _gigabytes_follow(match))
@@ -94,8 +136,6 @@ def _letter(match: Match, letter: str, amount: str) -> str | None:
             _about_data(match) if letter == "M" else amount not in ("2", "4", "8") or _about_money(match)
         )
         return {"k": "千", "M": "兆"}[letter] if is_scale else None
-    if letter == "m" and _time_precedes(match) and _time_follows(match):
-        return "分钟"
     is_unit = {
         "A": not is_whole or (_about_current(match) and not _title_follows(match)),
         "C": not is_whole or _about_heat(match),
@@ -198,6 +238,14 @@ def _measure(match: Match) -> str | None:
     return unit and _in_context(match, unit, [(match["amount"], match["scale"], unit)])
 
 
+def _is_a_label(match: Match, first: str, second: str) -> bool:
+    """That two numbers rise does not make them a range: 图3-5 is a name, and 1-2 may be a score or a date."""
+    if counts_something(match) or _place_follows(match):
+        return False
+    is_small = re.fullmatch(r"[012]?\d-[0-3]?\d", f"{first}-{second}")
+    return _numbered_precedes(match) or bool(is_small and _no_noun_follows(match) and not _about_spans(match))
+
+
 @chinese.rule(
     r"(?P<first>{SIGN}?{MEASURED}{NUMBER})(?P<first_scale>{SCALE})?(?: ?(?P<first_unit>{ANY_UNIT}))?"
     r"(?P<link>{DASH}| {DASH} |[到至或])(?P<second>[-+]?{NUMBER})(?![:/]\d)(?P<scale>{SCALE})?"
@@ -222,10 +270,12 @@ def _range(match: Match) -> str | None:
     first_unit = unit if match["first_unit"] == match["unit"] else _unit(match, match["first_unit"], first)
     if unit is None or first_unit is None or (first_unit and not unit and match["first_unit"].isalpha()):
         return None
-    if link.strip() == "-" and not unit and _sum_ends(match):
-        return None
     rises = value_of(first) < value_of(second) or match["first_scale"] != match["scale"]
+    if link.strip() == "-" and not (unit and rises) and _sum_ends(match):
+        return None
     if link.strip() == "-" and not (rises or unit or counts_something(match) or first[0] == "-"):
+        return None
+    if link == "-" and not (unit or match["scale"]) and _is_a_label(match, first, second):
         return None
     first_unit = first_unit or (unit if "分之" in unit or unit in ("千", "万", "百万") else "")
     sides = [(first, match["first_scale"], first_unit), (second, match["scale"], unit)]
@@ -241,7 +291,7 @@ def _dash_before_a_number(match: Match) -> tuple[str, Evidence] | None:
     """
     is_after_a_digit = match.text[match.start - 1].isdigit()
     if match["dash"] == "-" and (
-        _discount_precedes(match) or (_result_follows(match) and match.text[match.start - 1].isascii())
+        _discount_precedes(match) or (_result_follows(match) and _term_precedes(match))
     ):
         return "减", Evidence.CERTAIN
     if _amount_precedes(match) or (
@@ -251,6 +301,18 @@ def _dash_before_a_number(match: Match) -> tuple[str, Evidence] | None:
     if re.match(r"\d+号", match.text[match.end : match.end + 8]) and not is_after_a_digit:  # 客厅-2号灯
         return "，", Evidence.SHAPE
     return ("，" if " " in match[0] else "杠", Evidence.PLAIN) if is_after_a_digit else None
+
+
+@chinese.rule(r"(?<![\w.-])(?P<large>[1-9]\d?)(?P<letter>[wWkK])(?P<small>[1-9])(?![\w.-])", Evidence.CUE)
+def _amount_in_chat(match: Match) -> str | None:
+    """落地1w5 => 一万五
+    房租3k5 => 三千五
+    not: 电阻4k7
+    not: 型号2W3
+    """
+    if not (match["letter"] == "w" or _about_money(match)) or _about_power(match):
+        return None
+    return count(match["large"]) + ("万" if match["letter"] in "wW" else "千") + number(match["small"])
 
 
 @chinese.rule("{TWO_SIZES}", Evidence.CUE)

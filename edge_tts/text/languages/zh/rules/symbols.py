@@ -1,5 +1,6 @@
 """Signs, the keys of a telephone, and the states that Home Assistant reports in English."""
 
+from edge_tts.text.languages.zh.rules.cues import in_algebra, measure_word_follows
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import count, number, unit_name
 from edge_tts.text.normalization.rules import Evidence, Match, any_of
@@ -9,13 +10,18 @@ _STATES = {state.replace(" ", "_"): words for state, words in chinese.table("sta
 _PLAIN_STATES = chinese.table("plain_states")
 _EVERYDAY_STATES = chinese.words("everyday_states")
 
-_key_precedes = chinese.before('[按拨入加以用]下?打?[“"]?|[*#\\d和或]')
-_key_follows = chinese.after('[”"]?[键号]|结束|\\d+#')
+_key_precedes = chinese.before('[按拨入加以用带标]下?打?[“"]?|[*#\\d和或]')
+_key_follows = chinese.after('[”"]?[键号]|结束|表示|\\d+#')
 _value_follows = chinese.after(r"[-¥$]?\.?\d|[a-z]\b")
 _value_precedes = chinese.before(r"[\d%C度元]")
-_factor_precedes = chinese.before(r"\d(?: ?(?-i:{UNIT})|{MEASURE}|{pack_words}|[)）])?")
+_factor_precedes = chinese.before(r"\d(?: ?(?-i:{UNIT})|[kw万]|{MEASURE}|{pack_words}|[)）])?")
 _sum_precedes = chinese.before(r"÷ ?[\d.]+|(?:计算|[再先]算|算一下)[:：]? ?[\d.]+ ?[+×*/][-+×*/\d. ]+")
 _last_term_follows = chinese.after(r"[\d./]++ ?(?:[-+×÷*=，。？?)）]|等于|是多少|的结果|\Z)")
+_variable_precedes = chinese.before(r"(?<![A-Za-z_])(?-i:[a-z]|ab|xy)|[)²³]")
+_variable_follows = chinese.after(r"\d*(?-i:[a-z]|ab|xy)\b|\(")
+_index_precedes = chinese.before(r"(?<![\w./-])(?-i:\d*n)")
+_offset_follows = chinese.after(r"\d\d?(?![\w号楼区座栋室])")
+_count_follows = chinese.after(r"\d{1,3}(?![\d#*：:])")
 _keypad_precedes = chinese.before(r"[按拨入]打?[*#\d]*")
 _lab_test_precedes = chinese.before("{about_lab_tests}(?:(?![按点]){CLAUSE}){0,6}[(（]")
 _about_menus = chinese.near("设置|菜单|点击|选择|打开|进入|选项")
@@ -91,17 +97,17 @@ def _times(match: Match) -> str | None:
     3层*120抽*18包 => 乘
     not: 拨打*100#
     """
-    is_a_count = match["sign"] != "*" and not match.text[match.start - 1].isascii()
-    return "乘" if (_factor_precedes(match) and not _keypad_precedes(match)) or is_a_count else None
+    is_a_count = (match["sign"] != "*" or _count_follows(match)) and not match.text[match.start - 1].isascii()
+    return "乘" if (_factor_precedes(match) or is_a_count) and not _keypad_precedes(match) else None
 
 
 @chinese.rule(r"{ALONE}(?P<number>{NUMBER})([x×])(?!\w| ?[-+=*/\d]|[(（][\d.a-z]+ ?[-+])", Evidence.SHAPE)
-def _multiple(match: Match) -> str:
+def _multiple(match: Match) -> str | None:
     """快3x => 三倍
     not: 3x+2=0
     not: 3×(4+5)
     """
-    return f"{count(match['number'])}倍"
+    return None if in_algebra(match) or measure_word_follows(match) else f"{count(match['number'])}倍"
 
 
 @chinese.rule(r"(?<=[\w)])(\^)(?P<power>-?\d+(?:\.\d+)?|[a-z]\b)(?: ?(?P<unit>{UNIT}))?", Evidence.CUE)
@@ -143,6 +149,19 @@ def _minus_in_a_sum(match: Match) -> str | None:
     not: 计算3-5天的用量
     """
     return "减" if _sum_precedes(match) and _last_term_follows(match) else None
+
+
+@chinese.rule(r"(?<=[\w)²³]) ?- ?(?=[\w(])", Evidence.CERTAIN)
+def _minus_between_terms(match: Match) -> str | None:
+    """函数y=2x-1 => 减
+    前n-1项 => 减
+    not: 月薪15k-20k
+    not: 函数第3-5题
+    not: e-mail
+    not: 坐标在A-3区
+    """
+    is_a_term = in_algebra(match) and (_variable_precedes(match) or _variable_follows(match))
+    return "减" if is_a_term or (_index_precedes(match) and _offset_follows(match)) else None
 
 
 @chinese.rule(r" ?(@) ?(?=[\d.]+ ?{UNIT})", Evidence.CUE)
