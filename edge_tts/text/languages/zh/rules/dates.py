@@ -17,7 +17,13 @@ from edge_tts.text.normalization.rules import Evidence, Match
 chinese.define(SHORT_DATE=r"\d\d?(?P=mark)\d\d?")
 
 _date_precedes = chinese.before(r"(?:{date_words}|{WEEKDAY})[是为至到：:]?[（(]?")
-_date_follows = chinese.after(r"{after_a_date}|[（(]?{WEEKDAY}|\d\d?[:点]|.{0,3}节(?!课)")
+_date_follows = chinese.after(r"(?!起[步价售拍]){after_a_date}|[（(]?{WEEKDAY}|\d\d?[:点]|.{0,3}节(?!课)")
+_thing_follows = chinese.after("号(?:{numbered_things}|{places}|{rooms}|{sold_by_number})")
+_count_precedes = chinese.before("(?:{amount_words}|{about_progress}|{tallied}){IS}?")
+_event_follows = chinese.after("[日号]{after_a_date}")
+_span_of_months = chinese.near(
+    r"\d{4}[./]\d\d? ?(?:{DASH}|[到至]) ?(?:\d{4}[./]\d\d?(?![\d.]|{MEASURE})|至?今)"
+)
 _period_precedes = chinese.before("时间|[今明去昨][天年]")
 _deadline_precedes = chinese.before("{deadline_words}{IS}?")
 _clause_ends = chinese.after(r"[，。；！)）]|\Z")
@@ -34,7 +40,9 @@ _clock_follows = chinese.after(r"\d\d?:\d\d")
 _span_precedes = chinese.before("{spans_of_years}了?")
 _span_follows = chinese.after("年(?:的?历史|之久|多(?!的))")
 _ago_follows, _era_precedes = chinese.after("年[前后](?!后)"), chinese.before("公元前?|[在到于]")
-_short_year_follows = chinese.after(r"年(?:\d\d?月|出生|生的|的?[款届]|毕业)")
+_short_year_follows = chinese.after(r"年(?:\d\d?月|出生|生的|的?[款届]|毕业|入[学职伍]|属.[，的])")
+_founding_precedes = chinese.before("{dated_events}[于自]|年份{IS}?|since")
+_birth_follows = chinese.after("年的[，。吧吗]")
 _era_named = chinese.before("{about_eras}前?[（(]?")
 _about_lives = chinese.near("{about_lives}")
 _about_business = chinese.near("{about_business}")
@@ -103,17 +111,21 @@ def _date_of_taiwan(match: Match) -> str | None:
 
 
 @chinese.rule(
-    r"(?<![\w./¥$])(?:(?:19|20)\d\d(?P<mark>[-/.])(?:0[1-9]|1[0-2])|(?<!-)(?:0[1-9]|1[0-2])[-/.](?:19|20)\d\d)"
+    r"(?<![\w./¥$])(?:(?:19|20)\d\d(?P<mark>[-/.])(?:1[0-2]|0?[1-9])|(?<!-)(?:0[1-9]|1[0-2])[-/.](?:19|20)\d\d)"
     r"(?![\d/]|\.\d|-\d{1,3}\b)月?(?P<to> ?{DASH} ?(?=\d{4}))?",
     Evidence.CUE,
 )
 def _year_and_month(match: Match) -> str | None:
     """至2027.06 => 二零二七年六月
+    工期2024.3-2025.6 => 二零二四年三月到
     not: 金额2027.06
+    not: 收于2024.3
     """
     if _is_no_date(match) or counts_something(match) or ("." in match[0] and _money_precedes(match)):
         return None
     month, written_year = sorted(re.findall(r"\d+", match[0]), key=len)
+    if len(month) == 1 and not _span_of_months(match):
+        return None
     return f"{year(written_year)}{cardinal(int(month))}月{'到' if match['to'] else ''}"
 
 
@@ -122,7 +134,7 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
     mark = match["mark"]
     if counts_something(match) and not _date_follows(match):
         return False
-    if _sum_precedes(match) and _sum_ends(match):
+    if (_sum_precedes(match) and _sum_ends(match)) or match.lead.endswith("第") or _thing_follows(match):
         return False
     padded = any(
         len(month + day) == 4 and (month[0] == "0" or (day[0] == "0" and mark != "."))
@@ -134,13 +146,17 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
         )
         if _deadline_precedes(match) and _clause_ends(match):
             return True
-        is_cued = is_cued or _festival_follows(match)
+        is_a_half = (
+            len(pairs) == 1 and pairs[0][1] == "5" and not (_date_precedes(match) or _event_follows(match))
+        )
+        is_cued = (is_cued and not is_a_half and not version_precedes(match)) or _festival_follows(match)
         return padded or (is_cued and (_date_precedes(match) or not amount_precedes(match)))
     if mark == "-":
-        return _clock_follows(match) or (padded and not _day_word_follows(match))
+        is_cued = _deadline_precedes(match) and _clause_ends(match)
+        return is_cued or _clock_follows(match) or (padded and not _day_word_follows(match))
     is_list = re.search("[、和]", match[0])
     is_span = len(pairs) > 1 and any(int(day) > 8 for _, day, _ in pairs) and not is_list
-    is_late = any(int(month) > 9 and int(day) > 20 for month, day, _ in pairs) and not amount_precedes(match)
+    is_late = any(int(month) > 9 and int(day) > 20 for month, day, _ in pairs) and not _count_precedes(match)
     is_a_share = len(pairs) == 1 and int(pairs[0][0]) < int(pairs[0][1]) <= 5 and _period_precedes(match)
     is_cued = _date_precedes(match) and (_clause_ends(match) or not is_a_share)
     return padded or is_span or is_late or is_cued or _date_follows(match)
@@ -190,6 +206,7 @@ def _year(match: Match) -> str | None:
     value = int(match["year"])
     if len(match["year"]) == 2:
         is_year = match["first"] or match["year"][0] == "0" or (_short_year_follows(match) and value > 12)
+        is_year = is_year or (70 < value < 99 and _birth_follows(match))  # 70年的 is a lease
     else:
         is_span = _span_precedes(match) or _span_follows(match)
         is_span = is_span or (value % 100 == 0 and _ago_follows(match) and not _era_precedes(match))
@@ -212,17 +229,19 @@ def _early_year(match: Match) -> str | None:
     return digits(re.sub("[-–—~]+", "到", match[0]))
 
 
-@chinese.rule(r"(?<![\w.¥$-])(?:1[89]|20)\d\d(?:{DASH}(?:19|20)\d\d)?(?![\w%°]|[-.,:/]\d)", Evidence.SHAPE)
+@chinese.rule(
+    r"(?<![\w.¥$-])(?:1[89]|20)\d\d(?:(?:{DASH}|[到至])(?:19|20)\d\d)?(?![\w%°]|[-.,:/]\d)", Evidence.SHAPE
+)
 def _year_without_its_word(match: Match) -> str | None:
     """《流浪地球》（2019） => 二零一九
     2026世界杯 => 二零二六
     not: 余额2019
+    not: 低于2002
     """
     in_brackets = match.lead.endswith(("（", "(")) and match.text[match.end :][:1] in "）)"
-    is_recent = (
-        2010 <= int(match[0][:4]) <= 2040 and not amount_precedes(match) and not counts_something(match)
-    )
-    return "到".join(map(digits, re.findall(r"\d+", match[0]))) if in_brackets or is_recent else None
+    is_recent = 2010 <= int(match[0][:4]) <= 2040 and not amount_precedes(match)
+    is_a_year = in_brackets or ((is_recent or _founding_precedes(match)) and not counts_something(match))
+    return digits(re.sub("[-–—~]+", "到", match[0])) if is_a_year else None
 
 
 @chinese.rule(r"(?<![\d.:])(0)(?P<value>\d)(?= ?(?:[月日点时车]|号(?![线楼]))(?!\w*码))", Evidence.CUE)

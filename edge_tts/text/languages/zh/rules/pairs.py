@@ -18,7 +18,10 @@ _ratio_precedes = chinese.before("{ratio_words}{CLAUSE}{0,5}")
 _named_ratio_precedes = chinese.before("(?<![对相])比{IS}?")
 _comparative_follows = chinese.after("[还要更]?(?:[早晚迟快慢]|提前|推迟|那|的)")
 _ratio_follows = chinese.after("的?{ratio_words}")
-_about_playback = chinese.near("{about_playback}")
+_about_playback, _lasting_precedes = (
+    chinese.near("{about_playback}"),
+    chinese.before("{about_lengths}[是有]?"),
+)
 _about_homes = chinese.near("{about_homes}")
 _score_follows = chinese.after(
     "(?:的|战|获|险|大|完|小|惨|轻取)?(?!{not_score_words}){score_words}|负|轻取|战胜|大败"
@@ -30,7 +33,10 @@ _mercury_follows = chinese.after("mmHg|毫米汞柱")
 _rating_precedes = chinese.before("{about_ratings}{CLAUSE}{0,4}")
 _progress_precedes = chinese.before("{about_progress}{CLAUSE}{0,4}")
 _share_precedes = chinese.before("{about_shares}{CLAUSE}{0,4}")
-_share_follows = chinese.after("[-+×÷=]|等于|化|约|决赛|是.{0,4}分数|的(?:人|概率|可能)")
+_share_follows = chinese.after("[-+×÷=]|等于|化|约|决赛|拍|英?寸|是.{0,4}分数|的(?:人|概率|可能)")
+_name_follows = chinese.after("[号路班]|年级|单元|人间|岁")
+_whole_precedes = chinese.before("的|(?<!到)了")
+_whole_follows = chinese.after("[的杯勺处]|是(?![周星礼我他她])|[茶汤大小]匙|以[上下]|左右")
 _about_fractions = chinese.near("{about_fractions}")
 _floor_follows = chinese.after("层(?![高厚])|楼(?!梯)")
 _storey_precedes = chinese.before("位于|楼层{IS}?")
@@ -97,23 +103,26 @@ def _numbers_with_colons(match: Match) -> str | None:
     not: PM2.5:35
     """
     parts = [part.strip() for part in match[0].split(":")]
-    is_in_playback = _about_playback(match)
-    is_like_a_time = (len(parts) > 2 or parts[1][0] == "0" or is_in_playback) and all(
+    is_doubtful = _about_playback(match) or _lasting_precedes(match)
+    is_like_a_time = (len(parts) > 2 or parts[1][0] == "0" or is_doubtful) and all(
         re.fullmatch(r"[0-5]\d", part) for part in parts[1:]
     )
     return None if _label_precedes(match) else ("，" if is_like_a_time else "比").join(map(number, parts))
 
 
 def _is_a_share(match: Match) -> bool:
-    """Whether the words around a/b suggest a fraction, or it is one that people commonly write."""
+    """Whether the words before a/b suggest a fraction, or it is one that people commonly write.
+
+    A unit or a measure word is not enough: 5/10mg is a choice, and 7/10题 a tally.
+    """
     top, bottom = (int(value_of(match[side][:12])) for side in ("top", "bottom"))
-    is_usual = (
-        top < bottom
-        and math.gcd(top, bottom) == 1
-        and (bottom <= 10 or bottom in (16, 32) or (top == 1 and bottom > 31))
-    )
+    is_measured = counts_something(match) or match.has("unit")
+    is_small_part = top == 1 and (bottom > 31 or is_measured)
+    is_part = bottom <= 10 and (match.has("unit") or _whole_follows(match) or _whole_precedes(match))
+    is_usual = top < bottom and math.gcd(top, bottom) == 1
+    is_usual = is_usual and (bottom in (2, 3, 4, 16) or is_small_part or is_part)
     is_cued = _share_precedes(match) or _share_follows(match) or _about_fractions(match)
-    return is_usual or is_cued or counts_something(match)
+    return is_cued or (is_usual and not _name_follows(match))
 
 
 @chinese.rule(
@@ -164,9 +173,9 @@ def _pair_with_a_slash(match: Match) -> str | None:
     is_a_division = match.text[match.end : match.end + 3].lstrip().startswith(("=", "等于"))
     is_fraction = (is_less or (len(both) < 4 and not is_a_division)) and "." not in both
     is_fraction = is_fraction and both != "5050" and not match.lead.endswith("第")
-    if "⁄" in match["mark"] or (is_fraction and (lead or unit or _is_a_share(match))):
+    if "⁄" in match["mark"] or (is_fraction and (lead or _is_a_share(match))):
         return f"{lead}{bottom}分之{top}{unit}"
-    return f"{top}斜杠{bottom}" if is_fraction else None  # or a date, a tally or a choice
+    return f"{top}斜杠{bottom}{unit}" if is_fraction else None  # or a date, a tally or a choice
 
 
 @chinese.rule(

@@ -15,9 +15,12 @@ _duration_precedes = chinese.before(r"{duration_words}(?:时间)?[为是了约�
 _about_races = chinese.near("{about_races}")
 _about_recordings = chinese.near("{about_recordings}")
 _about_playback = chinese.near("{about_playback}")
+_about_proportions = chinese.near("{about_proportions}")
+_lasting_precedes = chinese.before("{about_lengths}[是有]?")
+_verb_follows = chinese.after("{HAN}")
 _day_near = chinese.near("{parts_of_day}|[今明昨每]天|{WEEKDAY}|闹钟|提醒")
 _length_precedes = chinese.before("{about_recordings}总?长度?{IS}?")
-_position_follows = chinese.after("处(?![理于在])")
+_position_follows = chinese.after("处(?![理于在置罚分长方])")
 _position_precedes = chinese.before("(?:播放|快进|跳转?|看|听)[到至]了?|(?:暂停|停)在")
 _distance_follows = chinese.after("[/每](?:km|公里|千米)")
 _appliance_precedes = chinese.before("{about_appliances}[^。]{0,12}")
@@ -29,6 +32,7 @@ _part_of_day_precedes = chinese.before("{parts_of_day}")
 _time_precedes = chinese.before(r"\d:\d\d|\d ?{MERIDIEM}\.?")
 _measurement_follows = chinese.after(r"[\d.,]+ ?(?!h\b|hrs?\b|[ap]\.?m\b)(?-i:{UNIT})")
 _quote_precedes = chinese.before(r"(?:(?<!\d)'|‘)[^']*")
+_about_minutes = chinese.near("{about_matches}|{duration_words}|[第球钟时]|破门|换人|[黄红]牌")
 _degrees_precede = chinese.before(r"\d[°度]")
 _height_precedes = chinese.before("身高{IS}?")
 
@@ -42,9 +46,13 @@ def is_used_as_a_time(match: Match) -> bool:
     return _clock_precedes(match) or _time_use_follows(match)
 
 
-def _may_be_a_position(match: Match) -> bool:
-    """In playback, a time of day needs evidence."""
-    return _about_playback(match) and match["minute"] != "00" and not _day_near(match)
+def _may_be_no_time(match: Match) -> bool:
+    """A time of day needs evidence where a position, a length or a scale is as likely."""
+    if match["minute"] == "00" or _day_near(match):
+        return False
+    is_a_scale = match["hour"] == "1" and _about_proportions(match)
+    is_a_length = _lasting_precedes(match) and not _verb_follows(match)
+    return _about_playback(match) or ((is_a_scale or is_a_length) and not is_used_as_a_time(match))
 
 
 def _part_of_day(match: Match, hour: int, meridiem: str) -> str:
@@ -81,7 +89,7 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
         return None
     if len(match["hour"]) == 1 and match["second"] and not (is_certain or is_used_as_a_time(match)):
         return None
-    if not is_certain and _may_be_a_position(match):
+    if not is_certain and _may_be_no_time(match):
         return None
     words = "世界时" if match["utc"] else ""
     words += f"{_part_of_day(match, hour, match['meridiem'])}{count(str(hour))}点"
@@ -105,12 +113,13 @@ def _duration(match: Match) -> str | None:
     not: 电影25:00开播
     """
     hour, second = int(match["hour"]), match["second"]
+    is_timed = len(match["fraction"]) == 4 and not second  # thousandths of a second
     is_a_result = _about_races(match) and not is_used_as_a_time(match) and bool(second or match["fraction"])
     is_a_position = _about_recordings(match) and (
         _position_follows(match) or (hour < 10 and second and _position_precedes(match))
     )
     is_a_pace = _distance_follows(match)
-    is_cued = _duration_precedes(match) or _length_precedes(match)
+    is_cued = is_timed or _duration_precedes(match) or _length_precedes(match)
     if not (is_cued or is_a_pace or is_a_result or is_a_position or (hour > 24 and second)):
         return None
     lasts_hours = _appliance_precedes(match) or re.search("[全半]马|马拉松", match.text)
@@ -134,7 +143,8 @@ def _minutes_and_seconds(match: Match) -> str | None:
     if not match["small"] and _degrees_precede(match):
         return f"{cardinal(int(match['large']))}分"
     if not match["small"]:
-        return None if _quote_precedes(match) else f"{number(match['large'])}分钟"
+        mark = "分钟" if _about_minutes(match) else "撇"  # or feet, or the end of a strand
+        return None if _quote_precedes(match) else number(match["large"]) + mark
     large, small = ("英尺", "英寸") if _height_precedes(match) else ("分", "秒")
     return f"{count(match['large'])}{large}{count(match['small'])}{small}"
 
