@@ -9,7 +9,8 @@ MIXED = ("en", "zh")
 
 _STRETCH_WITHOUT_HAN = re.compile(f"[^{HAN}，。；、！？《》「」]+")
 _NUMBER_BEFORE_HAN = re.compile(r"(?<!\S)[-$¥€£]?\d\S*\s?\Z")
-_NUMBER_AFTER_HAN = re.compile(r"[:：]?\s?[-$¥€£]?\d\S*")
+# After a comma, a number that an English word follows is that word's: ，2 adults 1 child.
+_NUMBER_AFTER_HAN = re.compile(r"(?!(?<=[，。；！？])\d+ [a-z]{4})[:：]?\s?[-$¥€£]?\d\S*")
 
 
 def language_runs(text: str, lang: str) -> list[tuple[str, str]]:
