@@ -34,6 +34,8 @@ _any_number_precedes = english.before(r"\bnumber{LINK}")
 _keypad_precedes = english.before(r"\b(?:press|dial|enter)")
 _number_word_precedes = english.before(r"\b(?:number|no\.)")
 _card_precedes = english.before(r"\b(?:card|account|visa|mastercard|amex|checking|savings)")
+_rooms_precede = english.before(r"\brooms")
+_next_room_follows = english.after(r"(?:[-–]|, |and |or |to )\d{3,4}\b")
 _subsection_follows = english.after(r"(?<! )\([a-g]\)")
 _multiplied = english.after(r"[=x×*+] ?\d")
 
@@ -119,12 +121,14 @@ def _long_digits(match: Match) -> str | None:
 @english.rule(r"{NOT_AN_AMOUNT}(?P<number>\d{3,5})(?P<letter>[A-Z]?){END}", Evidence.CUE)
 def _room_or_house(match: Match) -> str | None:
     """room 305 => three oh five
+    Rooms 101-105 => one oh one
     1200 K St => twelve hundred
     Take CS 101 => one oh one
     a 501(c)(3) => five oh one
     not: a table 300 cm long
     """
-    is_named = follows_a_label(match) and not counts_something(match)
+    is_first = _rooms_precede(match) and _next_room_follows(match)
+    is_named = (follows_a_label(match) or is_first) and not counts_something(match)
     if is_named or street_follows(match) or _subsection_follows(match):
         return f"{in_pairs(match['number'])} {match['letter']}".rstrip()
     return None

@@ -52,7 +52,8 @@ _about_power, _about_current = (
     chinese.near(r"{about_current}|\dV"),
 )
 _power_precedes = chinese.before("(?!{not_power}){about_power}(?:(?!{about_money}){CLAUSE}){0,5}")
-_powered_follows = chinese.after("的?(?:快充|功率|灯|充电)")
+_powered_follows = chinese.after("的?(?:快充|功率|灯|充电|LED)")
+_kind_follows = chinese.after("的(?:[，。？！吗吧]|\\Z|{HAN}?[就够太也])")
 _is_a_readout = chinese.before(r"\A|[：:=]| -|(?:当前|目前|现在|读数|数值)[是为]?")
 _about_appliances = chinese.near("{appliances}")
 _counted_follows = chinese.after(r"\+(?!\d)|[人元块台次件名条字步份]|公里|km\b|{crowds}")
@@ -70,12 +71,16 @@ _result_follows = chinese.after(
 )
 _term_precedes = chinese.before(r"[\w%元]")
 _sum_ends = chinese.after("=|等于|是多少|的结果")
-_SUITS = {letter: chinese.near(f"{{suits_{letter.lower()}}}") for letter in "Lltv"}
+_SUITS = {letter: chinese.near(f"{{suits_{letter.lower()}}}") for letter in "Llgtv"}
 _RIVAL_PRECEDES = {
     letter: chinese.before(f"{{rivals_of_{letter.lower()}}}(?:(?!{{sizes_by_name}}){{CLAUSE}}){{0,4}}")
     for letter in "mstkC"
 }
 _RIVAL_FOLLOWS = {letter: chinese.after(f"的?(?:{{rivals_after_{letter}}})") for letter in "msk"}
+_rival_of_litres_near = chinese.near(r"{rivals_of_l}|[在到去上] ?\d\d?L(?!左右|以[上下内])|L的?[说讲楼]")
+_material_follows = chinese.after("的?{sold_by_length}")
+_operator_near = chinese.near(r"[-+=] ?\d+[gh]\b|\d[gh] ?[-+=]")
+_remainder_precedes = chinese.before("还有|剩[下余]?|用了")
 _about_light = chinese.near("{about_light}")
 _crowd_precedes = chinese.before("{crowds}[量数]?(?:[是为有达到了约超过破：:]){0,3}")
 _crowd_follows = chinese.after("[个的次]?{crowds}")
@@ -100,17 +105,22 @@ def _watts_or_myriads(match: Match, letter: str) -> str | None:
         return None if _grade_follows(match) else "瓦"
     if letter == "w" or _about_money(match):
         return "万"
-    return "瓦" if _is_a_readout(match) or _about_appliances(match) else None
+    return "瓦" if _is_a_readout(match) or _about_appliances(match) or _kind_follows(match) else None
 
 
 def _has_another_meaning(match: Match, letter: str, amount: str) -> bool:
     """2t may be a term, 20m a file's size, and 2L a floor."""
-    if letter.islower() and amount.isdigit() and len(amount) < 3 and in_algebra(match):
+    is_small = amount.isdigit() and len(amount) < 3
+    if letter.islower() and is_small and in_algebra(match) and (letter not in "gh" or _operator_near(match)):
         return True
+    if letter == "m" and _material_follows(match):
+        return False
     if any(cues[letter](match) for cues in (_RIVAL_PRECEDES, _RIVAL_FOLLOWS) if letter in cues):
         return True
-    is_like_a_name = letter in "tv" or (amount.isdigit() and len(amount) < 3 and match[0][-2:-1] != " ")
-    return letter in _SUITS and is_like_a_name and not (_SUITS[letter](match) or _is_a_readout(match))
+    is_rivalled = _remainder_precedes(match) if letter == "g" else _rival_of_litres_near(match)
+    is_like_a_name = letter in "tv" or (is_small and is_rivalled and match[0][-2:-1] != " ")
+    is_a_readout = letter in "tv" and _is_a_readout(match)
+    return letter in _SUITS and is_like_a_name and not (_SUITS[letter](match) or is_a_readout)
 
 
 def _letter(match: Match, letter: str, amount: str) -> str | None:
