@@ -90,6 +90,10 @@ def test_changing_a_digit_changes_what_is_heard(text, lang, choice):
         ("❌ Door locked", "no, Door locked"),
         ("8 passed ✅, 2 failed ❌", "eight passed, two failed"),
         ("✅ Saved\n❌ Backup failed", "Saved. Backup failed"),
+        ("1.小明2份 2.小红3份", "一，小明两份，二，小红三份"),
+        ("① Wash ② Chop", "one, Wash, two, Chop"),
+        ("Steps: 1) open it 2) close it", "Steps: one, open it, two, close it"),
+        ("见(图1)和(图2)所示", "见(图一)和(图二)所示"),
         ("天气partlycloudy，门锁：unlocked", "天气多云，门锁：未上锁"),
     ],
 )

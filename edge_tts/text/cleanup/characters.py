@@ -13,6 +13,7 @@ UNREADABLE = "\ufffd"
 
 _NOT_PLAIN = "[^ -~\n\u4e00-\u9fff]"
 _COMBINING = "[\u0300-\u036f\u0900-\u0dff\u1160-\u11ff\u3099\u309a]"
+_ITEM = "(?:[①-⒛❶-➓]|[0-9]\ufe0f?\u20e3)"
 _KEPT = "，！？：；（）…²³"  # NFKC would make these ASCII
 _LONGEST_SPELLING = 6  # the ligature of a whole phrase would multiply the length of a sentence
 _SPELLINGS = {
@@ -93,6 +94,11 @@ _FORMS = (
         "surrogate pair",
         "[\ud800-\udbff][\udc00-\udfff]",
         lambda pair: pair[0].encode("utf-16", "surrogatepass").decode("utf-16"),
+    ),
+    Step(
+        "list number",
+        f"({_ITEM}(?:(?!{_ITEM}).){{2,200}}+)(?<![第和或与])(?<! or )(?<! and )(?={_ITEM})",
+        r"\1, ",
     ),
     Step("keycap", "(?<=[0-9#*])\ufe0f?\u20e3", ", "),
     Step("thousands", r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))|(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))", ","),

@@ -13,9 +13,8 @@ _SHAPES = "\u2b00-\u2bff\u2300-\u23ff\u2500-\u25ff\u2194-\u21ff\u2934\u2935\u303
 _KEYS = {"⌘": "Command", "⌥": "Option", "⌃": "Control", "⇧": "Shift"}
 _SPOKEN = r"[♭♯]|(?<=\d)★(?!★)|△[A-Z]{3}"
 # "<3" is "less than three", but for where no amount could stand.
-_HEART = (
-    r"(?:^|(?<=[.!?] )|(?<=\b[Ii] )|(?<=\b[Ww]e ))<3(?= (?:you|u|it|this|my|[A-Z]))|(?<=you )<3|<3(?=!|$)"
-)
+_LOVER = r"(?:(?<=\bI )|(?<=\b[Ww]e ))"  # after whom a heart is a verb, which the rules read
+_HEART = rf"(?:^|(?<=[.!?] ))<3(?= (?:you|u|it|this|my|[A-Z]))|(?<=you )<3|(?!{_LOVER})<3(?=!|$)"
 _SMILEY = rf"(?<!\S)(?:(?:[:;]-?[)(DP]|\^_?\^)(?=\s[^\d]|$)|{_HEART})"
 _BETWEEN_CLAUSES = re.compile(f"[{HAN}] ?[{HAN}]|[a-z0-9%] ?[A-Z]|[0-9%CF] ?[0-9]")
 _VALUE_IS_DUE = re.compile(r"(?:[:：=?？,]|\s[-–—]|\b(?:is|are)|[是为]) *\Z")
@@ -55,7 +54,7 @@ def _status(mark: re.Match[str]) -> str:
 STEPS = (
     Step("key", "[⌘⌥⌃]|⇧(?=[⌘⌥⌃A-Z]| ?\\+ ?[⌘⌥⌃A-Z])", lambda key: f" {_KEYS[key[0]]} "),
     Step("arrow", "[➔➜➡⇒⇨]", "→"),
-    Step("rating", r"(?<=\d) ?[★⭐](?![★⭐])", "★"),
+    Step("heart", rf"{_LOVER}[❤♥](?= ?[A-Za-z])", "<3 "),
     Step("multiplication sign", r"(?<=\d) ?✖ ?(?=\d)", "×"),
     Step("status mark", rf"([{_TICKS}{_CROSSES}])\1*+ *+", _status),
     Step("emoji", rf"(?!{_SPOKEN})[{_PICTURES}{_SHAPES}][\s{_PICTURES}]*+|{_SMILEY}", _gap),

@@ -1,5 +1,7 @@
 """Markdown, LaTeX and tags. Each step needs one sentence only, so it works on a stream."""
 
+import re
+
 from edge_tts.text.cleanup.steps import Step
 
 _URL_IN_BRACKETS = r"\((?:[^\s()]|\([^\s()]{0,100}\)){1,400}+(?:\s\"[^\"]{0,100}\")?\)"
@@ -24,6 +26,26 @@ _SAID_OF_ONE = (
 _REFERENCES = r"(?:\[\d{1,2}(?:(?:, ?|[-–])\d{1,2}){0,5}\]){1,8}+"
 # x[1] is an index, and "press [2]" a key.
 _NO_INDEX = r"(?<!\b[A-Za-z])(?<!\barray)(?<!\blist)(?<!\bargv)(?<!\bis)(?<!\b[Pp]ress)(?<![按是为=:：])"
+_VALUES_ARE_DUE = re.compile(
+    r"(?:区间|范围|[域在∈]|属于|数组|列表|向量|坐标|\b(?:interval|range|domain|vector|in|on|over|to|of|returns))\Z"
+)
+_ITEM = r"(?<![\dA-Za-z.,/(（-])(?<!\d:)(\d{1,2})(?:[)）] ?(?=[^\W\d])|[.、](?=[\u4e00-\u9fff]))"
+
+
+def _citation(marks: re.Match[str]) -> str:
+    """References count from one, and [1,5] after "interval" is none."""
+    is_due = _VALUES_ARE_DUE.search(marks.string, max(marks.start() - 10, 0), marks.start())
+    return marks[0] if "[0" in marks[0] or (is_due and "," in marks[0]) else ""
+
+
+def _item_in_a_line(item: re.Match[str]) -> str:
+    """A number marks an item if the one before or after it does, and it closes no bracket: (图2)所示."""
+    start = max(item.start() - 200, 0)
+    numbers = {int(each) for each in re.findall(_ITEM, item.string[start : item.end() + 200])}
+    before, number = item.string[start : item.start()], int(item[1])
+    is_in_words = re.search(r"[(（][^()（）]*\Z", before) or (item[0][-1] == "、" and before[-1:].isalpha())
+    return f", {number}, " if numbers & {number - 1, number + 1} and not is_in_words else item[0]
+
 
 # Markup nests, so unlike the rules these run in order, from the outside in.
 STEPS = (
@@ -72,11 +94,10 @@ STEPS = (
         r"\[\^\w{1,10}\]|【\d{1,3}(?:[:†][^】]{0,40})?】"
         r"|\[(?i:cit(?:e|ation)|source|doc|ref)[: _]{0,2}(?:[\d, ]{1,20}|needed)\]",
     ),
-    Step("citation", rf"(?<=\S){_NO_INDEX}(?:{_REFERENCES}| {_REFERENCES}(?=[.,;。，]|$))"),
+    Step("citation", rf"(?<=\S){_NO_INDEX}(?:{_REFERENCES}| {_REFERENCES}(?=[.,;。，]|$))", _citation),
     Step("mask", r"(?:\(\*{3}\) ?|\*{3}-)\*{2,3}-(?=\d{4})", "xxxx"),
     Step("mask", r"(?<![*•])(?:[*•]{4,12}+[ -]?){1,4}(?=\d{2,4}(?![\d*]))", "xxxx"),
     Step("emphasis", r"\*\*\*(?=[键鍵号號]| key)", "*"),
-    Step("power", r"(?<![\w*])(\d+)\*\*(?=\d+(?![\w*]))", r"\1^"),
     Step("emphasis", r"\*{2,}+|`|(?<!\w)__|__(?!\w)"),
     Step(
         "emphasis",
@@ -85,6 +106,7 @@ STEPS = (
         r"\1",
     ),
     Step("emphasis", r"(?<![0-9A-Za-z])_([^\s_][^_]{0,200}+)_(?![0-9A-Za-z])", r"\1"),
+    Step("list number", _ITEM, _item_in_a_line),
     Step("list number", r"^ *(\d{1,2})(?:[.)] +|[.)）](?=[^\x00-\x7f]))(?=\S)", r"\1, "),
     Step("table", r"^ *\||\| *$"),
     Step("table", r" ?\|+ ?", ", "),

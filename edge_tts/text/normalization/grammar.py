@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from edge_tts.text.normalization.notation import PARTS
-from edge_tts.text.normalization.rules import After, Before, Evidence, Near, Rule, Words, any_of
+from edge_tts.text.normalization.rules import After, Before, Evidence, Match, Near, Rule, Words, any_of
 
 _NAME = re.compile(r"\{([A-Za-z_]+)\}")
 
@@ -70,9 +70,18 @@ class Grammar:
             self._parts[name] = any_of(self.words(name))
         return self._parts[name]
 
-    def _add_saying(self, name: str, pattern: str, words: str, evidence: str, examples: list[str]) -> None:
-        """A rule with one reading for all that it matches."""
-        self._add(name, f"({pattern})", Evidence[evidence], lambda _: words, "\n".join(examples))
+    def _add_saying(
+        self, name: str, pattern: str, words: str, evidence: str, examples: list[str], **cues: str
+    ) -> None:
+        """A rule with one reading. Of its cues `before`, `after` and `near`, if it has any, one must hold."""
+        kinds: dict[str, Callable[[str], Callable[[Match], bool]]]
+        kinds = {"before": self.before, "after": self.after, "near": self.near}
+        tests = [kinds[kind](cue) for kind, cue in cues.items()]
+
+        def read(match: Match) -> str | None:
+            return words if not tests or any(test(match) for test in tests) else None
+
+        self._add(name, f"({pattern})", Evidence[evidence], read, "\n".join(examples))
 
     def _add(self, name: str, pattern: str, evidence: Evidence, read: Words, examples: str) -> None:
         self.rules.append(Rule(name, re.compile(self.expand(pattern), re.ASCII), evidence, read, examples))

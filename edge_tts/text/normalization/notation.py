@@ -1,5 +1,6 @@
 """How numbers are written in both languages: the named parts of patterns, and the values they stand for."""
 
+import math
 import re
 
 from edge_tts.text.normalization.currencies import CURRENCY
@@ -23,11 +24,15 @@ _ORDINARY = r"\d++(?:\.\d++)?+|(?<![\w.])\.\d++"
 _ATTACHED_SIGN = r"""(?<![\w)%°²³'"])(?:\+/-|[-+±])"""
 _DASH_AS_MINUS = r"(?<![\w%°²³])(?:(?<![\w%°] )|(?<=[a-z] )(?<![ap]m ))–"
 _SPACED_MINUS = r"(?:(?<=[:：=])|(?<=[:：=] )|(?<= is )|(?<= was ))- "
+# 5!=120 is true as a factorial, and 5!=6 only as "not equal".
+_TRUE_FACTORIAL = "|".join(rf"(?<=\b{n}!)(?==(?:{math.factorial(n)}\b|{n} ?[×x*]))" for n in range(13))
 
 # The opening lookaheads only save time, where there is no number.
 PARTS = {
     "NUMBER": rf"(?:(?=[\d.])(?:{_IN_GROUPS}|{_SPACED}|{_DECIMAL_COMMA}|{_ORDINARY}))",
     "TWO_SIZES": r"(?<![\w.,])(?P<first>[1-9]\d?),(?P<second>[1-9]\d) ?(?P<unit>[kcm]?[mglL])\b(?!/)",
+    "FACTORIAL": rf"(?:!(?:{_TRUE_FACTORIAL}|(?<=![+×÷/]\d!)|(?<=[\dn]!)(?= =| ?[+×÷/] ?\(?[\dn]+!)))",
+    "COMMAS": r"(?<![\w.,$€£¥₹])\d{1,3}(?:,\d{1,3}){1,20}+(?!\d|[.,]\d)",
     "CELL": r"(?:[A-Z]{1,2}[1-9]\d{0,4}\b)",
     "SIGN": f"(?:(?=[-–+±])(?:{_ATTACHED_SIGN}|{_DASH_AS_MINUS}|{_SPACED_MINUS}))",
     "START": r"(?<!\d)(?<!\d\.)",  # not inside a number
@@ -80,6 +85,19 @@ def could_be_a_list(first: str, second: str) -> bool:
     """Whether TWO_SIZES are close or round enough to be two, as 8,10 L and 5,20 kg are and 1,75 L is not."""
     low, high = int(first), int(second)
     return low < high and (high <= 2 * low or (low % 5 == high % 5 == 0 and high < 50))
+
+
+def is_a_list(written: str, *, is_labelled: bool, is_a_point: bool) -> bool:
+    """Whether COMMAS that could be one number are several: 85,92,100, or 101,102 after "rooms"."""
+    groups = written.split(",")
+    if any(re.match(r"0\d", group) for group in groups) or (len(groups[-1]) < 3 and not is_a_point):
+        return False
+    values = list(map(int, groups))
+    spread = max(values) - min(values)
+    if len(groups) == 2:
+        return is_a_point or (is_labelled and spread <= 110 and values[0] >= 100)
+    are_close = spread <= 20 or (len(groups[1]) == 2 and values[0] >= 10 and values[-1] <= 2 * values[-2])
+    return is_a_point or are_close or (is_labelled and len(groups[0]) >= len(groups[1]))
 
 
 def roman_value(numeral: str) -> int:

@@ -99,6 +99,10 @@ def end_after_stop(ahead: Lookahead, index: int, *, enclosed: bool) -> int | Non
     if stop in ".．" and run_end == index + 1 and _LIST_NUMBER.fullmatch(ahead.text, 0, index):
         return None
     following = ahead.at(end)
+    if stop == "!" and end == index + 1 and ahead.text[index - 1 : index].isdigit():  # 5! is 120
+        after = ahead.at(ahead.skip(end, " "))
+        if after in "=+×÷等" or after.islower():
+            return None
     if not following.isspace():
         beside_han = HAN_CHARACTER.search(ahead.text[max(index - 1, 0) : index] + following)
         return end if beside_han and stop in "!?" else None

@@ -32,6 +32,7 @@ plural_follows = english.after(
 unit_follows = english.after(r"(?!(?:in|[AahdstNS])\b|w/|[WE]\.? \w+ {streets})(?-i:{UNIT})")
 noun_follows = english.after(
     r"(?:\dK |, \d+-[a-z]+ |(?:, )?{PART_NAME} |[x×] ?[\d.]+ ?[cm]?m )?(?!{NOT_A_NOUN})[a-z]{2,}|V\d\b|can of"
+    r"|{lettered_goods}"
 )
 determiner_precedes = english.before(
     r"\b(?:{determiners}|(?<!of )(?:two|three|four|six))(?: {adjectives})?"

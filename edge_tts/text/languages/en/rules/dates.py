@@ -49,6 +49,9 @@ _preposition_precedes = english.before(r"\b(?:by|from|before|after|until)")
 _street_follows = english.after(r"(?-i:[A-Z][a-z]+ {streets})\b")
 _in_precedes = english.before(r"\b(?:in|last|this|next|during)")
 _more_follows = english.after(r"(?:more|fewer|of)\b")
+_request_follows = english.after(
+    r"(?:more|of|{irregular_plurals}|(?!{verbs_in_s}\b|suits|sounds|fits)[a-z]{3,}s)\b[^,.:]*\?"
+)
 _time_follows = english.after(r"(?:at |, (?:[a-z]+ )?)?(?:\d\d?-)?\d\d?(?::\d\d| ?[ap]\.?m)")
 _part_follows = english.after(r"(?:(?:to|or|-) ?\d/\d+)?{PART}")
 _month_or_day_precedes = english.before(r"\d(?:st|nd|rd|th)?(?: {MONTH})?|{MONTH}|{WEEKDAY}\.?")
@@ -222,11 +225,15 @@ def _month_first(match: Match) -> str | None:
     """Dec 24-26 => December twenty fourth to twenty sixth
     not: they march 5 abreast
     not: In June 12 shops closed
+    not: May 5 people come in?
+    May 5 works for you? => May fifth
     """
     if _is_a_verb(match["month"]) and not (match["year"] or _date_precedes(match)):
         return None
     is_bare = match["day"].isdigit() and not match["year"]
     if is_bare and _in_precedes(match) and (counts_something(match) or _more_follows(match)):
+        return None
+    if is_bare and match["month"] == "May" and not match.start and _request_follows(match):
         return None
     words = f"{_full_name(match['month'], MONTHS)} {_day(match['day'])}"
     if match["last"]:

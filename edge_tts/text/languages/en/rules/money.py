@@ -17,7 +17,7 @@ _JAPAN = re.compile(english.expand(r"\b{about_japan}"), re.IGNORECASE)
 
 english.define(
     SCALE=r"(?:(?: hundred| lakh)?[ -](?i:{scale_words})|{scales}"
-    r"| (?:[bm]l?n|mil|trn|m(?![\w'/-])|[MBK](?![\w.-])))\b",
+    r"| (?:[bm]l?n|mil|trn|m(?![\w'/-])|(?!{lettered_goods})[MBK](?![\w.-])))\b",
     ISO_CODE=any_of(code for code in CURRENCIES if len(code) == 3 and code.isalpha()) + r"\b",
 )
 

@@ -11,6 +11,7 @@ from edge_tts.text.languages.en.rules.cues import (
 )
 from edge_tts.text.languages.en.rules.grammar import english
 from edge_tts.text.languages.en.rules.numbers import number, ordinal
+from edge_tts.text.normalization.notation import is_a_list
 from edge_tts.text.normalization.rules import Evidence, Match
 
 _SCALES = english.table("scales")
@@ -50,6 +51,9 @@ _bare_number_follows = english.after(r"\d\d?{END}(?! ?(?!in\b)(?-i:{UNIT}|BC|AD|
 _address_precedes = english.before(r"\b(?:room|apartment|apt\.?|suite|lot) \d+")
 _label_precedes = english.before(r"\b(?:{labels}|part|ticket) \d+")
 _about_results = english.near(r"\b{about_results}\b")
+_list_precedes = english.before(r"\b{listed_things}:?")
+_point_precedes = english.before(r"(?:\b{points}s?(?: is| are)?:? ?|\d\)(?:,| and| to) |\b[a-z])\(|\[")
+_bracket_follows = english.after(r"[)\]]")
 _thread_count_follows = english.after(r"""[1-9]\d(?![\d"'/]|\.\d| ?(?:in\b|inch|f[et]|[cm]m))""")
 
 
@@ -219,18 +223,32 @@ def _range_of_letters(match: Match) -> str | None:
     return f"{first} to {last}" if is_range else None
 
 
-@english.rule(r"(?<=[(\[])[12]?\d?\d(?:,[12]?\d?\d){2}(?=[)\]])", Evidence.SHAPE)
-def _colour(match: Match) -> str:
-    """rgb(255,100,100) => two hundred fifty five, one hundred, one hundred
-    not: 255,100,100 people
+@english.rule("{COMMAS}", Evidence.CUE)
+def _list_without_spaces(match: Match) -> str | None:
+    """Rooms 101,102 => one hundred one, one hundred two
+    I got 85,92,100 => eighty five, ninety two, one hundred
+    the point (10,200) => ten, two hundred
+    rgb(255,100,100) => two hundred fifty five, one hundred, one hundred
+    from (0,100) => zero, one hundred
+    not: the town (10,200)
+    not: 101,102,103 people
+    not: Rooms: 1,200
+    not: Top scores: 1,250,300
+    not: Steps: 120,150
+    not: It is 12,34,567
     """
-    return ", ".join(map(number, match[0].split(",")))
+    is_a_tuple = match.lead.endswith("(") and re.fullmatch(r"0,\d+|[12]?\d?\d(?:,[12]?\d?\d){2}", match[0])
+    is_a_point = bool(is_a_tuple or _point_precedes(match)) and _bracket_follows(match)
+    if not is_a_point and (match.region == "IN" or crowd_follows(match) or _about_money(match)):
+        return None
+    is_several = is_a_list(match[0], is_labelled=_list_precedes(match), is_a_point=is_a_point)
+    return ", ".join(map(number, match[0].split(","))) if is_several else None
 
 
 @english.rule(r"(?<![\w.,])\d\d?(?:,\d\d){2,4},\d{3}(?!,?\d|\.\d)", Evidence.SHAPE)
 def _crores_or_list(match: Match) -> str:
     """It is 1,40,06,000 => fourteen million six thousand
-    10,25,50,100 => ten, twenty five, fifty, one hundred
+    5,25,50,100 => five, twenty five, fifty, one hundred
     not: 1,50,000
     """
     groups = match[0].split(",")

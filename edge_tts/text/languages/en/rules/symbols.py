@@ -25,7 +25,6 @@ _period_follows = english.after(
     r"(?:dai|night|week|month|year|hour|annual)ly\b"
     r"|(?:/ ?|(?:a|an|per|every|each) )(?:{periods}|d|wk|mo|yr)\b"
 )
-_cell_precedes = english.before(r"\b(?-i:{CELL})")
 _about_cricket = english.near(r"\b{about_cricket}\b")
 _price_precedes = english.before(r"[$€£₹¥][\d,.]+")
 _ratio_near = english.near(r"\b{ratio_words}")
@@ -101,14 +100,6 @@ def _symbol(match: Match) -> str:
     return f" {_SYMBOLS[match[0]]} "
 
 
-@english.rule(r"(?<=\b[A-DO])[-–](?![\w-])|(?<=\bAB)-(?![\w-])", Evidence.SHAPE)
-def _grade(match: Match) -> str:
-    """She got an A- today => minus
-    not: an A-frame
-    """
-    return " minus "
-
-
 @english.rule(r"(?<![\d:])1:1s?(?![\d:.]\d|\w)", Evidence.CUE)
 def _one_on_one(match: Match) -> str | None:
     """a 1:1 with Sam => one on one
@@ -117,22 +108,6 @@ def _one_on_one(match: Match) -> str | None:
     return (
         match[0].replace("1:1", "one on one") if _about_meetings(match) and not _ratio_near(match) else None
     )
-
-
-@english.rule(r"(?<=\d)(:)(?={CELL})", Evidence.CUE)
-def _range_of_cells(match: Match) -> str | None:
-    """sum A1:B10 => to
-    not: step 1:B10
-    """
-    return " to " if _cell_precedes(match) else None
-
-
-@english.rule(r"(?:(?<=\d{3})|(?<=[3-9]\d))[-–](?=\d(?![\w%]|[-.,:]\d))", Evidence.CUE)
-def _for_wickets(match: Match) -> str | None:
-    """They were 245-6 at stumps => for
-    not: They won the vote 245-6
-    """
-    return " for " if _about_cricket(match) else None
 
 
 @english.rule(r"(?<=\d)(\*)(?![\w*(]| ?\d)", Evidence.CUE)

@@ -72,6 +72,8 @@ _sized_follows = english.after("{SIZED}")
 _hardware_follows = english.after(r"{hardware}s?\b")
 _about_networks = english.near(r"\b{about_networks}s?\b")
 _about_grams = english.near(r"\b{about_grams}|\dg of\b")
+_about_acceleration = english.near(r"\b(?:{about_acceleration}|pull(?:s|ed|ing)? \d(?:\.\d)? ?g)")
+_running_precedes = english.before(r"\b(?:ran|runs?|running|jogged|hiked|cycled|rode|drove)")
 _code_precedes = english.before(r"\b(?:code|password|reference|ID)(?: is|:)?")
 _charging_precedes = english.before(r"charg(?:e[sd]?|ing) (?:at|rate(?: of| is|:))")
 _about_sailing = english.near(r"\b{about_sailing}")
@@ -107,7 +109,9 @@ def _is_something_else(match: Match, symbol: str) -> bool:
         case "g":
             is_generation = match["amount"] in ("2", "2.4", "3", "4", "5") and not is_spaced
             is_weighed = _about_grams(match) or ingredient_follows(match)
-            return is_generation and _about_networks(match) and not is_weighed
+            return (
+                (is_generation and _about_networks(match)) or _about_acceleration(match)
+            ) and not is_weighed
         case "C" if _charging_precedes(match):  # a multiple of the battery's capacity
             return re.fullmatch(r"\d(?:\.\d+)?", match["amount"]) is not None
         case "kt":
@@ -184,6 +188,8 @@ def _meaning_of_m(match: Match) -> Unit | None:
         return UNITS["min"]
     if is_spaced or _about_directions(match) or _side_near(match) or _gauge_precedes(match):
         return UNITS["m"]
+    if _running_precedes(match) and re.fullmatch(r"[12]?\d(?:\.\d+)?", written):  # or miles, or minutes
+        return None
     is_time, is_length = len(written) < 3 and _time_precedes(match), _about_lengths(match)
     if is_time:
         return None if is_length else UNITS["min"]

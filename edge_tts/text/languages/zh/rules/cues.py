@@ -23,7 +23,7 @@ _amount_follows = chinese.after(r"[多余几来层户]|左右|以[上下内]|(?-
 # Where letters are variables, none is a unit and a hyphen is a minus.
 in_algebra = chinese.near(
     r"{about_algebra}|(?:^|，)设(?![置定备为成计施有在了个]){CLAUSE}{1,8}[为有是]"
-    r"|(?<![A-Za-z_])(?-i:[xy] ?[=<>] ?-?\d*[a-z]\b|[abnxy][²³]|f\(x"
+    r"|(?<![A-Za-z_])(?-i:[xy] ?[=<>] ?-?\d*[a-z]\b|[abnxy][²³]|f\(x|abs\("
     r"|[abcnxyz] ?[-+][\w²³+() -]{1,12}=|[a-z] ?[-+] ?\d*[abcnxyz] ?=)"
 )
 _label_follows = chinese.after("{after_a_code}")

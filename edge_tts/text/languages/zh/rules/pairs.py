@@ -6,14 +6,16 @@ import re
 from edge_tts.text.languages.zh.rules.cues import counts_something
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, number, unit_name
-from edge_tts.text.languages.zh.rules.times import is_used_as_a_time
-from edge_tts.text.normalization.notation import plain_sign, value_of
+from edge_tts.text.languages.zh.rules.times import is_used_as_a_time, may_be_a_verse
+from edge_tts.text.normalization.notation import is_a_list, plain_sign, value_of
 from edge_tts.text.normalization.rules import Evidence, Match
 from edge_tts.text.normalization.units import UNITS, divisor
 
 chinese.define(SCORE=r"\d{1,3}[-:–]\d{1,3}(?![\d.:/%°-])(?:[(（]\d\d?[)）])?")
 
-_score_precedes = chinese.before("(?!{not_score_words})(?<![运传]){score_words}{CLAUSE}{0,5}")
+_score_precedes = chinese.before(
+    "(?!{not_score_words})(?<![运传]){score_words}{CLAUSE}{0,5}|第{NUMERAL}[局盘]{IS}?"
+)
 _ratio_precedes = chinese.before("{ratio_words}{CLAUSE}{0,5}")
 _named_ratio_precedes = chinese.before("(?<![对相])比{IS}?")
 _comparative_follows = chinese.after("[还要更]?(?:[早晚迟快慢]|提前|推迟|那|的)")
@@ -53,12 +55,17 @@ _rate_precedes = chinese.before(
 _storage_precedes = chinese.before(r"\d ?(?-i:[KMGT]i?B?)")
 _storage_follows = chinese.after(r"[\d.]+ ?(?-i:[KMGT]i?B?)\b")
 _price_precedes = chinese.before(r"\d[元块]")
+_list_precedes = chinese.before("{listed_things}号?[是为有：:]?")
+_labels_follow = chinese.after("[号室]|房间|教室")
+_point_precedes = chinese.before(r"(?:{points}{IS}?|(?<!\d)点|\b[a-z]|\d[)）][、，,和到]) ?[(（]|\[")
+_bracket_follows = chinese.after(r"[)）\]]")
 _price_follows = chinese.after(r"[\d.]+[元块]")
 
 
 @chinese.rule(r"(?<![\w.:/-]){SCORE}(?:(?:[、，,和] ?| ){SCORE}){0,8}", Evidence.CUE)
 def _score(match: Match) -> str | None:
     """各局11-9、8-11 => 十一比九、八比十一
+    第一局19-21 => 十九比二十一
     2-0领先 => 二比零
     not: 比赛3-5天
     not: 决赛19:30开始
@@ -99,6 +106,10 @@ def _numbers_with_colons(match: Match) -> str | None:
     """按1:1.2兑水 => 一比一点二
     那是3:28:15 => 三，二十八，十五
     显示26:00 => 二十六，零零
+    约翰福音3:16说 => 三，十六
+    请读John 3:16 => 三，十六
+    not: 和John 3:30去吃饭
+    not: Mark 3:16到家
     从23:10看起 => 二十三，十
     not: PM2.5:35
     """
@@ -107,7 +118,24 @@ def _numbers_with_colons(match: Match) -> str | None:
     is_like_a_time = (len(parts) > 2 or parts[1][0] == "0" or is_doubtful) and all(
         re.fullmatch(r"[0-5]\d", part) for part in parts[1:]
     )
-    return None if _label_precedes(match) else ("，" if is_like_a_time else "比").join(map(number, parts))
+    link = "，" if is_like_a_time or may_be_a_verse(match) else "比"
+    return None if _label_precedes(match) else link.join(map(number, parts))
+
+
+@chinese.rule("{COMMAS}", Evidence.CUE)
+def _list_without_spaces(match: Match) -> str | None:
+    """成绩是85,92,100 => 八十五、九十二、一百
+    房间101,102都空着 => 一百零一、一百零二
+    坐标(120,350) => 一百二十、三百五十
+    not: 人口(120,350)
+    not: 共101,102,103元
+    """
+    is_labelled = _list_precedes(match) or _labels_follow(match)
+    is_a_point = _point_precedes(match) and _bracket_follows(match)
+    if counts_something(match) and len(match[0].split(",")[1]) == 3:
+        return None
+    is_several = is_a_list(match[0], is_labelled=is_labelled, is_a_point=is_a_point)
+    return "、".join(map(number, match[0].split(","))) if is_several else None
 
 
 def _is_a_share(match: Match) -> bool:

@@ -15,8 +15,6 @@ _key_follows = chinese.after('[”"]?[键号]|结束|表示|\\d+#')
 _value_follows = chinese.after(r"[-¥$]?\.?\d|[a-z]\b")
 _value_precedes = chinese.before(r"[\d%C度元]")
 _factor_precedes = chinese.before(r"\d(?: ?(?-i:{UNIT})|[kw万]|{MEASURE}|{pack_words}|[)）])?")
-_sum_precedes = chinese.before(r"÷ ?[\d.]+|(?:计算|[再先]算|算一下)[:：]? ?[\d.]+ ?[+×*/][-+×*/\d. ]+")
-_last_term_follows = chinese.after(r"[\d./]++ ?(?:[-+×÷*=，。？?)）]|等于|是多少|的结果|\Z)")
 _variable_precedes = chinese.before(r"(?<![A-Za-z_])(?-i:[a-z]|ab|xy)|[)²³]")
 _variable_follows = chinese.after(r"\d*(?-i:[a-z]|ab|xy)\b|\(")
 _index_precedes = chinese.before(r"(?<![\w./-])(?-i:\d*n)")
@@ -25,8 +23,6 @@ _count_follows = chinese.after(r"\d{1,3}(?![\d#*：:])")
 _keypad_precedes = chinese.before(r"[按拨入]打?[*#\d]*")
 _lab_test_precedes = chinese.before("{about_lab_tests}(?:(?![按点]){CLAUSE}){0,6}[(（]")
 _about_menus = chinese.near("设置|菜单|点击|选择|打开|进入|选项")
-_cell_precedes = chinese.before(r"\b(?-i:{CELL})")
-_figure_precedes = chinese.before(r"\d ?[A-Za-z]{0,4}")
 _state_is_due = chinese.before("[是为：:，]|{about_states}{CLAUSE}{0,8}")
 _about_words = chinese.near("{about_words}")
 
@@ -141,16 +137,6 @@ def _plain_state(match: Match) -> str | None:
     return _PLAIN_STATES[match[0]] if is_cued and not _about_words(match) else None
 
 
-@chinese.rule(r"(?<=\d) ?- ?(?=\d)", Evidence.CERTAIN)
-def _minus_in_a_sum(match: Match) -> str | None:
-    """12÷4-1 => 减
-    计算7/10-3/10 => 减
-    not: 深蹲3×8-12
-    not: 计算3-5天的用量
-    """
-    return "减" if _sum_precedes(match) and _last_term_follows(match) else None
-
-
 @chinese.rule(r"(?<=[\w)²³]) ?- ?(?=[\w(])", Evidence.CERTAIN)
 def _minus_between_terms(match: Match) -> str | None:
     """函数y=2x-1 => 减
@@ -162,19 +148,3 @@ def _minus_between_terms(match: Match) -> str | None:
     """
     is_a_term = in_algebra(match) and (_variable_precedes(match) or _variable_follows(match))
     return "减" if is_a_term or (_index_precedes(match) and _offset_follows(match)) else None
-
-
-@chinese.rule(r" ?(@) ?(?=[\d.]+ ?{UNIT})", Evidence.CUE)
-def _at_a_rate(match: Match) -> str | None:
-    """支持4K@60Hz => ，
-    not: 请@3号
-    """
-    return "，" if _figure_precedes(match) else None
-
-
-@chinese.rule(r"(?<=\d)(:)(?={CELL})", Evidence.CUE)
-def _range_of_cells(match: Match) -> str | None:
-    """复制A1:B10 => 到
-    not: 步骤1:B10
-    """
-    return "到" if _cell_precedes(match) else None

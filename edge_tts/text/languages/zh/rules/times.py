@@ -34,6 +34,8 @@ _measurement_follows = chinese.after(r"[\d.,]+ ?(?!h\b|hrs?\b|[ap]\.?m\b)(?-i:{U
 _quote_precedes = chinese.before(r"(?:(?<!\d)'|‘)[^']*")
 _about_minutes = chinese.near("{about_matches}|{duration_words}|[第球钟时]|破门|换人|[黄红]牌")
 _degrees_precede = chinese.before(r"\d[°度]")
+_book_precedes = chinese.before("{books_of_the_bible}》?")
+_english_book_precedes = chinese.before(r"(?-i:\b{scriptures})")  # John is also a person
 _height_precedes = chinese.before("身高{IS}?")
 
 
@@ -44,6 +46,11 @@ def duration(parts: Parts) -> str:
 
 def is_used_as_a_time(match: Match) -> bool:
     return _clock_precedes(match) or _time_use_follows(match)
+
+
+def may_be_a_verse(match: Match) -> bool:
+    is_a_time = match.text.endswith(("15", "30", "45"), 0, match.end) or is_used_as_a_time(match)
+    return _book_precedes(match) or (_english_book_precedes(match) and not is_a_time)
 
 
 def _may_be_no_time(match: Match) -> bool:
@@ -89,7 +96,7 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
         return None
     if len(match["hour"]) == 1 and match["second"] and not (is_certain or is_used_as_a_time(match)):
         return None
-    if not is_certain and _may_be_no_time(match):
+    if not is_certain and (_may_be_no_time(match) or may_be_a_verse(match)):
         return None
     words = "世界时" if match["utc"] else ""
     words += f"{_part_of_day(match, hour, match['meridiem'])}{count(str(hour))}点"
