@@ -27,6 +27,10 @@ in_algebra = chinese.near(
     r"|[abcnxyz] ?[-+][\w²³+() -]{1,12}=|[a-z] ?[-+] ?\d*[abcnxyz] ?=)"
 )
 _label_follows = chinese.after("{after_a_code}")
+label_precedes = chinese.before(r"(?:座位号?|登机口|房间|公寓|型号|出口|尺码){IS}?|[排楼栋区车]|车厢|\d/")
+place_follows = chinese.after("{places}")
+about_power = chinese.near("(?!{not_power}){about_power}")
+about_money = chinese.near("{about_money}")
 
 
 def in_simplified(text: str) -> str:

@@ -1,29 +1,23 @@
-"""Numbers that count or measure: with units or money, in ranges, as ordinals, and alone."""
+"""Numbers that count or measure: with units, in ranges, as ordinals, and alone."""
 
 import re
 
 from edge_tts.text.languages.zh.rules.cues import (
     counts_something,
-    in_algebra,
-    in_simplified,
+    label_precedes,
     measure_word_follows,
+    place_follows,
 )
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, digits, number, scaled, unit_name
-from edge_tts.text.normalization.currencies import CURRENCIES
-from edge_tts.text.normalization.notation import could_be_a_list, plain_sign, split_number, value_of
+from edge_tts.text.languages.zh.rules.unit_meanings import unit_meaning
+from edge_tts.text.normalization.notation import could_be_a_list, split_number, value_of
 from edge_tts.text.normalization.rules import Evidence, Match
 
 chinese.define(
-    SCALE=r"[多余]?[百千]?[万亿]{1,2}|[百千](?![克瓦米卡分焦])",
     MEASURED=r"{START}(?:(?<![A-Za-z])|(?<=[\dm]x))(?<!(?<![\d°])[A-Z]-)",
     ANY_UNIT=r"{UNIT}|[kM](?![A-Za-z])",
 )
-
-_ACRONYMS, _DOUBTFUL = chinese.words("acronyms"), chinese.words("doubtful_currencies")
-_DOLLAR_REGIONS = chinese.words("dollar_regions")
-_LONGEST_SENTENCE = 120  # keeps the cost linear in text that was not split
-_ZEROS = {"k": 3, "m": 6, "b": 9, "t": 12}
 
 _is_ordinal = chinese.before(r"第(?:\d+[、和或与+])*|频道|{NUMERAL}排")
 _steps_counted = chinese.before("[共有高低了升降加减大小分]")
@@ -37,33 +31,10 @@ _signed_rate_precedes = chinese.before("{signed_rates}{IS}?")
 _having_precedes = chinese.before("[有共剩]|(?<![按选到成])了")
 _series_follows = chinese.after("(?!{HAN})|[楼号月日路栋幢单班年期档级和或与的之以后]")
 _below_zero_precedes = chinese.before("零下")
-_time_precedes = chinese.before("还[有剩需]|剩余|用时|耗时|等待|[计定延]时|每隔?")
-_time_follows = chinese.after("[后前]")
-_label_precedes = chinese.before(r"(?:座位号?|登机口|房间|公寓|型号|出口|尺码){IS}?|[排楼栋区车]|车厢|\d/")
 _numbered_precedes = chinese.before("(?<![代发外手仪电水方模比病]){numbered_in_parts}{IS}?[(（]?")
 _no_noun_follows = chinese.after(r"[，。；！？了吧]|那天|当天|\Z")
 _about_spans = chinese.near("{about_spans}")
-_place_follows = chinese.after("{places}")
-_grade_follows = chinese.after(r"-\d")
-_viscosity_follows = chinese.after(r"-[2-6]0(?![\d.Ww万瓦])")
-_product_precedes = chinese.before(r"(?-i:[A-Z])[a-z]+")
-_about_power, _about_current = (
-    chinese.near("(?!{not_power}){about_power}"),
-    chinese.near(r"{about_current}|\dV"),
-)
-_power_precedes = chinese.before("(?!{not_power}){about_power}(?:(?!{about_money}){CLAUSE}){0,5}")
-_powered_follows = chinese.after("的?(?:快充|功率|灯|充电|LED)")
-_kind_follows = chinese.after("的(?:[，。？！吗吧]|\\Z|{HAN}?[就够太也])")
-_is_a_readout = chinese.before(r"\A|[：:=]| -|(?:当前|目前|现在|读数|数值)[是为]?")
-_about_appliances = chinese.near("{appliances}")
-_counted_follows = chinese.after(r"\+(?!\d)|[人元块台次件名条字步份]|公里|km\b|{crowds}")
-_money_precedes = chinese.before("{about_money}{CLAUSE}{0,5}")
-_about_money, _about_heat = chinese.near("{about_money}"), chinese.near("{about_heat}")
-_about_floors, _going_precedes = chinese.near("{about_floors}"), chinese.before("[在到去上]")
 _change_precedes = chinese.before("[变转][为成]")
-_about_data = chinese.near("{about_data}")
-_gigabytes_precede = chinese.before("{in_gigabytes}[还只仅剩余有是为已用共约：:]{0,3}")
-_gigabytes_follow = chinese.after("的?{in_gigabytes}")
 _discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
 _result_follows = chinese.after(
@@ -71,98 +42,7 @@ _result_follows = chinese.after(
 )
 _term_precedes = chinese.before(r"[\w%元]")
 _sum_ends = chinese.after("=|等于|是多少|的结果")
-_SUITS = {letter: chinese.near(f"{{suits_{letter.lower()}}}") for letter in "Llgtv"}
-_RIVAL_PRECEDES = {
-    letter: chinese.before(f"{{rivals_of_{letter.lower()}}}(?:(?!{{sizes_by_name}}){{CLAUSE}}){{0,4}}")
-    for letter in "mstkC"
-}
-_RIVAL_FOLLOWS = {letter: chinese.after(f"的?(?:{{rivals_after_{letter}}})") for letter in "msk"}
-_rival_of_litres_near = chinese.near(r"{rivals_of_l}|[在到去上] ?\d\d?L(?!左右|以[上下内])|L的?[说讲楼]")
-_material_follows = chinese.after("的?{sold_by_length}")
-_operator_near = chinese.near(r"[-+=] ?\d+[gh]\b|\d[gh] ?[-+=]")
-_remainder_precedes = chinese.before("还有|剩[下余]?|用了")
-_about_light = chinese.near("{about_light}")
-_crowd_precedes = chinese.before("{crowds}[量数]?(?:[是为有达到了约超过破：:]){0,3}")
-_crowd_follows = chinese.after("[个的次]?{crowds}")
-_data_follows = chinese.after("的?{about_data}")
-_name_follows = chinese.after("{named_by_a_letter}")
-_title_follows = chinese.after("{titles_with_a}")
 _sizes_follow = chinese.after(r"[两三几][种款个]|[和或]\d|可选")
-_about_america = chinese.near("{about_america}")
-_dollar_precedes, _dollar_follows = chinese.before("{other_dollars}"), chinese.after("{other_dollars}")
-_han_follows = chinese.after("(?![的和或]){HAN}")
-
-
-def _watts_or_myriads(match: Match, letter: str) -> str | None:
-    """Chat writes 万 as w."""
-    if _viscosity_follows(match):
-        return None
-    if (_power_precedes(match) and not _counted_follows(match)) or _powered_follows(match):
-        return "瓦"
-    if _money_precedes(match) or _counted_follows(match):
-        return "万"
-    if _about_power(match):
-        return None if _grade_follows(match) else "瓦"
-    if letter == "w" or _about_money(match):
-        return "万"
-    return "瓦" if _is_a_readout(match) or _about_appliances(match) or _kind_follows(match) else None
-
-
-def _has_another_meaning(match: Match, letter: str, amount: str) -> bool:
-    """2t may be a term, 20m a file's size, and 2L a floor."""
-    is_small = amount.isdigit() and len(amount) < 3
-    if letter.islower() and is_small and in_algebra(match) and (letter not in "gh" or _operator_near(match)):
-        return True
-    if letter == "m" and _material_follows(match):
-        return False
-    if any(cues[letter](match) for cues in (_RIVAL_PRECEDES, _RIVAL_FOLLOWS) if letter in cues):
-        return True
-    is_rivalled = _remainder_precedes(match) if letter == "g" else _rival_of_litres_near(match)
-    is_like_a_name = letter in "tv" or (is_small and is_rivalled and match[0][-2:-1] != " ")
-    is_a_readout = letter in "tv" and _is_a_readout(match)
-    return letter in _SUITS and is_like_a_name and not (_SUITS[letter](match) or is_a_readout)
-
-
-def _letter(match: Match, letter: str, amount: str) -> str | None:
-    """A lone letter's name as a unit, or None where it is part of a name: 5G, 4K, 3D, 12A座."""
-    is_whole = amount.isdigit()
-    if letter in "Ww":
-        return _watts_or_myriads(match, letter)
-    if letter == "m" and _time_precedes(match) and _time_follows(match):
-        return "分钟"
-    if _has_another_meaning(match, letter, amount):
-        return None
-    if letter.isupper() and is_whole and (_label_precedes(match) or _place_follows(match)):
-        return None
-    is_data = letter == "g" and (_gigabytes_precede(match) or _gigabytes_follow(match))
-    if is_data or (letter in "gsC" and len(amount) == 1 and _name_follows(match)):
-        return None
-    if letter == "M" and (_crowd_follows(match) or (_crowd_precedes(match) and not _data_follows(match))):
-        return "百万"
-    if letter == "F" and re.fullmatch(r"[1-9]\d?", amount) and not _about_heat(match):
-        return "楼" if _about_floors(match) or _going_precedes(match) else None
-    if letter in "kM":
-        is_scale = (
-            _about_data(match) if letter == "M" else amount not in ("2", "4", "8") or _about_money(match)
-        )
-        return {"k": "千", "M": "兆"}[letter] if is_scale else None
-    is_unit = {
-        "A": not is_whole or (_about_current(match) and not _title_follows(match)),
-        "C": not is_whole or _about_heat(match),
-        "K": len(amount) > 2 and _about_light(match) and not _about_money(match),
-        "d": amount not in ("2", "3") or _time_precedes(match),
-        "s": not (len(amount) == 1 and _product_precedes(match)),
-        **dict.fromkeys("BSNJ", match.text[match.end - 2] == " " or (letter in "NJ" and "力" in match.text)),
-    }
-    return unit_name(letter) if is_unit.get(letter, True) else None
-
-
-def _unit(match: Match, symbol: str, amount: str) -> str | None:
-    if len(symbol) == 1 and symbol.isascii() and symbol.isalpha():
-        return _letter(match, symbol, amount)
-    if symbol in _ACRONYMS and f" {symbol}" in match[0] and not _time_precedes(match):
-        return None
-    return unit_name(symbol)
 
 
 def _side(written: str, scale: str, unit: str, *, counted: bool, cold: bool) -> str:
@@ -244,13 +124,13 @@ def _measure(match: Match) -> str | None:
     请到3F换乘 => 三楼
     not: 选项是3F
     """
-    unit = _unit(match, match["unit"], match["amount"])
+    unit = unit_meaning(match, match["unit"], match["amount"])
     return unit and _in_context(match, unit, [(match["amount"], match["scale"], unit)])
 
 
 def _is_a_label(match: Match, first: str, second: str) -> bool:
     """That two numbers rise does not make them a range: 图3-5 is a name, and 1-2 may be a score or a date."""
-    if counts_something(match) or _place_follows(match):
+    if counts_something(match) or place_follows(match):
         return False
     is_small = re.fullmatch(r"[012]?\d-[0-3]?\d", f"{first}-{second}")
     return _numbered_precedes(match) or bool(is_small and _no_noun_follows(match) and not _about_spans(match))
@@ -274,10 +154,12 @@ def _range(match: Match) -> str | None:
     not: 满300-50
     """
     first, second, link = match["first"], match["second"], match["link"]
-    unit = _unit(match, match["unit"], second)
+    unit = unit_meaning(match, match["unit"], second)
     if unit is None and match["unit"] in ("K", "M"):  # a range all the same, with its letter as written
         unit = match["unit"]
-    first_unit = unit if match["first_unit"] == match["unit"] else _unit(match, match["first_unit"], first)
+    first_unit = (
+        unit if match["first_unit"] == match["unit"] else unit_meaning(match, match["first_unit"], first)
+    )
     if unit is None or first_unit is None or (first_unit and not unit and match["first_unit"].isalpha()):
         return None
     rises = value_of(first) < value_of(second) or match["first_scale"] != match["scale"]
@@ -313,18 +195,6 @@ def _dash_before_a_number(match: Match) -> tuple[str, Evidence] | None:
     return ("，" if " " in match[0] else "杠", Evidence.PLAIN) if is_after_a_digit else None
 
 
-@chinese.rule(r"(?<![\w.-])(?P<large>[1-9]\d?)(?P<letter>[wWkK])(?P<small>[1-9])(?![\w.-])", Evidence.CUE)
-def _amount_in_chat(match: Match) -> str | None:
-    """落地1w5 => 一万五
-    房租3k5 => 三千五
-    not: 电阻4k7
-    not: 型号2W3
-    """
-    if not (match["letter"] == "w" or _about_money(match)) or _about_power(match):
-        return None
-    return count(match["large"]) + ("万" if match["letter"] in "wW" else "千") + number(match["small"])
-
-
 @chinese.rule("{TWO_SIZES}", Evidence.CUE)
 def _two_sizes(match: Match) -> str | None:
     """有8,10L两种 => 八、十升
@@ -336,69 +206,6 @@ def _two_sizes(match: Match) -> str | None:
         return None
     link = "、" if _sizes_follow(match) else "逗号"
     return f"{number(match['first'])}{link}{number(match['second'])}{unit}"
-
-
-def _without_empty_cents(amount: str) -> str:
-    _, whole, decimals = split_number(amount)
-    return f"{whole or 0}.{decimals.rstrip('0')}".rstrip(".")
-
-
-def _currency_name(match: Match) -> str:
-    """Hong Kong and Taiwan write $ for their own money, and 元 is right for any dollar."""
-    if match["currency"] == "$":
-        if _dollar_follows(match):
-            return ""
-        opening = match.sentence[:_LONGEST_SENTENCE]
-        is_local = match.region in _DOLLAR_REGIONS or in_simplified(opening) != opening
-        if _dollar_precedes(match) or (is_local and not _about_america(match)):
-            return "元"
-    return CURRENCIES[match["currency"]].chinese
-
-
-@chinese.rule(
-    r"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?(?P<inner_sign>-?)(?P<first>{NUMBER})"
-    r"(?:({DASH}(?P=currency)?)(?P<second>{NUMBER}))?"
-    r"(?P<scale>{SCALE}|(?:[kKwWmMBT]| ?(?:[bmt]n|(?:[bm]|tr)illion))\b)?"
-    r"([元圆块](?![旦气])|(?<=\d)美元)?",
-    Evidence.CUE,
-)
-def _currency_first(match: Match) -> str:
-    """¥1,299.50 => 一千二百九十九点五元
-    $2万 => 两万美元
-    营收$2.4B => 二十四亿美元
-    融资$30M => 三千万美元
-    营收RMB 4.5bn => 四十五亿元
-    估值$2 billion => 二十亿美元
-    市值$3.4T => 三万四千亿美元
-    車費$12 => 十二元
-    在美國賣$999 => 九百九十九美元
-    售价$80港元 => 八十
-    not: ¥符号
-    """
-    zeros = _ZEROS.get(match["scale"].strip().lower()[:1])
-    amounts = "到".join(
-        scaled(each, zeros) if zeros else count(_without_empty_cents(each))
-        for each in (match["first"], match["second"])
-        if each
-    )
-    scale = "" if zeros else "万" if match["scale"] in ("w", "W") else match["scale"]
-    sign = SIGNS[plain_sign(match["sign"] or match["inner_sign"])]
-    return f"{sign}{amounts}{scale}{_currency_name(match)}"
-
-
-@chinese.rule(
-    r"(?<![\w.,])(?P<amount>{NUMBER})(?P<scale>{SCALE})? ?(?P<currency>{CURRENCY})(?! ?\d)", Evidence.SHAPE
-)
-def _currency_last(match: Match) -> str | None:
-    """2 USD => 两美元
-    not: 2 $5
-    not: 有2 CAD图纸
-    """
-    if match["currency"] in _DOUBTFUL and _han_follows(match) and not _about_money(match):
-        return None
-    return (
-        count(_without_empty_cents(match["amount"])) + match["scale"] + CURRENCIES[match["currency"]].chinese
-    )
 
 
 @chinese.rule(
@@ -440,12 +247,4 @@ def _scientific(match: Match) -> str | None:
     not: 座位3E-4
     """
     power = number(str(int(match["power"])))
-    return None if _label_precedes(match) else f"{number(match['number'])}乘十的{power}次方"
-
-
-@chinese.rule(r"(?<![\w.])[1-9]{2}(?= ?折(?![叠合算扇页]))", Evidence.CUE)
-def _discount(match: Match) -> str:
-    """会员88折 => 八八
-    not: 12折叠椅
-    """
-    return digits(match[0])
+    return None if label_precedes(match) else f"{number(match['number'])}乘十的{power}次方"
