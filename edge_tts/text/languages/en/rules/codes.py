@@ -34,6 +34,8 @@ _any_number_precedes = english.before(r"\bnumber{LINK}")
 _keypad_precedes = english.before(r"\b(?:press|dial|enter)")
 _number_word_precedes = english.before(r"\b(?:number|no\.)")
 _card_precedes = english.before(r"\b(?:card|account|visa|mastercard|amex|checking|savings)")
+_TAX_FORMS = english.words("tax_forms")
+_about_taxes = english.near(r"\b(?:forms?|IRS|W-?2s?|tax return)\b")
 _rooms_precede = english.before(r"\brooms")
 _next_room_follows = english.after(r"(?:[-–]|, |and |or |to )\d{3,4}\b")
 _subsection_follows = english.after(r"(?<! )\([a-g]\)")
@@ -125,11 +127,14 @@ def _room_or_house(match: Match) -> str | None:
     1200 K St => twelve hundred
     Take CS 101 => one oh one
     a 501(c)(3) => five oh one
+    your 1099 forms => ten ninety nine
+    not: We sent 1200 forms
     not: a table 300 cm long
     """
     is_first = _rooms_precede(match) and _next_room_follows(match)
     is_named = (follows_a_label(match) or is_first) and not counts_something(match)
-    if is_named or street_follows(match) or _subsection_follows(match):
+    is_a_form = match["number"] in _TAX_FORMS and _about_taxes(match)
+    if is_named or is_a_form or street_follows(match) or _subsection_follows(match):
         return f"{in_pairs(match['number'])} {match['letter']}".rstrip()
     return None
 

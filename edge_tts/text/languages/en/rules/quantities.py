@@ -34,12 +34,13 @@ _record_precedes = english.before(
 _record_ends = english.after(
     r"\d\d?(?:[,;)]|\.?\Z| (?:on the|this) (?:season|year)| (?:after|at home|overall)\b)"
 )
+_fixture_follows = english.after(r"\d\d?\) (?:host|visit|face|play|travel)s?\b")
 _about_draws = english.near(r"\b(?:drew|draws?|drawn)\b")
 _second_range_follows = english.after(r"[^,]{0,30} and \$?\d")
 _amount_precedes = english.before(r"""\d(?: ?(?-i:{UNIT})|st|nd|rd|th|k|s|["'])?""")
 _name_precedes = english.before(r"(?-i:[A-Z])[a-z]*-?\d+|_\d+|\d(?-i:[A-Z])")
 _open_number_precedes = english.before(r"\d\.\d+|[a-z]\d*[2-9]0")  # the next would be heard as part of it
-_formula_precedes = english.before(r"(?-i:[A-Z])[1-9]")
+_formula_precedes = english.before(r"(?-i:[A-Z])[1-9]\d?")
 _measure_follows = english.after(r"[\d.,]+ ?(?!in\b|[A-Z]\b)(?-i:{UNIT})")
 _same_letter_follows = english.after(r"[\d.]+(?-i:[A-Z])\b")
 _result_follows = english.after(r"[\d.]+(?: ?[-+×÷*/x] ?[\d.]+)* ?(?:=|(?:is|equals) -?\d)")
@@ -114,6 +115,7 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
     They improved to 24-11 => and
     The Celtics are 41-12 => and
     The Bills (9-2) are next => and
+    Georgia (10-1) hosts Ole Miss => and
     The Juniors (8-12) swim first => to
     Hours are 9-5 => to
     It improved to 5-10 minutes => to
@@ -142,7 +144,8 @@ def _dash_between_numbers(match: Match) -> str | tuple[str, Evidence] | None:
         return None
     if _between_precedes(match) and not _second_range_follows(match):
         return " and ", Evidence.CERTAIN
-    if not is_spaced and _record_precedes(match) and _record_ends(match) and not _rises(match):
+    is_a_record = _fixture_follows(match) or (_record_precedes(match) and _record_ends(match))
+    if not is_spaced and is_a_record and not _rises(match):
         return " and "
     if is_spaced and match["dash"] != "~" and (_heading_precedes(match) or not _rises(match)):
         return ", "

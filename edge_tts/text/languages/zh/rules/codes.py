@@ -62,7 +62,7 @@ def grouped_digits(written: str) -> str:
         elif len(run) == 10 and run[:3] in ("400", "800"):
             groups += [run[:3], run[3:6], run[6:]]
         else:
-            groups += re.findall(r"\d{1,4}", run) if len(run) > 9 else [run]
+            groups += re.findall(r"\d{5}$|\d{1,4}", run) if len(run) > 9 else [run]
     return ("加" if written.startswith("+") else "") + "，".join(code(group) for group in groups if group)
 
 

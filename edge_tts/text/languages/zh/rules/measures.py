@@ -34,7 +34,7 @@ _below_zero_precedes = chinese.before("零下")
 _numbered_precedes = chinese.before("(?<![代发外手仪电水方模比病]){numbered_in_parts}{IS}?[(（]?")
 _no_noun_follows = chinese.after(r"[，。；！？了吧]|那天|当天|\Z")
 _about_spans = chinese.near("{about_spans}")
-_change_precedes = chinese.before("[变转][为成]")
+_value_precedes = chinese.before("[为是]|[变转]成")
 _discount_precedes = chinese.before(r"[满领]\d+元?")
 _amount_precedes = chinese.before(r"\d(?:{MEASURE}钟?|°C)")
 _result_follows = chinese.after(
@@ -77,7 +77,7 @@ def _in_context(match: Match, unit: str, sides: list[tuple[str, str, str]], link
     words = link.join(_side(*side, counted=_is_counted(match, unit), cold=cold) for side in sides)
     if _comparison_precedes(match) and len(sides) == 1:
         words = re.sub("^负", "下降", re.sub("^正(?!负)", "增长", words)) if not cold else words
-    elif not cold and _han_precedes(match) and not (_signed_rate_precedes(match) or _change_precedes(match)):
+    elif not cold and _han_precedes(match) and not (_signed_rate_precedes(match) or _value_precedes(match)):
         # 积分+10 is a gain
         words = re.sub("^正(?!负)", "加", words)
     return words.removeprefix("零下") if _below_zero_precedes(match) else words
