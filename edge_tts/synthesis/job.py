@@ -190,7 +190,8 @@ class Job(Task):
                 self._steps.close()
             return next(self._steps, None)
         except Error as error:
-            self._error = self._error or error
+            if not self.cancelled:  # nobody would see it, and its traceback holds the engine's arrays
+                self._error = self._error or error
         except Exception as error:  # a bug in one job must not end the thread that serves them all
             _log.exception("Synthesis failed unexpectedly.")
             self._error = Error(

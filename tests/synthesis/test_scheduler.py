@@ -1,10 +1,11 @@
 import asyncio
+import gc
 import random
 import threading
 
 import pytest
 
-from edge_tts.errors import Error
+from edge_tts.errors import AbortedError, Error
 from edge_tts.families.piper.family import Piper
 from edge_tts.synthesis.reading import Reader
 from edge_tts.synthesis.types import SynthesisOptions, Urgency
@@ -103,6 +104,14 @@ def test_cancel_aborts_the_running_window(runtime, engine):
     job.cancel()
     assert list(job) == []
     wait_until(lambda: engine.log == [("aborted", 1)] and job.finished)
+
+
+def test_a_cancelled_job_does_not_keep_the_frames_of_its_inference(runtime, engine):
+    job = start(runtime, 1, Urgency.LIVE)
+    wait_until(lambda: engine.waiting == 1)
+    job.cancel()
+    wait_until(lambda: job.finished)
+    assert not any(isinstance(each, AbortedError) for each in gc.get_referents(job, vars(job)))
 
 
 def test_a_job_that_nobody_reads_pauses_and_blocks_nobody(runtime, engine):

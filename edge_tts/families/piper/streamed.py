@@ -1,7 +1,7 @@
 """Speaks with a cut voice: the encoder once, then the trunk and the tiles window by window."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -57,6 +57,7 @@ class StreamedEngine:
         shared = [self._helpers.submit(self._tile.run, tile, abort) for tile in tiles[own:]]
         try:
             made = [self._tile.run(tile, abort) for tile in tiles[:own]]
-            return made + [each.result() for each in shared]
+            return made + list(map(Future.result, shared))
         finally:
             wait(shared)  # when a step has ended, even by an abort, the cores are free
+            shared.clear()  # a future's error leads back to this frame, and that cycle would keep the audio
