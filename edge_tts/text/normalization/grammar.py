@@ -73,13 +73,20 @@ class Grammar:
     def _add_saying(
         self, name: str, pattern: str, words: str, evidence: str, examples: list[str], **cues: str
     ) -> None:
-        """A rule with one reading. Of its cues `before`, `after` and `near`, if it has any, one must hold."""
+        """A rule with one reading. Of its cues `before`, `after` and `near`, if it has any, one must hold.
+
+        In `words`, {} is the pattern's group `word`, and {keys} is what the list `keys` reads that group as.
+        """
+        tables = {each: self.table(each) for each in _NAME.findall(words)}
         kinds: dict[str, Callable[[str], Callable[[Match], bool]]]
         kinds = {"before": self.before, "after": self.after, "near": self.near}
         tests = [kinds[kind](cue) for kind, cue in cues.items()]
 
         def read(match: Match) -> str | None:
-            return words if not tests or any(test(match) for test in tests) else None
+            if tests and not any(test(match) for test in tests):
+                return None
+            word = match["word"] if "{" in words else ""
+            return words.format(word, **{each: table[word] for each, table in tables.items()})
 
         self._add(name, f"({pattern})", Evidence[evidence], read, "\n".join(examples))
 

@@ -1,6 +1,7 @@
 """The examples that each rule carries, and what the choice among rules guarantees."""
 
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def said_by(rule, text, lang):
 
 @pytest.mark.parametrize(("lang", "rule"), RULES, ids=[f"{lang}-{rule.name}" for lang, rule in RULES])
 def test_examples(lang, rule):
-    examples = [line.split(" => ") for line in lines_of(rule) if not line.startswith("not: ")]
+    examples = [re.split(" => ?", line) for line in lines_of(rule) if not line.startswith("not: ")]
     counter_examples = [line.removeprefix("not: ") for line in lines_of(rule) if line.startswith("not: ")]
     assert examples
     assert counter_examples
