@@ -23,16 +23,20 @@ _LEADING = re.compile(
 )
 _LEADING_HERE = re.compile(r"""(?:\b[A-Z][a-z]* |["”] | \()f(?:ea)?t\Z|(?:^|\b[a-z]+ )Dr\Z|[A-Za-z.] v\Z""")
 # These end one only if a typical first word follows: "St. Louis", but "Oak St. The door is red."
-_BEFORE_NAMES = re.compile(r"St|Dr|Ft|Jr|Sr|[A-Z]|(?:[A-Z]\.)+[A-Z]|Ph\.D|Inc|Ltd|Co|Corp|Bros|Dept|Apt|Ste")
+_BEFORE_NAMES = re.compile(
+    r"St|Dr|Ft|Jr|Sr|[A-Z]|(?:[A-Z]\.)+[A-Z]|Ph\.D|Inc|Ltd|Co|Corp|Bros|Dept|Apt|Ste|Bldg"
+)
 # These end one if a capital follows.
 _TRAILING = re.compile(
     r"(?i:etc|[ap]\.m|ave|blvd|rd|ln|hwy|pkwy|expy|ct|pl|cir|ter|st|apt|dept|ext|tel|est|min"
     r"|max|avg|temp|mins|hrs?|secs?|oz|lbs?|(?:sq\.)?ft|sq\.m|tsp"
     r"|tbsp|no|nos|vol|op|ep|pg|rte|extn|conf|doz|bal|pmt|fig|pp?|c|ch|rm|bldg|acct|appt|ref|qty|misc|al|mo|yrs?|wks?|pcs|deg|gal|mi|ver|plat|exp|chap|para|ea|esp|pt"
-    r"|art|eq|dep|arr|ed|orig|reg|avail|req|resp|agg|alt|lg|med|sm|addl|prev|mfg|hosp|pk|pkg|sec|vit|res)"
+    r"|art|eq|dep|arr|ed|orig|reg|avail|req|resp|agg|alt|lg|med|sm|addl|prev|mfg|hosp|pk|pkg|sec|vit|res"
+    r"|mos|mtg|qtr|qt|yds?|pts|chs|vols|sz|ht|elev|fwd|mvt|inv|rnd|opt)|Cat|Div|Gm|Gr|Prop|Sect|Figs"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Mon|Tues?|Weds?|Thu|Thurs?|Fri|Sat|Sun"
     r"|jan|feb|apr|aug|sept?|oct|nov|dec|JAN|FEB|AUG|SEPT?|OCT|NOV|DEC|(?:[a-z]\.)+[a-z]"
 )
+_BEFORE_CODES = re.compile("(?i:ref|conf|inv|acct|rm)")  # ref. BS40
 _FIRST_WORDS = re.compile(
     r"The|An?|It|Its|I|We|You|Your|He|She|They|Th(?:is|at|ese|ose|ere|en)"
     r"|Please|If|In|On|At|For|To|But|And|So"
@@ -42,7 +46,9 @@ _STREET = re.compile("St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Dr|Drive|Ln|La
 _CONTINUES_A_TIME = re.compile(
     r"[A-Z]{1,3}T|UTC|Eastern|Central|Pacific|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 )
-_LAST_WORD = re.compile(r"(?<![A-Za-z°'’/])[A-Za-z]+(?:\.[A-Za-z]+)*\Z")
+_LAST_WORD = re.compile(
+    r"(?:(?<![A-Za-z°'’/])[A-Za-z]+(?:\.[A-Za-z]+)*|(?<=/)(?:lb|oz|gal|ft|mo|yr|wk|hr|qtr))\Z"
+)
 _NOT_AN_INITIAL = re.compile(
     r"(?:\d[A-Z]|\d (?![NSE])[A-Z]|\b(?i:plan|zone|gate|vitamin|option"
     r"|block|building|type|grade|class|row|section"
@@ -133,6 +139,8 @@ def _goes_on(ahead: Lookahead, index: int, run_end: int, end: int) -> bool:
     if not ahead.at(start).isupper():
         return not (word.lower() in ("a.m", "p.m") and ahead.at(start).isdigit())
     following = ahead.word(start)
+    if _BEFORE_CODES.fullmatch(word) and following.isupper() and ahead.at(start + len(following)).isdigit():
+        return True
     if before_name:
         return not _FIRST_WORDS.fullmatch(following) or ahead.at(start + len(following)) == "."
     if word in ("Mon", "Tue", "Tues", "Wed", "Thu", "Thur", "Thurs", "Fri", "Sat", "Sun"):

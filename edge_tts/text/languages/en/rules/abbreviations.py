@@ -29,7 +29,7 @@ _clock_follows = english.after(r"\d\d?:\d\d")
 _about_books = english.near(r"\b{about_books}")
 _wind_precedes = english.before(r"\b{about_wind}\b[^.]{0,24}")
 _wind_follows = english.after(r"(?:winds?|breeze)\b")
-_address_starts = english.before(r"\d|\b(?:on|onto|at|to|and|from)")
+_address_starts = english.before(r"[\d&]|\b(?:on|onto|at|to|and|from)")
 _street_follows = english.after(r"(?-i:[A-Z\d])\w* {streets}\b")
 _place_precedes = english.before(r"(?-i:\b{streets}\.?|\b(?:I|US)-\d+)|\d ?(?:km|mi|miles)")
 _nothing_follows = english.after(r"[,;)]|\Z")
@@ -43,6 +43,7 @@ _about_homes = english.near(r"(?<![a-z]){about_homes}")
 _amount_precedes = english.before(r"[\d%]|\b{small_numbers}")
 _amount_follows = english.after(r"[:.]? ?[$€£-]?\d")
 _article_precedes = english.before(r"\ban?")
+_price_precedes = english.before(r"[$€£][\d,.]+k?")
 _price_follows = english.after(r"[$€£\d]|price")
 _named_by_a_letter = english.before(r"\b(?:{labels}|in|vitamin)")
 _dose_precedes = english.before(r"\d ?{doses}\b[^.;]{0,32}")
@@ -157,7 +158,7 @@ def _abbreviation(match: Match) -> str | None:
 
 
 @english.rule(
-    r"\b(?P<word>(?i:{with_a_dot}))\.(?= [a-z\d$€£]|[,)])"
+    r"(?<![\w/])(?P<word>(?i:{with_a_dot}))\.(?= [a-z\d$€£]|[,)])"
     r"|\b(?P<label>[Tt]emp|[Bb]al)(?=:|\.? (?:is\b|of\b|[-$]?\d))\.?",
     Evidence.SHAPE,
 )
@@ -165,6 +166,8 @@ def _shortened_word(match: Match) -> str | None:
     """the max. speed => maximum
     not: hire a temp today
     2 med. onions => medium
+    a $2,500 min. deposit => minimum
+    not: a 5 min. walk
     not: a med. student
     not: her reg. number
     not: hire a temp. for May
@@ -174,7 +177,11 @@ def _shortened_word(match: Match) -> str | None:
         return None  # medical, registration
     if word == "temp" and _article_precedes(match) and match.text.startswith(" for", match.end):
         return None
-    return None if word == "min" and number_precedes(match) else word[0] + _WITH_A_DOT[word.lower()][1:]
+    if word in ("min", "wk", "yr", "mo", "mos") and number_precedes(match) and not _price_precedes(match):
+        return None  # a unit
+    if word.lower() == "mo" and word != "mo":
+        return None  # a name, or Missouri
+    return word[0] + _WITH_A_DOT[word.lower()][1:]
 
 
 @english.rule(r"{ALONE}(?:(?:[A-Z]\.){1,5}[A-Z]|(?:[a-z]\.){1,5}[a-z])\b\.?", Evidence.PLAIN)

@@ -13,7 +13,8 @@ english.define(
 
 follows_a_label = english.before(
     r"\b{labels}\.?(?: number)?:?|\b(?:your (?:room|gate|seat)|(?:room|gate|seat) number|seat|gate) is"
-    r"|\b(?:{named_by_number}|(?-i:{courses}))|\b(?:seat|gate|room|row)s \w+(?:,| and| or| to| ?[-–])"
+    r"|\b(?:{named_by_number}|{numbered_brands}|(?-i:{courses}|{airlines}|{bills}))"
+    r"|\b(?:seat|gate|room|row)s \w+(?:,| and| or| to| ?[-–])"
 )
 code_precedes = english.before(
     r"\b(?:{code_words}|(?:member|customer|model|conference|your) number){LINK}"

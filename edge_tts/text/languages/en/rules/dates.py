@@ -10,6 +10,7 @@ from edge_tts.text.normalization.rules import Evidence, Match, spelled
 
 MONTHS = english.words("months")
 _DAYS = english.words("weekdays")
+_DAY_LETTERS = english.table("day_letters")
 _MONTH_FIRST = (None, *english.words("month_first_regions"))
 _SHARES = re.compile(r"(?:(?:1/[234]|2/3|3/4|[1-4]/5|[1-9]/10)(?: to |\Z))+")
 
@@ -52,7 +53,10 @@ _more_follows = english.after(r"(?:more|fewer|of)\b")
 _request_follows = english.after(
     r"(?:more|of|{irregular_plurals}|(?!{verbs_in_s}\b|suits|sounds|fits)[a-z]{3,}s)\b[^,.:]*\?"
 )
-_time_follows = english.after(r"(?:at |, (?:[a-z]+ )?)?(?:\d\d?-)?\d\d?(?::\d\d| ?[ap]\.?m)")
+_time_follows = english.after(r"(?:at |@ ?|, (?:[a-z]+ )?)?(?:\d\d?-)?\d\d?(?::\d\d| ?[ap]\.?m)")
+_hours_follow = english.after(r"(?<!T)\d\d?:\d\d ?{MERIDIEM}? ?(?:{DASH}|to) ?\d\d?:\d\d")
+_about_schedules = english.near(r"\b{about_schedules}|\d:\d\d|\d ?{MERIDIEM}")
+_series_precedes = english.before(r"\b(?:{labels}s?|letters|names|surnames)")
 _part_follows = english.after(r"(?:(?:to|or|-) ?\d/\d+)?{PART}")
 _month_or_day_precedes = english.before(r"\d(?:st|nd|rd|th)?(?: {MONTH})?|{MONTH}|{WEEKDAY}\.?")
 
@@ -74,6 +78,10 @@ def _full_name(written: str, names: list[str]) -> str:
 
 def _day(written: str) -> str:
     return ordinal(int(re.sub(r"\D", "", written)))
+
+
+def _link_to_a_time(match: Match) -> str:
+    return match["at"] and (" from " if _hours_follow(match) else " at ")
 
 
 def _is_a_verb(month: str) -> bool:
@@ -103,12 +111,37 @@ def _weekday_range(match: Match) -> str:
 
 
 @english.rule(
+    r"(?<![\w/–-]){day_letters}(?:[-–]{day_letters}|(?:/?{day_letters}){1,4})(?![\w/–-])", Evidence.CUE
+)
+def _weekdays_in_letters(match: Match) -> str | None:
+    """open M–F => Monday to Friday
+    M-Th => Monday to Thursday
+    MWF => Monday, Wednesday and Friday
+    Tu/Th 4:30 => Tuesday and Thursday
+    not: 50 MW at 4:30
+    not: Sex M/F, open to all
+    not: Rows M-W open at six
+    not: the T-F quiz in class
+    """
+    days = [_DAY_LETTERS[each] for each in re.findall("[A-Z][a-z]?", match[0])]
+    is_clear = match[0] in ("MWF", "M–F") or not match[0].isupper()
+    if match[0] in ("MW", "MT", "TW", "TF", "MF", "M/F", "T/F") or _series_precedes(match):
+        return None
+    if not (is_clear or (_about_schedules(match) and not the_precedes(match))) or len(set(days)) < len(days):
+        return None
+    if re.search("[-–]", match[0]):
+        return " to ".join(days)
+    return f"{', '.join(days[:-1])} and {days[-1]}" if days == sorted(days, key=_DAYS.index) else None
+
+
+@english.rule(
     r"(?<![\w./])(?P<year>[12]\d{3})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)"
     r"(?![\d/]|\.\d|-\d{1,3}\b)(?P<at>{AT})?(?P<to> ?{DASH} ?(?=\d{4}-))?",
     Evidence.CUE,
 )
 def _year_first(match: Match) -> str | None:
     """2027-03-09T08:30 => March ninth, twenty twenty seven at
+    2026-07-14, 09:00–16:30 => July fourteenth, twenty twenty six from
     not: You are on 2026.11.1
     """
     if match["mark"] == ".":  # versions are numbered like this too, but are not padded
@@ -116,7 +149,7 @@ def _year_first(match: Match) -> str | None:
         if version_precedes(match) or not (is_padded or match["at"] or _named_date_precedes(match)):
             return None
     words = date(int(match["month"]), int(match["day"]), match["year"])
-    return words and words + (" at " if match["at"] else " to " if match["to"] else "")
+    return words and words + (" to " if match["to"] else _link_to_a_time(match))
 
 
 @english.rule(
@@ -137,7 +170,7 @@ def _year_last(match: Match) -> str | None:
         return None
     day_first = match["mark"] == "." or match.region not in _MONTH_FIRST  # dots are the European way
     words = _in_order(match["first"], match["second"], match["year"], day_first=day_first)
-    return words and words + (" at " if match["at"] else "")
+    return words and words + _link_to_a_time(match)
 
 
 @english.rule(

@@ -3,7 +3,12 @@
 import math
 import re
 
-from edge_tts.text.languages.en.rules.cues import about_sums, counts_something, number_precedes
+from edge_tts.text.languages.en.rules.cues import (
+    about_sums,
+    counts_something,
+    is_attributive,
+    number_precedes,
+)
 from edge_tts.text.languages.en.rules.grammar import english
 from edge_tts.text.languages.en.rules.numbers import SIGNS, cardinal, fraction, number
 from edge_tts.text.normalization.notation import plain_sign, value_of
@@ -69,6 +74,11 @@ def amount(written: str, unit: str = "") -> str:
         return f"{sign}{words} {unit}".rstrip()
     article = "an" if re.match("[aeiou]|hour", unit) else "a"
     return f"{sign}half {article} {unit}" if words == "one half" else f"{sign}{words} of {article} {unit}"
+
+
+def as_an_adjective(part: str) -> str:
+    """A half inch pipe, a three quarter inch board, a five eighths inch bolt."""
+    return re.sub(r"^one | (?:of )?an?(?= )|(?<=quarter)s(?= of a)|(?<=third)s(?= of a)", "", part)
 
 
 def is_a_part(written: str) -> bool:
@@ -141,6 +151,7 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
 )
 def _fraction(match: Match) -> str | None:
     """1/2 cup => half a cup
+    a 3/8 inch drill bit => three eighths inch
     is -3/4 => minus three quarters
     3/10+7/20 => seven twentieths
     Simplify 6/8 => six eighths
@@ -159,7 +170,8 @@ def _fraction(match: Match) -> str | None:
     if is_bare and (is_a_tally or _is_a_name(match)):
         return None
     if match["unit"] and not is_mixed and match["gap"] == " ":
-        return amount(written, match["unit"])
+        words = amount(written, match["unit"])
+        return as_an_adjective(words) if is_attributive(match) else words
     if written == "1/2" and match.text.startswith((" a ", " an "), match.end):
         return "half"
     return f"{amount(written)} {match['unit']}".rstrip()

@@ -3,7 +3,7 @@
 import re
 
 from edge_tts.text.languages.en.rules.cues import full_stop, is_attributive, noun_follows, the_precedes
-from edge_tts.text.languages.en.rules.fractions import amount, is_a_part
+from edge_tts.text.languages.en.rules.fractions import amount, as_an_adjective, is_a_part
 from edge_tts.text.languages.en.rules.grammar import english
 from edge_tts.text.languages.en.rules.numbers import number, ordinal
 from edge_tts.text.languages.en.rules.unit_meanings import ingredient_follows, meaning_of, value_precedes
@@ -42,8 +42,8 @@ def _with_unit(match: Match, written: str, unit: Unit, scale: str = "", *, singu
     is_one = written.lstrip("-–+± ") == "1" and not scale and not _range_precedes(match)
     name = unit.one if is_one or is_part or singular or is_attributive(match) else unit.many
     words = amount(written, f"{scale} {name}".lstrip())
-    if is_part and is_attributive(match):  # a half inch pipe
-        words = re.sub(r"^one | (?:of )?an?(?= )|s(?= of a)", "", words)
+    if is_part and is_attributive(match):
+        words = as_an_adjective(words)
     return words
 
 

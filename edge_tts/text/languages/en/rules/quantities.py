@@ -20,6 +20,7 @@ _SIZES = english.words("garment_sizes")
 _NUMBER = re.compile(r"-?\d*\.?\d+")
 
 english.define(LETTER=r"{garment_sizes}|[A-Z]")
+english.define(SET=r"(?:7[-–]6|6[-–]7)(?: ?\(\d\d?(?:[-–]\d\d?)?\))?|6[-–][0-4]|[0-4][-–]6|7[-–]5|5[-–]7")
 
 _series_precedes = english.before(r"\b(?:{labels}s|sizes?|letters|columns|groups|surnames|from):?")
 _seats_precede = english.before(r"\b(?:seat|gate|room|row|platform)s")
@@ -270,3 +271,22 @@ def _range_in_a_series(match: Match) -> str | None:
     """
     words = " to ".join(f"{match['series']} {number(match[end])}" for end in ("first", "last"))
     return words.replace("A ", "A-") if int(match["first"]) < int(match["last"]) else None
+
+
+@english.rule(r"(?<![\w.-]){SET}(?:,? {SET}){0,4}(?![\w%-]|[.:]\d)", Evidence.CERTAIN)
+def _sets_of_tennis(match: Match) -> str | None:
+    """won 6-4, 3-6, 7-6(5) => six four, three six, seven six, tiebreak seven five
+    lost 6-7 (8-10) => six seven, tiebreak eight ten
+    not: ages 2-6, 5-7
+    not: won 6-4
+    """
+    sets = re.findall(r"(\d)[-–](\d)(?: ?\((\d+)[-–]?(\d*)\))?", match[0])
+    if "(" not in match[0] and (len(sets) < 2 or all(ours < theirs for ours, theirs, *_ in sets)):
+        return None
+    said = []
+    for ours, theirs, *points in sets:
+        said.append(f"{number(ours)} {number(theirs)}".replace("zero", "love"))
+        if points[0] and not points[1]:  # only the loser's are written
+            points = [points[0], str(max(int(points[0]) + 2, 7))][:: -1 if ours > theirs else 1]
+        said += [f"tiebreak {' '.join(map(number, points))}"] if points[0] else []
+    return ", ".join(said)

@@ -19,6 +19,11 @@ _menu_follows = english.after(r"(?-i:[A-Z])")
 _about_menus = english.near(
     r"\b(?:settings|menu|tap|click|select|open|go to|choose|options|file|preferences)\b"
 )
+_subject_precedes = english.before(
+    r"\b(?:if|when|whenever|while|unless|until|where|because)(?: \w+ ?[<>=≤≥]+ ?[\w.]+ (?:and|or))?"
+    r" (?:(?:the|your) )?"
+    r"(?!(?!a\b)(?:{function_words}|not|just|possible|[a-z]{3,}(?:ed|ing)|[a-z]{2,}[^s\W]s)\b)[a-z]\w*"
+)
 _chain_near = english.near(r">[^>.,]{1,24}>")
 _about_meetings = english.near(r"\b(?:meeting|manager|call|with|sync|chat|session|weekly)\b|\bw/")
 _period_follows = english.after(
@@ -73,6 +78,9 @@ def _key(match: Match) -> str | None:
 @english.rule(r"(?<![-=]){comparisons}", Evidence.SHAPE)
 def _comparison(match: Match) -> str | None:
     """p < 0.05 => less than
+    If x >= 12 => is greater than or equal to
+    if x > 1 and y < 5 => is less than
+    if stored < 5 days => less than
     Settings > Devices => ,
     Revenue > Costs => greater than
     not: Press <Enter> now
@@ -85,7 +93,8 @@ def _comparison(match: Match) -> str | None:
     is_a_path = _about_menus(match) or _chain_near(match)
     if match[0] == ">" and _menu_precedes(match) and _menu_follows(match) and is_a_path:
         return ", "
-    return f" {_COMPARISONS[match[0]]} " if after else None
+    verb = " is" if _subject_precedes(match) else ""
+    return f"{verb} {_COMPARISONS[match[0]]} " if after else None
 
 
 @english.rule(r"{symbols}", Evidence.PLAIN)

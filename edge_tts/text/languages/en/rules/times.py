@@ -17,6 +17,7 @@ _PARTS = {"w": "week", "d": "day", "h": "hour", "m": "minute", "s": "second"}
 
 english.define(NO_MORE=r"(?![\d%°]|:\d|,000\b)", UNTIL=r" ?(?:to|and|until|{DASH}) ?")
 english.define(HHMM=r"(?:[01]\d|2[0-3])[0-5][05]")
+_SPAN = re.compile(english.expand(r"(?<![\d:])(\d\d?):(\d\d){UNTIL}(\d\d?):(\d\d)(?![\d:])"))
 
 _duration_precedes = english.before(
     r"\b{duration_words}\b(?:[ :]+(?:is|was|of|for|has|at|shows|set|time|to))*:?"
@@ -46,8 +47,6 @@ _ratio_precedes = english.before(r"\b{ratio_words}\b[^.,]{0,16}")
 _ratio_follows = english.after(r"{ratio_words}\b")
 _stamp_precedes = english.before(r"\d{4}-\d\d-\d\dT")
 _label_precedes = english.before(r"(?-i:\b(?!T)[A-Z]+(?<!UTC)(?<!GMT))(?! )")
-_pm_hour_precedes = english.before(r"(?:1[3-9]|2[0-3]):00{UNTIL}")
-_pm_hour_follows = english.after(r"{UNTIL}(?:1[3-9]|2[0-3]):00")
 _end_time_follows = english.after(r"(?:to|until|{DASH}) ?\d\d?(?:\.[0-5]\d)? ?{MERIDIEM}")
 _event_precedes = english.before(
     r"\b{events}(?: (?:is|was|set|booked|me|us|you|up|kids|today|tomorrow))* (?:at|for|until)"
@@ -76,6 +75,16 @@ def clock(hour: int, minute: int, meridiem: str = "") -> str:
     return f"{cardinal(hour)} " + (two_digits(minute) if minute else "o'clock")
 
 
+def _is_in_a_twelve_hour_span(match: Match) -> bool:
+    """Both ends are said on one clock, and the twenty-four hour one has no good words for a full hour."""
+    return not _about_recordings(match) and any(
+        span.start() <= match.start < span.end()
+        and 12 < max(int(span[1]), int(span[3])) <= 24
+        and "00" in (span[2], span[4])
+        for span in _SPAN.finditer(match.text, max(match.start - 12, 0), match.end + 13)
+    )
+
+
 def duration(parts: Parts, *, singular: bool = False) -> str:
     said = [(amount, _PARTS[unit]) for amount, unit in spoken_parts(parts)]
     words = [f"{number(amount)} {unit}{'' if singular or amount == '1' else 's'}" for amount, unit in said]
@@ -91,6 +100,9 @@ def duration(parts: Parts, *, singular: bool = False) -> str:
 def _clock(match: Match) -> tuple[str, Evidence] | None:
     """at 6:05 a.m. sharp => six oh five A M
     2027-03-09T08:30-05:00 => eight thirty
+    09:00–16:30 => nine A M
+    09:00–16:30 => four thirty P M
+    09:15–16:30 => sixteen thirty
     not: a 1:20 ratio
     not: It was 3:28:15
     not: He clocked 24:30
@@ -103,8 +115,8 @@ def _clock(match: Match) -> tuple[str, Evidence] | None:
     is_short = len(match["hour"]) == 1 and (match["second"] or not hour)
     if is_short and not is_certain and not _clock_precedes(match):
         return None
-    if not meridiem and 12 < hour < 24 and (_pm_hour_precedes(match) or _pm_hour_follows(match)):
-        meridiem = "pm"  # both ends of a range on the same clock
+    if not meridiem and 0 < hour < 24 and _is_in_a_twelve_hour_span(match):
+        meridiem = "pm" if hour > 11 else "am"
     words = clock(hour, int(match["minute"]), meridiem)
     if int(match["second"] or 0):
         words += f" and {duration([(match['second'], 's')])}"
@@ -181,11 +193,13 @@ def _numbers_with_colons(match: Match) -> tuple[str, Evidence] | None:
 
 
 @english.rule(
-    r"(?<![\d:.,$])(?P<hour>1[0-2]|0?[1-9])(?:\.?(?P<minute>[0-5]\d))? ?(?P<meridiem>{MERIDIEM})",
+    r"(?<![\d:.,$])(?P<hour>1[0-2]|0?[1-9])(?:\.?(?P<minute>[0-5]\d))? ?(?P<meridiem>{MERIDIEM}"
+    r"|a(?=[-–](?:[\d:]{1,5}p|noon)\b)|(?:(?<=\da[-–]\d)|(?<=\da[-–]\d\d))p\b)",
     Evidence.CUE,
 )
 def _hour_with_meridiem(match: Match) -> str:
     """by 7.30pm => seven thirty P M
+    open 7a–9p => nine P M
     not: zone 2 PM2.5
     """
     return clock(int(match["hour"]), int(match["minute"] or 0), match["meridiem"])

@@ -39,7 +39,9 @@ _distance_follows = english.after(
     r"(?:,? ?turn|away|of|from|wide|high|deep|tall|above|below|ahead|apart|behind|between"
     r"|(?:down|up|to|on) (?:the (?:road|street|hill)|(?:the|your) (?:left|right)))\b"
 )
-_size_follows = english.after(r"of\b|deep|wide|long|tall|high|thick|apart|per\b|(?:by|x) \d")
+_size_follows = english.after(
+    r"of\b|deep|wide|long|tall|high|thick|apart|per\b|(?:by|x) \d|\(?(?-i:[LWHD]) ?[x×]"
+)
 _place_follows = english.after(r"(?:the|an?|your|my|our|this|total|(?:19|20|')\d\d)\b")
 _one_follows = english.after(r"-\d|\d\b")
 _garment_precedes = english.before(r"(?<!tank )(?<!bottle )(?<!panel )\bsize:?")
