@@ -13,7 +13,8 @@ chinese.define(
 
 measure_word_follows = chinese.after("{MEASURE}")
 code_precedes = chinese.before(
-    r"(?:(?<![\d信])号|{code_words}|\b(?-i:{courses})|[后末][四六46]位|发送{CLAUSE}{0,8}[到至]|[\dA-Z]号?[楼座栋幢]){LINK}"
+    r"(?:(?<![\d信])号|{code_words}|{numbered_brands}|\b(?-i:{courses}|{airlines}|{home_airlines})"
+    r"|[后末][四六46]位|发送{CLAUSE}{0,8}[到至]|[\dA-Z]号?[楼座栋幢]){LINK}"
 )
 amount_precedes = chinese.before(r"{amount_words}{IS}?|[¥$]")
 version_precedes = chinese.before(r"{versioned}号?[到至为是了：:]{0,2}")

@@ -44,6 +44,7 @@ _short_year_follows = chinese.after(r"年(?:\d\d?月|出生|生的|的?[款届]|
 _founding_precedes = chinese.before("{dated_events}[于自]|年份{IS}?|since")
 _birth_follows = chinese.after("年的[，。吧吗]")
 _era_named = chinese.before("{about_eras}前?[（(]?")
+_name_precedes = chinese.before("{HAN}(?<![页号码间室房围值价数量分段题考拔度])[（(]")
 _about_lives = chinese.near("{about_lives}")
 _about_business = chinese.near("{about_business}")
 _calendar_precedes = chinese.before(r"{NUMERAL}[年月日号点时分]|点[半整钟]|{WEEKDAY}")
@@ -215,16 +216,22 @@ def _year(match: Match) -> str | None:
 
 
 @chinese.rule(
-    r"(?:(?<=公元)|(?<=公元前))\d{3}(?=年)|(?<=[（(])\d{3}年?{DASH}\d{3,4}(?=年?[）)])", Evidence.CUE
+    r"(?:(?<=公元)|(?<=公元前))\d{3}(?=年)|(?<=[（(])1?\d{3}年?{DASH}\d{3,4}(?=年?[）)])", Evidence.CUE
 )
 def _early_year(match: Match) -> str | None:
     """公元前221年 => 二二一
     唐朝（618—907年） => 六一八到九零七
     李白（701—762）是诗人 => 七零一到七六二
+    苏轼（1037—1101） => 一零三七到一一零一
+    not: 房间（1201-1236）
+    not: 套餐（1200-1280）
     not: 寿命（100-200年）
     not: 享国289年
     """
-    if not (_era_named(match) or _about_lives(match)):
+    years = re.findall(r"\d+", match[0])
+    born, died = int(years[0]), int(years[-1])
+    is_a_life = born > 300 and 25 <= died - born <= 105 and (born % 5 or died % 5) and _name_precedes(match)
+    if not (is_a_life or _era_named(match) or _about_lives(match)):
         return None
     return digits(re.sub("[-–—~]+", "到", match[0]))
 

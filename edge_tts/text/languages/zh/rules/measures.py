@@ -248,3 +248,17 @@ def _scientific(match: Match) -> str | None:
     """
     power = number(str(int(match["power"])))
     return None if label_precedes(match) else f"{number(match['number'])}乘十的{power}次方"
+
+
+@chinese.rule(
+    r"(?<![\w./~*×-])(?<!每.)(?P<first>{NUMBER})(?:{DASH}(?P<last>{NUMBER}))? ?(?P<unit>{doses}|m?g|m[lL])"
+    r"/(?P<period>[次日天周])(?![/\w])",
+    Evidence.CUE,
+)
+def _dose(match: Match) -> str:
+    """1片/次，2次/日 => 每日两次
+    5-10ml/次 => 每次五到十毫升
+    not: 1/2片/次
+    """
+    amounts = "到".join(count(each) for each in (match["first"], match["last"]) if each)
+    return f"每{match['period']}{amounts}{unit_name(match['unit'])}"

@@ -12,7 +12,9 @@ from edge_tts.text.normalization.rules import Evidence, Match
 from edge_tts.text.normalization.units import UNITS, divisor
 
 chinese.define(SCORE=r"\d{1,3}[-:–]\d{1,3}(?![\d.:/%°-])(?:[(（]\d\d?[)）])?")
+_TALLIED = re.compile("[题道项个门科关票人次球](?!小时|[月目])")
 
+_tally_precedes = chinese.before("(?:{tallied}|完成)了?")
 _score_precedes = chinese.before(
     "(?!{not_score_words})(?<![运传]){score_words}{CLAUSE}{0,5}|第{NUMERAL}[局盘]{IS}?"
 )
@@ -171,6 +173,8 @@ def _pair_with_a_slash(match: Match) -> str | None:
     3/2是假分数 => 二分之三
     位于12/26层 => 十二层，共二十六
     3室2厅，在12/18层 => 十二层，共十八
+    答对了18/20题 => 二十题中的十八
+    完成了3/4个 => 四分之三
     not: 位于2/3层
     not: 10/5=2
     not: 尺码175/92
@@ -193,6 +197,9 @@ def _pair_with_a_slash(match: Match) -> str | None:
         return f"{lead}{top}{unit}，共{bottom}{unit}"
     if is_less and _shots_precede(match) and both.isdigit() and not (lead or unit):
         return f"{count(match['bottom'])}投{count(match['top'])}中"
+    is_a_tally = is_less and value_of(match["bottom"]) > 4 and _tally_precedes(match)
+    if is_a_tally and (thing := _TALLIED.match(match.text, match.end)):
+        return f"{lead}{count(match['bottom'])}{thing[0]}中的{count(match['top'])}"
     if _floor_follows(match):
         is_of_all = value_of(match["top"]) + 1 < value_of(match["bottom"]) and (
             _storey_precedes(match) or _about_homes(match)
