@@ -77,10 +77,10 @@ class Reception:
 
     def end_silent_texts(self) -> None:
         timeout_s = self._controls.config.text_timeout_s
-        unheard = [each for each in self._sequencer.queue if each.is_alarm and not each.started]
+        alarm_waits = any(each.is_alarm and not each.started for each in self._sequencer.queue)
         for each in self._store.pending.values():
             seconds, cure = timeout_s, "Send its last part without `more`, or raise speaker.text_timeout_s."
-            if unheard and each.is_alarm and each.stage is Stage.PLAYING:
+            if alarm_waits and each.is_alarm and each.stage is Stage.PLAYING:
                 seconds, cure = min(timeout_s, GIVEN_UP_S), "Another alarm was waiting. Send it whole."
             if each.takes_text and time.monotonic() - each.last_part_at > seconds:
                 each.cut_short = Error(f"No more text came for {seconds:g} s. {cure}", reason="timeout")

@@ -35,7 +35,7 @@ def expanded(row: Row, limit: int) -> Iterator[Row]:
             raise unfilled(
                 found[0], "a range such as {1..9} or choices such as {on|off} in both the name and the text"
             )
-    in_name, in_text = ([_in_order(group) for group in parts[1::2]] for parts in (name, text))
+    in_name, in_text = ([group_choices(group) for group in parts[1::2]] for parts in (name, text))
     sizes = list(map(len, in_name))
     if sizes != list(map(len, in_text)):
         raise InputError("Each range or choice in the text needs one as long in the name, in the same order.")
@@ -45,13 +45,6 @@ def expanded(row: Row, limit: int) -> Iterator[Row]:
         )
     for picks in itertools.product(*map(range, sizes)):
         yield dataclasses.replace(row, name=_filled(name, in_name, picks), text=_filled(text, in_text, picks))
-
-
-def _in_order(group: str) -> Sequence[object]:
-    """{3..1} counts down, which matters where it is paired with another group."""
-    values = group_choices(group)
-    counts_down = isinstance(values, range) and int(group.partition("..")[0]) != values[0]
-    return values[::-1] if counts_down else values
 
 
 def _filled(parts: list[str], choices: list[Sequence[object]], picks: tuple[int, ...]) -> str:

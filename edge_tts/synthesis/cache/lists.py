@@ -45,8 +45,8 @@ def read_phrases(path: Path) -> list[str]:
 def group_choices(inside: str) -> Sequence[object]:
     """What stands between two braces expands to; nothing if it is neither a range nor choices."""
     if ends := _RANGE.fullmatch(inside):
-        low, high = sorted(map(int, ends.groups()))
-        return range(low, high + 1)
+        first, last = map(int, ends.groups())
+        return range(first, last + 1) if first <= last else range(first, last - 1, -1)
     return [word.strip() for word in re.split("[|｜]", inside)] if re.search("[|｜]", inside) else []
 
 

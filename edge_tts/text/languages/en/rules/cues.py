@@ -40,6 +40,8 @@ determiner_precedes = english.before(
     r"(?: [\d.]+ ?(?:to|by|[-–]|(?:[cm]?m ?)?[x×])| [\w$-]*\d[\w'\"-]*,)?"
 )
 about_sums = english.near(r"\b(?:what is|what's|solve|calculate|subtract)\b|[=÷]")
+about_lengths = english.near(r"\b{about_lengths}")
+about_cricket = english.near(r"\b{about_cricket}\b")
 _compound_head_follows = english.after(
     r"(?:{PART_NAME} )?{SIZED}|(?!{NOT_A_NOUN})[a-z]+ (?:fee|charge|bulb|coupon|voucher|credit)\b"
 )

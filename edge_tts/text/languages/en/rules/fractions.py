@@ -4,6 +4,8 @@ import math
 import re
 
 from edge_tts.text.languages.en.rules.cues import (
+    about_cricket,
+    about_lengths,
     about_sums,
     counts_something,
     is_attributive,
@@ -36,7 +38,6 @@ _odds_follow = english.after(r"odds|favou?rite|outsider|shot|to win")
 _about_sight = english.near(r"\b(?:vision|eyesight|hindsight)")
 _about_music = english.near(r"\d/\d time\b|\b{about_music}\b|\b(?-i:[A-G])[ #b-][a-z ]{0,6}m(?:aj|in)or")
 _about_betting = english.near(r"\b{about_betting}")
-_about_cricket = english.near(r"\b{about_cricket}\b")
 _about_counts = english.near(r"\b(?:{about_tallies}|{about_cricket})")
 _operator_precedes = english.before(r"[\d)] ?[+×÷*]|\d/\d+ ?[x=]")
 _operator_follows = english.after(r"[+×÷*] ?[\d(]|[x=] ?\d+/\d")
@@ -49,7 +50,6 @@ _whole_day_follows = english.after(r"24 ?(?:h|hrs?|hours)\b")
 _quantity_precedes = english.before(r"\d(?:k|p|c|¢| ?[a-zA-Z$€£]{1,12})?")
 _bare_number_precedes = english.before(r"\d[kp¢]?")
 _letter_precedes = english.before(r" (?-i:[a-z])(?<! [gml])")
-_about_lengths = english.near(r"\b{about_lengths}")
 _rate_precedes = english.before(r"\d/[a-z]+")
 _price_precedes = english.before(r"[$€£][\d.,]+")
 _few_precede = english.before(r"(?<![\w$€£.,])\d\d?")
@@ -129,7 +129,7 @@ def _pair_with_a_slash(match: Match) -> tuple[str, Evidence] | None:
         _about_music(match) or (top > bottom and _wire_follows(match)) or (top == 20 and _about_sight(match))
     ):
         link, evidence = " ", Evidence.CUE
-    elif _about_cricket(match) and min(top, bottom) <= 10 < max(top, bottom) and not _tallied_follows(match):
+    elif about_cricket(match) and min(top, bottom) <= 10 < max(top, bottom) and not _tallied_follows(match):
         link, evidence = " for ", Evidence.SHAPE
     elif top + bottom == 100 and top % 5 == 0 and top * bottom:
         link, evidence = " ", Evidence.SHAPE
@@ -191,7 +191,7 @@ def _per(match: Match) -> str | None:
     unit = match["unit"]
     if unit in ("m", "w") and _letter_precedes(match):  # the two letters are one abbreviation
         return None
-    if unit == "m" and _price_precedes(match) and not _about_lengths(match):  # a month, or a meter
+    if unit == "m" and _price_precedes(match) and not about_lengths(match):  # a month, or a meter
         return " per M"
     is_known = (unit in UNITS and unit != "F") or unit.startswith("100")  # 12/F is a floor
     if unit in _PERIODS and not match.text.endswith("day", 0, match.start):

@@ -227,6 +227,10 @@ def _range_of_letters(match: Match) -> str | None:
     return f"{first} to {last}" if is_range else None
 
 
+def _suggests_one_amount(match: Match) -> bool:
+    return match.region == "IN" or crowd_follows(match) or _about_money(match)
+
+
 @english.rule("{COMMAS}", Evidence.CUE)
 def _list_without_spaces(match: Match) -> str | None:
     """Rooms 101,102 => one hundred one, one hundred two
@@ -243,7 +247,7 @@ def _list_without_spaces(match: Match) -> str | None:
     """
     is_a_tuple = match.lead.endswith("(") and re.fullmatch(r"0,\d+|[12]?\d?\d(?:,[12]?\d?\d){2}", match[0])
     is_a_point = bool(is_a_tuple or _point_precedes(match)) and _bracket_follows(match)
-    if not is_a_point and (match.region == "IN" or crowd_follows(match) or _about_money(match)):
+    if not is_a_point and _suggests_one_amount(match):
         return None
     is_several = is_a_list(match[0], is_labelled=_list_precedes(match), is_a_point=is_a_point)
     return ", ".join(map(number, match[0].split(","))) if is_several else None
@@ -257,7 +261,7 @@ def _crores_or_list(match: Match) -> str:
     """
     groups = match[0].split(",")
     could_be_a_list = groups == sorted(set(groups), key=int) and ",0" not in match[0]
-    is_one_number = match.region == "IN" or crowd_follows(match) or _about_money(match) or not could_be_a_list
+    is_one_number = _suggests_one_amount(match) or not could_be_a_list
     return number(match[0]) if is_one_number else ", ".join(map(number, groups))
 
 

@@ -1,6 +1,6 @@
 """Signs: arithmetic, the keys of a telephone, and those that stand for a word."""
 
-from edge_tts.text.languages.en.rules.cues import counts_something
+from edge_tts.text.languages.en.rules.cues import about_cricket, counts_something
 from edge_tts.text.languages.en.rules.grammar import english
 from edge_tts.text.languages.en.rules.numbers import number
 from edge_tts.text.normalization.rules import Evidence, Match
@@ -30,7 +30,6 @@ _period_follows = english.after(
     r"(?:dai|night|week|month|year|hour|annual)ly\b"
     r"|(?:/ ?|(?:a|an|per|every|each) )(?:{periods}|d|wk|mo|yr)\b"
 )
-_about_cricket = english.near(r"\b{about_cricket}\b")
 _price_precedes = english.before(r"[$€£₹¥][\d,.]+")
 _ratio_near = english.near(r"\b{ratio_words}")
 
@@ -126,4 +125,4 @@ def _starred_number(match: Match) -> str | None:
     """
     if _price_precedes(match) or (match.lead[-2:].isdigit() and counts_something(match)):  # a footnote
         return None
-    return " not out" if _about_cricket(match) else " star "
+    return " not out" if about_cricket(match) else " star "

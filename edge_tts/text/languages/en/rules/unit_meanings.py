@@ -3,6 +3,7 @@
 import re
 
 from edge_tts.text.languages.en.rules.cues import (
+    about_lengths,
     clause_ends,
     crowd_follows,
     determiner_precedes,
@@ -56,7 +57,6 @@ _named_thing_precedes = english.before(r"\b(?:{labels}|answer|option|choice)s? (
 _place_precedes = english.before(r"\bin")
 _collective_follows = english.after(r"{collectives}\b")
 _about_directions = english.near(r"\b{about_directions}")
-_about_lengths = english.near(r"\b{about_lengths}")
 _gauge_precedes = english.before(r"\b{length_gauges}(?: is)?(?: at|:)?")
 _long_follows = english.after(r"long\b")
 _person_precedes = english.before(r"\b(?:s?he(?: is|'s)|I(?: am|'m))")
@@ -192,7 +192,7 @@ def _meaning_of_m(match: Match) -> Unit | None:
         return UNITS["m"]
     if _running_precedes(match) and re.fullmatch(r"[12]?\d(?:\.\d+)?", written):  # or miles, or minutes
         return None
-    is_time, is_length = len(written) < 3 and _time_precedes(match), _about_lengths(match)
+    is_time, is_length = len(written) < 3 and _time_precedes(match), about_lengths(match)
     if is_time:
         return None if is_length else UNITS["min"]
     is_a_height = "." in written and _person_precedes(match)

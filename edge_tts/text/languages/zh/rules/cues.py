@@ -32,6 +32,8 @@ label_precedes = chinese.before(r"(?:座位号?|登机口|房间|公寓|型号|�
 place_follows = chinese.after("{places}")
 about_power = chinese.near("(?!{not_power}){about_power}")
 about_money = chinese.near("{about_money}")
+lasting_precedes = chinese.before("{about_lengths}[是有]?")
+about_playback = chinese.near("{about_playback}")
 
 
 def in_simplified(text: str) -> str:

@@ -3,7 +3,7 @@
 import math
 import re
 
-from edge_tts.text.languages.zh.rules.cues import counts_something
+from edge_tts.text.languages.zh.rules.cues import about_playback, counts_something, lasting_precedes
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import SIGNS, cardinal, count, number, unit_name
 from edge_tts.text.languages.zh.rules.times import is_used_as_a_time, may_be_a_verse
@@ -22,10 +22,6 @@ _ratio_precedes = chinese.before("{ratio_words}{CLAUSE}{0,5}")
 _named_ratio_precedes = chinese.before("(?<![对相])比{IS}?")
 _comparative_follows = chinese.after("[还要更]?(?:[早晚迟快慢]|提前|推迟|那|的)")
 _ratio_follows = chinese.after("的?{ratio_words}")
-_about_playback, _lasting_precedes = (
-    chinese.near("{about_playback}"),
-    chinese.before("{about_lengths}[是有]?"),
-)
 _about_homes = chinese.near("{about_homes}")
 _score_follows = chinese.after(
     "(?:的|战|获|险|大|完|小|惨|轻取)?(?!{not_score_words}){score_words}|负|轻取|战胜|大败"
@@ -116,7 +112,7 @@ def _numbers_with_colons(match: Match) -> str | None:
     not: PM2.5:35
     """
     parts = [part.strip() for part in match[0].split(":")]
-    is_doubtful = _about_playback(match) or _lasting_precedes(match)
+    is_doubtful = about_playback(match) or lasting_precedes(match)
     is_like_a_time = (len(parts) > 2 or parts[1][0] == "0" or is_doubtful) and all(
         re.fullmatch(r"[0-5]\d", part) for part in parts[1:]
     )

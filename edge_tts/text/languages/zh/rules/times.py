@@ -2,6 +2,7 @@
 
 import re
 
+from edge_tts.text.languages.zh.rules.cues import about_playback, lasting_precedes
 from edge_tts.text.languages.zh.rules.grammar import chinese
 from edge_tts.text.languages.zh.rules.numbers import cardinal, count, number
 from edge_tts.text.normalization.durations import LETTERED, Parts, lettered_parts, spoken_parts
@@ -14,9 +15,7 @@ chinese.define(NO_MORE=r"(?![\d%°度]|:\d)")
 _duration_precedes = chinese.before(r"{duration_words}(?:时间)?[为是了约：:]{0,2}")
 _about_races = chinese.near("{about_races}")
 _about_recordings = chinese.near("{about_recordings}")
-_about_playback = chinese.near("{about_playback}")
 _about_proportions = chinese.near("{about_proportions}")
-_lasting_precedes = chinese.before("{about_lengths}[是有]?")
 _verb_follows = chinese.after("{HAN}")
 _day_near = chinese.near("{parts_of_day}|[今明昨每]天|{WEEKDAY}|闹钟|提醒")
 _length_precedes = chinese.before("{about_recordings}总?长度?{IS}?")
@@ -58,8 +57,8 @@ def _may_be_no_time(match: Match) -> bool:
     if match["minute"] == "00" or _day_near(match):
         return False
     is_a_scale = match["hour"] == "1" and _about_proportions(match)
-    is_a_length = _lasting_precedes(match) and not _verb_follows(match)
-    return _about_playback(match) or ((is_a_scale or is_a_length) and not is_used_as_a_time(match))
+    is_a_length = lasting_precedes(match) and not _verb_follows(match)
+    return about_playback(match) or ((is_a_scale or is_a_length) and not is_used_as_a_time(match))
 
 
 def _part_of_day(match: Match, hour: int, meridiem: str) -> str:
