@@ -19,9 +19,14 @@ async def form_fields(request: web.Request) -> dict[str, str]:
     try:
         encoded = f"{request.rel_url.raw_query_string}&{body.decode()}"
         encoded.encode()  # a query's raw bytes that are not UTF-8 have become lone surrogates
-        return dict(parse_qsl(encoded, keep_blank_values=True, errors="strict", max_num_fields=_MAX_FIELDS))
+        fields = dict(parse_qsl(encoded, keep_blank_values=True, errors="strict", max_num_fields=_MAX_FIELDS))
     except ValueError:
         raise InputError("The fields cannot be read. Percent-encode each value, as UTF-8.") from None
+    # After a bare &, the rest of the text passes for a field. A true one has an = and a plain name.
+    is_bare = any(part and "=" not in part for part in encoded.split("&"))
+    if is_bare or any(" " in name or not name.isascii() for name in fields):
+        raise InputError("The text is cut short at an &. Write that as %26.")
+    return fields
 
 
 def stray_fields(fields: Mapping[str, object], known: Collection[str]) -> list[str]:

@@ -8,8 +8,8 @@ from aiohttp.typedefs import Handler
 
 from edge_tts.errors import InputError
 from edge_tts.frontends.base import Host
-from edge_tts.frontends.http.forms import stray_fields, voice_in_form
-from edge_tts.frontends.http.wav_route import send_wav, uncut_fields
+from edge_tts.frontends.http.forms import form_fields, stray_fields, voice_in_form
+from edge_tts.frontends.http.wav_route import send_wav
 from edge_tts.frontends.shared.voice_list import Offer
 from edge_tts.request import MAX_SPEED, MIN_SPEED, Request, check_number, language_of
 from edge_tts.text.languages import detect_language
@@ -50,7 +50,7 @@ class MaryTtsApi:
         return self._voices if (request.method, request.path) == ("GET", "/voices") and wants_text else None
 
     async def _process(self, request: web.Request) -> web.StreamResponse:
-        fields = await uncut_fields(request)
+        fields = await form_fields(request)
         asked = _request(fields, self._voice_list.known)
         effects = {name for name in fields if name.startswith("effect_")}
         warnings = stray_fields(fields, {*_FIELDS, *effects})

@@ -13,8 +13,8 @@ from edge_tts.errors import Error, InputError
 from edge_tts.families.piper.overrides import phonemes_as_ssml, settings_of, speed_for, with_speaker
 from edge_tts.frontends.base import Host
 from edge_tts.frontends.http import bodies
-from edge_tts.frontends.http.forms import stray_fields, voice_in_form
-from edge_tts.frontends.http.wav_route import send_wav, uncut_fields
+from edge_tts.frontends.http.forms import form_fields, stray_fields, voice_in_form
+from edge_tts.frontends.http.wav_route import send_wav
 from edge_tts.request import Request, check_name, unknown_fields
 from edge_tts.synthesis.types import SynthesisOptions
 
@@ -48,7 +48,7 @@ class PiperApi:
         return self._get if is_ours else None
 
     async def _get(self, request: web.Request) -> web.StreamResponse:
-        fields = await uncut_fields(request)
+        fields = await form_fields(request)
         return await self._speak(request, {"text": "", **self._given(fields)}, stray_fields(fields, _FIELDS))
 
     async def _post(self, request: web.Request) -> web.StreamResponse:

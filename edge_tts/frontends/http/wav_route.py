@@ -26,7 +26,7 @@ class WavRoute:
         return [web.get("/tts", self._tts)]
 
     async def _tts(self, request: web.Request) -> web.StreamResponse:
-        fields: dict[str, Any] = await uncut_fields(request)
+        fields: dict[str, Any] = await form_fields(request)
         if "text" not in fields:
             raise InputError("The request has no text. Ask for /tts?text=Hello.")
         fields["voice"] = voice_in_form(fields.get("voice", ""), self._host.gateway.voices.known)
@@ -35,14 +35,6 @@ class WavRoute:
         asked, ignored = Request.from_mapping(fields), stray_fields(fields, (*FIELDS, "sample_rate"))
         rate = sample_rate_of({"sample_rate": None if rate == "" else rate})
         return await send_wav(self._host, request, "http", asked, ignored, rate=rate)
-
-
-async def uncut_fields(request: web.Request) -> dict[str, str]:
-    """After a bare &, the rest of the text is a field's name. No true name has a space or Chinese."""
-    fields = await form_fields(request)
-    if any(" " in name or not name.isascii() for name in fields):
-        raise InputError("The text is cut short at an &. Write that as %26.")
-    return fields
 
 
 async def send_wav(

@@ -89,7 +89,8 @@ def test_head_has_the_length_and_no_body(served):
 def test_no_word_of_a_query_reaches_the_log(served, caplog):
     caplog.set_level(logging.DEBUG)
     for start in ("/tts?text", "/?text", "/process?INPUT_TEXT"):
-        assert served.get(f"{start}=Secret+one&secret").status == 200
+        assert served.get(f"{start}=Secret+one&secret=1").status == 200
+        assert served.get(f"{start}=Secret+one&secret").status == 400
     for query in (b"secret with spaces", b"secret\xff", b"secret" * 30_000):
         with socket.create_connection(("127.0.0.1", served.http_port), PATIENCE_S) as client:
             client.sendall(b"GET /tts?text=%b HTTP/1.0\r\n\r\n" % query)
@@ -116,6 +117,7 @@ def test_no_word_of_a_query_reaches_the_log(served, caplog):
         ("/download", {"voice": DUO}, 404, "voices pull"),
         ("/piper?voice=nobody", "Hi", 400, "no voice"),
         ("/tts?text=Tom+&+Jerry", None, 400, "%26"),
+        ("/tts?text=AT&T", None, 400, "%26"),
         ("/?text=AT&T+called", None, 400, "%26"),
         ("/process", "INPUT_TEXT=A&%E4%B9%99", 400, "%26"),
         ("/process", "INPUT_TEXT=Hi&effect_Rate_selected=on&effect_Rate_parameters=durScale:1,5", 400, "1.5"),
