@@ -32,7 +32,7 @@ _TRAILING = re.compile(
     r"|max|avg|temp|mins|hrs?|secs?|oz|lbs?|(?:sq\.)?ft|sq\.m|tsp"
     r"|tbsp|no|nos|vol|op|ep|pg|rte|extn|conf|doz|bal|pmt|fig|pp?|c|ch|rm|bldg|acct|appt|ref|qty|misc|al|mo|yrs?|wks?|pcs|deg|gal|mi|ver|plat|exp|chap|para|ea|esp|pt"
     r"|art|eq|dep|arr|ed|orig|reg|avail|req|resp|agg|alt|lg|med|sm|addl|prev|mfg|hosp|pk|pkg|sec|vit|res"
-    r"|mos|mtg|qtr|qt|yds?|pts|chs|vols|sz|ht|elev|fwd|mvt|inv|rnd|opt)|Cat|Div|Gm|Gr|Prop|Sect|Figs"
+    r"|mos|mtg|qtr|qt|yds?|pts|chs|vols|sz|ht|elev|fwd|mvt|inv|rnd)|Cat|Div|Gm|Gr|Prop|Sect|Figs"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Mon|Tues?|Weds?|Thu|Thurs?|Fri|Sat|Sun"
     r"|jan|feb|apr|aug|sept?|oct|nov|dec|JAN|FEB|AUG|SEPT?|OCT|NOV|DEC|(?:[a-z]\.)+[a-z]"
 )

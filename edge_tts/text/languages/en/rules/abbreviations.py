@@ -168,6 +168,7 @@ def _shortened_word(match: Match) -> str | None:
     2 med. onions => medium
     a $2,500 min. deposit => minimum
     not: a 5 min. walk
+    not: It was $5 min. ago
     not: a med. student
     not: her reg. number
     not: hire a temp. for May
@@ -177,7 +178,8 @@ def _shortened_word(match: Match) -> str | None:
         return None  # medical, registration
     if word == "temp" and _article_precedes(match) and match.text.startswith(" for", match.end):
         return None
-    if word in ("min", "wk", "yr", "mo", "mos") and number_precedes(match) and not _price_precedes(match):
+    is_priced = _price_precedes(match) and not match.text.startswith(" ago", match.end)
+    if word in ("min", "wk", "yr", "mo", "mos") and number_precedes(match) and not is_priced:
         return None  # a unit
     if word.lower() == "mo" and word != "mo":
         return None  # a name, or Missouri
@@ -227,10 +229,12 @@ def _term(match: Match) -> str:
     return _TERMS.get(match[0]) or _TERMS[match[0].lower()]
 
 
-@english.rule(r"\b(?P<word>[A-Za-z]+)\((?P<ending>e?s)\)", Evidence.SHAPE)
+@english.rule(r"\b(?!{functions}\()(?P<word>[A-Za-z]{2,})\((?P<ending>e?s)\)", Evidence.SHAPE)
 def _optional_plural(match: Match) -> str:
     """1 new message(s) => message
     not: part (a)
+    not: len(s)
+    not: f(s)
     """
     return match["word"] + match["ending"] * (not _one_precedes(match))
 
