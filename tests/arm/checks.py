@@ -169,11 +169,11 @@ def _same_as_host(result, reference, limit_db: float) -> str:
 
 def _link_voice(family: str, models: Path) -> None:
     """A models folder with no prepared graphs, and with Piper's random noise turned off."""
-    voice = VoiceStore(_DOWNLOADS).voice(VOICES[family])
-    for file in (voice.model.files["model"], *(path for path, _ in voice.data)):
-        link = models / file.relative_to(_DOWNLOADS)
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(file)
-    if family == "piper":
-        settings = {**voice.model.settings, **_NO_NOISE}
-        (models / f"{voice.model.files['model'].name}.json").write_text(json.dumps(settings))
+    files = VoiceStore(_DOWNLOADS).find()[VOICES[family]].files
+    for file in files.paths:
+        target = models / file.relative_to(_DOWNLOADS)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if family == "piper" and file in files.settings:
+            target.write_text(json.dumps(json.loads(file.read_text()) | _NO_NOISE))
+        else:
+            target.symlink_to(file)
