@@ -79,9 +79,9 @@ def _arguments() -> argparse.Namespace:
 
 
 def _rows(voice: Voice) -> Iterator[Row]:
-    family = voice.model.family
+    family = voice.model.family.name
     yield from (Row(family, PUBLISHED, "fp32", cpu) for cpu in CPUS)
-    for variant in family_named(family).profile_data.variants:
+    for variant in voice.model.profile_data.variants:
         for precision in _PRECISIONS:
             with suppress(ConfigError):  # the variant does not come in this precision
                 board_profile(voice, _FP32_CPU, ProfileConfig(variant=variant, precision=precision))
