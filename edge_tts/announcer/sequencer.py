@@ -308,7 +308,10 @@ class Sequencer:
         elif announcement.time_left()[0] <= 0:
             self._expire(announcement)
         elif not announcement.rest_s and (why := self._controls.silenced(announcement.request)):
-            self._end(announcement, "stopped", why)
+            if announcement.has_more_rounds:
+                self._skip_round(announcement)
+            else:
+                self._end(announcement, "stopped", why)
         else:
             return False
         return True
@@ -338,6 +341,16 @@ class Sequencer:
         self._move(announcement, Stage.WAITING)
         self.queue.add(announcement)
         asyncio.get_running_loop().call_later(announcement.rest_s + 0.005, self._advance)
+
+    def _skip_round(self, announcement: Announcement) -> None:
+        """A first round is only put off, within its ttl. Skipping is not saved, which spares the card."""
+        if announcement.stage is not Stage.WAITING:
+            self._put_back(announcement)
+        self.queue.remove(announcement)
+        if announcement.rounds:
+            announcement.rounds += 1
+        announcement.sentence, announcement.has_sounded, announcement.rested = 0, False, Moment.now()
+        self.queue.add(announcement)
 
     def _end(
         self, announcement: Announcement, state: State, why: Error | str | None, cached: bool | None = None

@@ -201,12 +201,34 @@ def test_what_was_heard_before_an_interruption_counts(house):
     assert house.client.outcome("cut in")["heard"] > text.index("four")
 
 
-def test_a_reminder_that_mute_ended_was_missed(tmp_path, tiny_models):
+@pytest.mark.parametrize(("topic", "on", "off"), [("mute", "true", "false"), ("quiet", "on", "auto")])
+@pytest.mark.parametrize("rounds_heard", [0.3, 2])
+def test_a_reminder_goes_on_after_a_silence(tmp_path, tiny_models, topic, on, off, rounds_heard):
+    text = "It is time to take the pills that are on the table."
+    with Home(tmp_path, tiny_models, {"speaker.quiet_volume": 0}) as home:
+        (length,) = home.sentence_seconds(text)
+        home.client.say(text, id="pills", repeat=True, repeat_every=0)
+        home.wait_for_sound(rounds_heard * length)
+        home.client.publish(f"/{topic}/set", on)
+        home.settle()
+        time.sleep(0.3)
+        silenced, saved = time.monotonic(), home.journal.stat().st_size
+        time.sleep(2.2)
+        assert (home.card.audible_s(silenced), home.journal.stat().st_size) == (0, saved)
+        home.client.publish(f"/{topic}/set", off)
+        home.wait_for_sound(length, silenced)
+        home.client.publish("/stop", {"id": "pills"})
+        assert home.client.outcome("pills")["reason"] == "stop"
+
+
+def test_a_reminder_whose_last_round_was_muted_was_missed(tmp_path, tiny_models):
     with Home(tmp_path, tiny_models) as home:
-        home.client.say(SHORT, id="pills", repeat=True, repeat_every=0)
-        home.wait_for_sound(2 * home.sentence_seconds(SHORT)[0])
+        (length,) = home.sentence_seconds(SHORT)
+        home.client.say(SHORT, id="pills", repeat=4, repeat_every=0.8)
+        home.wait_for_sound(1.5 * length)
         home.client.publish("/mute/set", "true")
-        ended = home.client.outcome("pills")["at"]
+        ended = home.client.outcome("pills")
+        assert (ended["state"], ended["reason"]) == ("stopped", "muted")
         home.client.publish("/mute/set", "false")
         home.client.publish("/replay", "missed")
-        assert outcomes_since(home, ended, 1)[0]["state"] == "finished"
+        assert outcomes_since(home, ended["at"], 1)[0]["state"] == "finished"
