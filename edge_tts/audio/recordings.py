@@ -16,25 +16,39 @@ _MAX_BYTES = 64 << 20
 _RATES = (8000, 384_000)
 _FFMPEG_RATE = 48_000
 _FFMPEG_TIMEOUT_S = 60
+_WHOLE = 0.97  # of the promised length, which encoders round
+_LONGEST_PROMISE_S = 600
 _CANCELLED = 0.25  # a mix with less than this share of the channels' mean power has lost speech
 
 
 def read_recording(path: Path, most_s: float) -> tuple[Samples, int]:
     """Mono samples and their rate. It is refused if it lasts longer than `most_s`."""
-    content = read_bytes(path, limit=_MAX_BYTES)
+    content, promised_s = read_bytes(path, limit=_MAX_BYTES), 0.0
     try:
         with soundfile.SoundFile(io.BytesIO(content)) as file:
             rate = int(file.samplerate)
             if not _RATES[0] <= rate <= _RATES[1]:
                 raise InputError(f"{path} has {rate} samples a second. Record it at 16,000 to 48,000.")
+            promised_s = _promised_s(file, content)
             channels = file.read(int(most_s * rate) + 1, dtype="float32", always_2d=True)
     except soundfile.SoundFileError:
         channels, rate = _through_ffmpeg(path, most_s + 1)[:, None], _FFMPEG_RATE
     if len(channels) > most_s * rate:
         raise InputError(f"{path} lasts over {most_s:g} s. Cut one short sentence out of it.")
+    if len(channels) < _WHOLE * promised_s * rate:  # the transcript would not fit what is left
+        raise InputError(f"{path} is cut short. Copy it again, or save it again as WAV.")
     if not np.isfinite(channels).all():
         raise InputError(f"{path} holds samples that are not numbers. Save it again as a 16-bit WAV file.")
     return _mono(channels), rate
+
+
+def _promised_s(file: soundfile.SoundFile, content: bytes) -> float:
+    """By its header. A recorder that writes to a pipe puts nothing there, or hours: that gives 0."""
+    seconds = float(file.frames / file.samplerate)
+    if content.startswith((b"RIFF", b"FORM")):  # of WAV and AIFF, libsndfile counts only what is there
+        seconds *= int.from_bytes(content[4:8], "big" if file.format == "AIFF" else "little") / len(content)
+    is_estimate = file.format == "MP3" and b"Xing" not in content and b"Info" not in content
+    return 0.0 if is_estimate or seconds > _LONGEST_PROMISE_S else seconds
 
 
 def _mono(channels: Samples) -> Samples:

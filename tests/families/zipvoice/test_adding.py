@@ -66,6 +66,19 @@ def test_an_unusable_clip_is_refused(clips, add, tmp_path, capsys, samples, mess
     assert not clips.exists()
 
 
+@pytest.mark.parametrize("options", ["-f wav", "-f aiff", "-f flac", "-f mp3", "-q:a 4 -f mp3"])
+def test_a_clip_that_was_cut_short_is_refused_but_not_a_piped_one(clips, add, tmp_path, capsys, options):
+    soundfile.write(tmp_path / "source.wav", np.pad(recording(), RATE // 2), RATE)
+    encode = ["ffmpeg", "-v", "error", "-i", tmp_path / "source.wav", *options.split()]
+    cut, piped = tmp_path / "cut", tmp_path / "piped"
+    subprocess.run([*encode, cut], check=True)
+    cut.write_bytes(cut.read_bytes()[: cut.stat().st_size * 3 // 4])
+    assert add("mum", cut) == 2
+    assert "cut short" in capsys.readouterr().err
+    piped.write_bytes(subprocess.check_output([*encode, "-"]))
+    assert add("mum", piped) == 0
+
+
 def test_a_file_that_is_not_audio_is_refused(clips, add, tmp_path, capsys, monkeypatch):
     (tmp_path / "notes.wav").write_text("not a recording")
     assert add("mum", tmp_path / "notes.wav") == add("mum", tmp_path / "missing.wav") == 2
