@@ -17,6 +17,8 @@ from edge_tts.text.normalization.rules import Evidence, Match, repeats_a_version
 _version_word_precedes = english.before(r"\b(?:version|ver\.?|firmware|release|build)(?: is| to)?")
 _monarch_precedes = english.before(r"(?-i:\b{monarchs})")
 _ruler_precedes = english.before(r"\b(?:king|queen|pope|emperor|tsar) \w+")
+_realm_follows = english.after(r"'s\b|of (?-i:[A-Z])")
+_about_a_reign = english.near(r"\b(?:reign|throne|crowned|monarch|dynasty|(?:in|from|until) 1[0-7]\d\d\b)")
 _series_precedes = english.before(r"\b{series}\.?")
 _numbered_part_precedes = english.before(
     r"(?-i:\b(?:War|Part|Chapter|Act|Phase|Type|Stage|Volume|Title|Class))"
@@ -96,12 +98,17 @@ def _roman_numeral(match: Match) -> str | None:
     """Henry VIII => the eighth
     Super Bowl LVIII => fifty eight
     World War I ended => one
+    Elizabeth I died in 1603 => the first
+    a portrait of Charles I of England => the first
+    not: Tell Elizabeth I called
+    not: Ask Peter I. Smith
     not: Give me an IV
     not: The patient needs Morphine IV
     not: the part I like
     """
     numeral = match[0]
-    if _ruler_precedes(match) or (_monarch_precedes(match) and numeral not in "ILX"):
+    is_regnal = numeral not in "ILX" or (numeral == "I" and (_realm_follows(match) or _about_a_reign(match)))
+    if _ruler_precedes(match) or (_monarch_precedes(match) and is_regnal):
         return f"the {ordinal(roman_value(numeral))}"
     if len(numeral) == 1:
         is_pronoun = numeral == "I" and _verb_follows(match) and "War" not in match.text[: match.start][-4:]

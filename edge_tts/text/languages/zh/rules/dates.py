@@ -27,6 +27,8 @@ _span_of_months = chinese.near(
 _period_precedes = chinese.before("时间|[今明去昨][天年]")
 _deadline_precedes = chinese.before("{deadline_words}{IS}?")
 _clause_ends = chinese.after(r"[，。；！)）]|\Z")
+_run_of_days_precedes = chinese.before("{runs_of_days}(?:时间|日期|期间?){IS}?|日期{IS}?")
+_other_date_near = chinese.near(r"\d/\d\d?{after_a_date}")
 _sum_precedes = chinese.before("计算[:：]?")
 _sum_ends = chinese.after(r"[=，。？?]|等于|\Z")
 _festival_follows = chinese.after("{festivals}")
@@ -145,7 +147,9 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
         is_cued = _date_follows(match) and (
             _date_precedes(match) or len(pairs) > 1 or not _limit_follows(match)
         )
-        if _deadline_precedes(match) and _clause_ends(match):
+        are_no_hours = len(pairs) == 2 and any(int(day) % 5 for _, day, _ in pairs)
+        is_a_run = are_no_hours and _run_of_days_precedes(match)
+        if (is_a_run or _deadline_precedes(match)) and _clause_ends(match):
             return True
         is_a_half = (
             len(pairs) == 1 and pairs[0][1] == "5" and not (_date_precedes(match) or _event_follows(match))
@@ -157,10 +161,12 @@ def _are_days(match: Match, pairs: list[tuple[str, str, str]]) -> bool:
         return is_cued or _clock_follows(match) or (padded and not _day_word_follows(match))
     is_list = re.search("[、和]", match[0])
     is_span = len(pairs) > 1 and any(int(day) > 8 for _, day, _ in pairs) and not is_list
-    is_late = any(int(month) > 9 and int(day) > 20 for month, day, _ in pairs) and not _count_precedes(match)
+    is_late = any(int(month) > 9 and int(day) > 20 for month, day, _ in pairs)
+    is_alike = int(pairs[0][1]) > 10 and int(pairs[0][1]) % 10 and _other_date_near(match)
     is_a_share = len(pairs) == 1 and int(pairs[0][0]) < int(pairs[0][1]) <= 5 and _period_precedes(match)
     is_cued = _date_precedes(match) and (_clause_ends(match) or not is_a_share)
-    return padded or is_span or is_late or is_cued or _date_follows(match)
+    is_likely = bool(is_late or is_alike) and not _count_precedes(match)
+    return padded or is_span or is_likely or is_cued or _date_follows(match)
 
 
 @chinese.rule(
@@ -174,6 +180,9 @@ def _month_and_day(match: Match) -> str | None:
     计算3/10-3/15的电费 => 三月十日到三月十五日
     活动截至11.11。 => 十一月十一日
     股权登记日为6/18 => 六月十八日
+    活动时间3.15-3.28，八折 => 三月十五日到三月二十八日
+    6/14出发，6/16到家 => 六月十六日
+    not: 活动时间9.30-11.30
     not: 得到9/12和2/12
     not: 还剩1/6
     not: 今天1/3的人请假
