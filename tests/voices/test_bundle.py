@@ -6,6 +6,7 @@ import random
 import shutil
 import stat
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -74,6 +75,18 @@ def test_the_receiver_speaks_in_any_variant_without_preparing(
         for precision in ("auto", "fp32", "int8"):
             with Runtime(load_config(None, {"profile.precision": precision}), hardware=hardware) as runtime:
                 assert joined(speak(runtime, "Hello.", cache=False)).any()
+
+
+def test_the_images_bundle_has_every_graph_of_every_pi(edgetts, tiny_models, tmp_path):
+    def files_for(described):
+        assert edgetts(tiny_models, "bundle", "-o", tmp_path / "voices.zip", "--board", described) == 0
+        with zipfile.ZipFile(tmp_path / "voices.zip") as archive:
+            return set(archive.namelist())
+
+    on_the_image = files_for(Path(__file__).parents[2] / "image/board.json")
+    for name in ("pi-zero2w", "pi4", "pi5"):
+        (tmp_path / "board.json").write_text(json.dumps(probe(write_board(name, tmp_path / name)).to_dict()))
+        assert files_for(tmp_path / "board.json") <= on_the_image
 
 
 def test_a_kokoro_voice_travels_with_its_model_and_without_the_others(tmp_path):
