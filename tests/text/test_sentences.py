@@ -17,6 +17,7 @@ WRAPPED = "The technician will come tomorrow morning and will need to reach the\
         "It is 21.5 degrees.| See www.example.com/a.html.| Mail a.b@example.org.",
         "Dr. Lee lives on Oak St. in St. Louis.| Mr. J. R. Smith does not.",
         "She lives on Oak St.| The door is red.",
+        "Meet in Conf. Room 4.| It costs £90 inc. VAT.",
         "Come at 5 p.m. on Jan. 3, e.g. by bus No. 7.| Thanks.",
         "We close at 5 p.m.| Please call again.",
         "Go with plan B.| Check the door.",

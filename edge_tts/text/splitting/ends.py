@@ -22,6 +22,7 @@ _LEADING = re.compile(
     r"|(?i:e\.g|i\.e|vs|cf|approx|incl|excl|viz|attn|fl|cu|sq|z\.b|bzw|ca|nr)"
 )
 _LEADING_HERE = re.compile(r"""(?:\b[A-Z][a-z]* |["”] | \()f(?:ea)?t\Z|(?:^|\b[a-z]+ )Dr\Z|[A-Za-z.] v\Z""")
+_LEADING_BEFORE = {"Conf": ("Room", "Rm", "Call"), "inc": ("VAT", "GST", "tax")}
 # These end one only if a typical first word follows: "St. Louis", but "Oak St. The door is red."
 _BEFORE_NAMES = re.compile(
     r"St|Dr|Ft|Jr|Sr|[A-Z]|(?:[A-Z]\.)+[A-Z]|Ph\.D|Inc|Ltd|Co|Corp|Bros|Dept|Apt|Ste|Bldg"
@@ -126,6 +127,8 @@ def _goes_on(ahead: Lookahead, index: int, run_end: int, end: int) -> bool:
     if found is None:
         return False
     word = found[0]
+    if word in _LEADING_BEFORE and ahead.word(ahead.skip(end, " ")) in _LEADING_BEFORE[word]:
+        return True
     if _LEADING.fullmatch(word) or _LEADING_HERE.search(ahead.text, max(index - _LONGEST_RUN, 0), index):
         return True
     if word == "W" and _street_follows(ahead, end):  # 350 W. 42nd St., but "It draws 350 W. That is a lot."

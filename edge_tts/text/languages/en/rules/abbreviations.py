@@ -30,7 +30,7 @@ _about_books = english.near(r"\b{about_books}")
 _wind_precedes = english.before(r"\b{about_wind}\b[^.]{0,24}")
 _wind_follows = english.after(r"(?:winds?|breeze)\b")
 _address_starts = english.before(r"[\d&]|\b(?:on|onto|at|to|and|from)")
-_street_follows = english.after(r"(?-i:[A-Z\d])\w* {streets}\b")
+_street_follows = english.after(r"(?:(?-i:[A-Z\d])\w* ){1,2}{streets}\b")
 _place_precedes = english.before(r"(?-i:\b{streets}\.?|\b(?:I|US)-\d+)|\d ?(?:km|mi|miles)")
 _nothing_follows = english.after(r"[,;)]|\Z")
 _one_precedes = english.before(r"(?<![\d.,])1(?: [a-z]+){0,2}")
@@ -205,6 +205,7 @@ def _initial(match: Match) -> str:
 @english.rule(r"(?<![\w/'-])(?P<point>[NSEW]?[NS][EW]|[NSEW])(?![\w'/-])\.?", Evidence.CUE)
 def _compass_point(match: Match) -> str | None:
     """350 W. 42nd St. => west
+    1600 N. Lake Shore Dr. => north
     wind 270° WSW => west south west
     not: Size S is out
     not: Heading to Plan E now

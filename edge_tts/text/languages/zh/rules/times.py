@@ -192,3 +192,11 @@ def _until(match: Match) -> str | None:
     if not _time_precedes(match):
         return None
     return "，" if _measurement_follows(match) else "到"
+
+
+@chinese.rule(r"(?<=孕|龄) ?(?P<weeks>[1-4]?\d)(\+)(?P<days>[1-6])([周wW])", Evidence.CERTAIN)
+def _weeks_of_pregnancy(match: Match) -> str:
+    """孕39+2周 => 三十九周加两天
+    not: 假期1+2周
+    """
+    return f"{cardinal(int(match['weeks']))}周加{count(match['days'])}天"
