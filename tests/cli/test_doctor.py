@@ -21,7 +21,7 @@ from tests.voices.rot import flip_a_bit
 
 JACK_AND_USB = {
     "proc/asound/cards": " 0 [Headphones     ]: bcm2835_headpho - bcm2835 Headphones\n    bcm2835\n"
-    " 1 [UACDemoV10     ]: USB-Audio - Gateway Speaker\n    Gateway Speaker at usb-1.3, full speed",
+    " 1 [UACDemoV10     ]: USB-Audio - Desk Speaker\n    Desk Speaker at usb-1.3, full speed",
     "proc/asound/pcm": "00-00: bcm2835 Headphones : bcm2835 Headphones : playback 8\n"
     "01-00: USB Audio : USB Audio : playback 1 : capture 1\n01-01: USB Audio : Microphone : capture 1",
 }

@@ -103,12 +103,12 @@ def test_other_peoples_files_need_force(prompts, out):
     theirs = [out / "welcome.wav", out / "digits" / "2.wav", out / "index.html"]
     for path in [*theirs, out / "ok.gsm"]:
         path.parent.mkdir(exist_ok=True)
-        path.write_bytes(b"resources")
+        path.write_bytes(b"studio")
     assert prompts(f"{SCRIPT}ok: Fine.") == (1, {"ok": ["ok.wav"]})
     assert "ok.gsm may be played in its place" in prompts.messages
-    assert {path.read_bytes() for path in theirs} == {b"resources"}
+    assert {path.read_bytes() for path in theirs} == {b"studio"}
     assert prompts(SCRIPT, "--force")[0] == 0
-    assert b"resources" not in {path.read_bytes() for path in theirs}
+    assert b"studio" not in {path.read_bytes() for path in theirs}
     (out / "manifest.json").write_text('{"name": "a web app"}')
     assert prompts(SCRIPT)[0] == 2
     assert "web app" in (out / "manifest.json").read_text()
@@ -178,12 +178,12 @@ def test_a_file_that_appears_during_the_run_is_kept(prompts, out, monkeypatch):
 
     def beside_the_studio(path, data):
         if path.name == "a.wav":
-            (out / "b.wav").write_bytes(b"resources")
+            (out / "b.wav").write_bytes(b"studio")
         write(path, data)
 
     monkeypatch.setattr(manifest, "write_atomic", beside_the_studio)
     assert prompts("a: One.\nb: Two.\nc: Three.") == (1, {"a": ["a.wav"], "c": ["c.wav"]})
-    assert (out / "b.wav").read_bytes() == b"resources"
+    assert (out / "b.wav").read_bytes() == b"studio"
 
 
 def test_the_old_file_of_a_row_that_became_a_note_is_reported(prompts):

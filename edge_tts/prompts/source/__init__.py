@@ -45,7 +45,7 @@ def _add(written: Row, prompts: dict[str, Prompt]) -> Iterator[Finding]:
         return
     try:
         if placeholder := placeholder_in(written.text, notes):
-            raise unfilled(placeholder, "mark a note to the resources as in [note: slowly]")
+            raise unfilled(placeholder, "mark a note to the studio as in [note: slowly]")
         for row in expanded(dataclasses.replace(written, text=text), MAX_ROWS - len(prompts)):
             prompt = checked_prompt(row)
             if first := prompts.get(prompt.name):

@@ -1,4 +1,4 @@
-"""Tells notes to the resources, such as `[ascending tones]`, from words to be spoken."""
+"""Tells notes to the studio, such as `[ascending tones]`, from words to be spoken."""
 
 import re
 

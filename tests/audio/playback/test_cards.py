@@ -6,9 +6,9 @@ from tests.support.boards import write_files
 CARDS = {
     "hdmi": ("vc4hdmi0", "vc4-hdmi - vc4-hdmi-0", "playback 1"),
     "jack": ("Headphones", "bcm2835_headpho - bcm2835 Headphones", "playback 8"),
-    "usb": ("Speaker", "USB-Audio - Gateway Speaker", "playback 1"),
+    "usb": ("Speaker", "USB-Audio - Desk Speaker", "playback 1"),
     "hat": ("sndrpihifiberry", "RPi-simple - snd_rpi_hifiberry_dac", "playback 1"),
-    "microphone": ("Mic", "USB-Audio - Gateway Microphone", "capture 1"),
+    "microphone": ("Mic", "USB-Audio - Desk Microphone", "capture 1"),
 }
 
 
