@@ -2,11 +2,13 @@
 
 import importlib
 import io
+import pkgutil
 import sys
 from pathlib import Path
 
 import numpy as np
 
+import edge_tts
 from edge_tts.config.synthesis import ProfileConfig
 from edge_tts.families.session import Abort
 from edge_tts.profile.choose import choose_profile
@@ -43,8 +45,11 @@ def libraries(models, voice_name):
 
     from edge_tts.audio.resample import Resampler
 
-    for module in ("aiohttp.web", "cpuinfo", "onnx", "paho.mqtt.client", "tqdm", "wyoming.tts"):
-        importlib.import_module(module)
+    for module in pkgutil.walk_packages(edge_tts.__path__, "edge_tts."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    for name in ("chardet", "cpuinfo", "openpyxl"):  # imported only when they are needed
+        importlib.import_module(name)
     sweep = 0.3 * np.sin(np.linspace(5, 60, 8000) ** 2).astype(np.float32)
     resampled = Resampler(22_050, 24_000).process(sweep, last=True)
     decoded = []
