@@ -211,6 +211,7 @@ def test_a_reminder_goes_on_after_a_silence(tmp_path, tiny_models, topic, on, of
         home.wait_for_sound(rounds_heard * length)
         home.client.publish(f"/{topic}/set", on)
         home.settle()
+        wait_for(lambda: not home.client.health()["events_waiting"], "the outbox")
         time.sleep(0.3)
         silenced, saved = time.monotonic(), home.journal.stat().st_size
         time.sleep(2.2)

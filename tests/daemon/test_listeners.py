@@ -16,7 +16,8 @@ def test_a_taken_port_is_a_problem_until_a_reload_gets_it_or_gives_it_up(tmp_pat
     with socket.create_server(("127.0.0.1", 0)) as rival:
         address, key = rival.getsockname(), f"{name}.listen"
         listen = f"127.0.0.1:{address[1]}"
-        with ServiceProcess(tmp_path, tiny_models, {key: listen, "esphome.key": KEY}) as service:
+        settings = {key: listen, "esphome.key": KEY, "agi.spool_dir": tmp_path / "spool"}
+        with ServiceProcess(tmp_path, tiny_models, settings) as service:
             (problem,) = problems_of(service)
             assert f"cannot listen on {listen} (Address already in use). Change {key}" in problem
             assert service.reload({key: ""})

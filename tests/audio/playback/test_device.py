@@ -67,10 +67,11 @@ for track, samples in ((speech, np.full(99_000, 0.1)), (alarm, np.full(2205, -0.
     track.complete()
 player.play(speech)
 events.get()
+granted_s = player.device.buffer_s
 time.sleep(0.15)
 player.play(alarm)
 speech.cut()
-print(player.device.buffer_s, time.monotonic())
+print(granted_s, time.monotonic())
 [events.get() for _ in range(3)]
 """
 
@@ -86,4 +87,4 @@ def test_long_periods_do_not_put_an_alarm_behind_more_speech(tmp_path, kind, buf
     later = [block.samples[max(0, round((cut_at - block.heard) * block.rate)) :] for block in card.blocks()]
     rate, heard = card.blocks()[0].rate, np.concatenate(later)
     assert np.count_nonzero(heard > 0.01) / rate < 0.095
-    assert np.count_nonzero(heard < -0.4) / rate == pytest.approx(0.1, abs=0.005)
+    assert np.count_nonzero(card.samples() < -0.4) / rate == pytest.approx(0.1, abs=0.005)

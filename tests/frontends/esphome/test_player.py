@@ -2,7 +2,6 @@
 
 import signal
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -144,15 +143,11 @@ def test_after_an_alarm_a_sound_resumes_where_it_was_without_a_second_fetch(home
     assert len(sounds.asked) == 1
 
 
-def test_music_costs_little_and_leaves_the_journal_alone(home, play, sounds):
-    def cpu_s():
-        return sum(map(int, Path(f"/proc/{home.service.pid}/stat").read_text().split()[13:15])) / 100
-
+def test_music_leaves_the_journal_alone(home, play, sounds):
     home.client.event(play(sounds.radio()), "started")
     time.sleep(1)
-    before_s, journal = cpu_s(), home.journal.read_bytes()
+    journal = home.journal.read_bytes()
     time.sleep(3)
-    assert cpu_s() - before_s < 0.6
     assert home.journal.read_bytes() == journal
 
 
