@@ -91,7 +91,9 @@ class Speaking:
 
     def _speak(self, machine: Machine, models: Path):
         target = self._result_file(machine, models)
-        return _guest(machine, "speak", target, models, VOICES[self.family], self.variant)
+        # A host without VNNI has coarser int8 weights, with which `light` gives a word other durations.
+        precision = "fp32" if (machine, self.variant) == (HOST, "light") else "auto"
+        return _guest(machine, "speak", target, models, VOICES[self.family], self.variant, precision)
 
     def _result_file(self, machine: Machine, models: Path) -> Path:
         suffix = "" if models == _MODELS else "-prepared"
@@ -134,6 +136,7 @@ def mqtt_check(machine: Machine, tiny: bool) -> str:
 def _announce(machine: Machine, folder: Path, models: Path):
     recording = folder / "said.wav"
     settings = {"audio.file": recording, "profile.variant": "exact", "profile.threads": 1}
+    settings["profile.window_frames"] = 8  # the gain follows the windows, which would follow the core's speed
     command = machine.command("edge_tts")
     become = f"import os, sys; os.execv({command[0]!r}, {command!r} + sys.argv[1:])"
     with Broker(folder / "broker") as broker, broker.client() as client:

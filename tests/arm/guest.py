@@ -23,9 +23,10 @@ WORD = "Hi."
 _SPEED = {"piper": 1.0, "kokoro": 2.0}
 
 
-def speak(models, voice_name, variant):
+def speak(models, voice_name, variant, precision):
     voice = VoiceStore(Path(models)).voice(voice_name)
-    profile = choose_profile(probe(), voice.model, ProfileConfig(variant=variant, threads=1))
+    choice = ProfileConfig(variant=variant, precision=precision, threads=1)
+    profile = choose_profile(probe(), voice.model, choice)
     symbols = _symbols(WORD, "en", voice)
     utterance = voice.model.family.load(voice.model, profile).begin(
         symbols, voice, _SPEED[voice.model.family.name], Abort()
