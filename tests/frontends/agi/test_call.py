@@ -140,6 +140,7 @@ def test_a_caller_is_not_left_in_silence(gated, monkeypatch):
 )
 def test_the_real_time_factor_decides_how_many_calls_there_are(gated, monkeypatch, factor, is_hot, room):
     monkeypatch.setattr(gated.runtime.profiles, "real_time_factor", lambda *_: factor)
+    monkeypatch.setattr(gated.runtime, "set_throttled", lambda _: None)  # the thermometer would undo it
     monkeypatch.setattr(gated.runtime, "is_hot", is_hot)
 
     def dial():

@@ -108,8 +108,7 @@ def test_a_friend_that_hangs_is_dropped(port, monkeypatch, caplog):
     caplog.set_level("INFO")
     monkeypatch.setattr(session, "PING_AFTER_S", 0.5)
     with Remote(port) as remote:
-        remote.do(time.sleep, 1.5)
-        wait_for(lambda: "does not answer a ping" in caplog.text, "the drop")
+        remote.do(wait_for, lambda: "does not answer a ping" in caplog.text, "the drop")  # it blocks its loop
 
 
 def test_sessions_are_limited(port):
