@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -27,6 +28,13 @@ def _no_settings_of_the_developer(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _own_folders(monkeypatch, tmp_path_factory):
     _use_folders(monkeypatch, tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(autouse=True)
+def _own_log_level():
+    """A command that is run in this process sets it, which would hide a later test's lines."""
+    yield
+    logging.getLogger("edge_tts").setLevel(logging.NOTSET)
 
 
 def _use_folders(patch, home):
